@@ -1,0 +1,1 @@
+"""Fast, exact A* and shortest paths on grids, rasters, voxels and graphs."""

@@ -1,0 +1,44 @@
+# What C compilers offer under different names: bit scans, prefetching and a steady clock.
+
+cdef extern from *:
+    """
+    #if defined(_MSC_VER)
+    #include <intrin.h>
+    static __inline int lw_lowest_bit(unsigned long long word) {
+        unsigned long at; _BitScanForward64(&at, word); return (int)at;
+    }
+    static __inline int lw_highest_bit(unsigned long long word) {
+        unsigned long at; _BitScanReverse64(&at, word); return (int)at;
+    }
+    #define lw_prefetch(address) ((void)0)
+    #else
+    #define lw_lowest_bit(word) __builtin_ctzll(word)
+    #define lw_highest_bit(word) (63 ^ __builtin_clzll(word))
+    #define lw_prefetch(address) __builtin_prefetch(address)
+    #endif
+
+    #if defined(_WIN32)
+    __declspec(dllimport) unsigned long long __stdcall GetTickCount64(void);
+    #define lw_seconds() (GetTickCount64() * 1e-3)
+    #else
+    #include <time.h>
+    static inline double lw_seconds(void) {
+        struct timespec now;
+        clock_gettime(CLOCK_MONOTONIC, &now);
+        return now.tv_sec + now.tv_nsec * 1e-9;
+    }
+    #endif
+    """
+    int lowest_bit "lw_lowest_bit"(unsigned long long word) noexcept nogil
+    int highest_bit "lw_highest_bit"(unsigned long long word) noexcept nogil
+    void prefetch "lw_prefetch"(const void* address) noexcept nogil
+    double seconds "lw_seconds"() noexcept nogil
+
+cdef extern from "<math.h>":
+    const double INF "HUGE_VAL"
+    double sqrt(double value) noexcept nogil
+    double fabs(double value) noexcept nogil
+    double floor(double value) noexcept nogil
+
+cdef extern from "Python.h":
+    int check_signals "PyErr_CheckSignals"() except -1

@@ -1,0 +1,44 @@
+"""Every error that Leastway raises. Each also derives from the built-in that fits."""
+
+
+class LeastwayError(Exception):
+    """The base of all of Leastway's errors."""
+
+
+class InputError(LeastwayError, ValueError):
+    """A value that cannot be used, such as a negative cost."""
+
+
+class InputTypeError(LeastwayError, TypeError, ValueError):
+    """A value of the wrong kind, such as text where a number belongs."""
+
+
+class OutsideError(LeastwayError, IndexError, ValueError):
+    """A cell or point that lies outside the map."""
+
+
+class UnknownNodeError(LeastwayError, KeyError):
+    """A node or edge that the graph does not have."""
+
+    def __str__(self) -> str:
+        return str(self.args[0])  # KeyError would put the whole sentence in quotes
+
+
+class TooLargeError(LeastwayError, MemoryError, ValueError):
+    """Input past a stated limit, or more than memory can hold."""
+
+
+class FormatError(LeastwayError, ValueError):
+    """A file whose content cannot be read as a map."""
+
+
+class FileError(LeastwayError, OSError):
+    """A file that cannot be opened or written."""
+
+
+class MissingFileError(FileError, FileNotFoundError):
+    """A file that does not exist."""
+
+
+class MissingExtraError(LeastwayError, ImportError):
+    """An optional dependency that is not installed."""
