@@ -1,4 +1,4 @@
-# What C compilers offer under different names: bit scans, prefetching and a steady clock.
+# What C compilers offer under different names: bit scans, wide loads, prefetching, a clock.
 
 cdef extern from *:
     """
@@ -17,6 +17,17 @@ cdef extern from *:
     #define lw_prefetch(address) __builtin_prefetch(address)
     #endif
 
+    #include <string.h>
+    static CYTHON_INLINE unsigned long long lw_load_word(const void* first, const void* last) {
+        unsigned long long word;
+        (void)last;
+        memcpy(&word, first, 8);
+    #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+        word = __builtin_bswap64(word);
+    #endif
+        return word;
+    }
+
     #if defined(_WIN32)
     __declspec(dllimport) unsigned long long __stdcall GetTickCount64(void);
     #define lw_seconds() (GetTickCount64() * 1e-3)
@@ -31,6 +42,8 @@ cdef extern from *:
     """
     int lowest_bit "lw_lowest_bit"(unsigned long long word) noexcept nogil
     int highest_bit "lw_highest_bit"(unsigned long long word) noexcept nogil
+    # Eight bytes, lowest first. Naming the last one too lets the checked build test both ends.
+    unsigned long long load_word "lw_load_word"(const void* first, const void* last) noexcept nogil
     void prefetch "lw_prefetch"(const void* address) noexcept nogil
     double seconds "lw_seconds"() noexcept nogil
 

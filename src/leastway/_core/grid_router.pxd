@@ -1,0 +1,21 @@
+cimport cython
+
+from leastway._core.codes cimport ASTAR, JPS, SWEEP
+from leastway._core.grid_guide cimport GridGuide
+from leastway._core.grid_steps cimport GridSteps
+from leastway._core.jumps cimport Jumps
+from leastway._core.pen cimport Pen
+from leastway._core.router cimport Router
+from leastway._core.terrain cimport Terrain
+
+
+@cython.final
+cdef class GridRouter(Router):
+    cdef readonly Terrain terrain
+    cdef GridSteps forward, backward
+    cdef Jumps jumps
+    cdef Pen pen
+
+    cdef bint _is_plain_query(self) noexcept nogil
+    cdef bint _may_straighten(self) noexcept nogil
+    cdef int _make_jumps(self) except -1 with gil

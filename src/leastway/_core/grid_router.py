@@ -1,0 +1,101 @@
+"""Chooses and runs the search for a query on a grid."""
+
+import cython
+
+if not cython.compiled:
+    from leastway._core.codes import ASTAR, JPS, SWEEP
+    from leastway._core.grid_guide import GridGuide
+    from leastway._core.grid_steps import GridSteps
+    from leastway._core.jumps import Jumps
+    from leastway._core.pen import Pen
+    from leastway._core.router import Router
+    from leastway._core.terrain import Terrain
+
+
+class GridRouter(Router):
+    def __init__(self, terrain: Terrain) -> None:
+        self.terrain = terrain
+        guide = GridGuide(terrain)
+        self.forward, self.backward = (
+            GridSteps(terrain, guide, False),
+            GridSteps(terrain, guide, True),
+        )
+        Router.__init__(self, terrain, self.forward, self.backward)
+        self.pen = Pen(terrain)
+        self.jumps: Jumps = None  # type: ignore[assignment]
+
+    def _choose(self, start: int) -> int:
+        if self.goals.size != 1 or not self._is_plain_query():
+            return ASTAR
+        if self.terrain.has_canonical_paths():
+            # Jumps pass over the cell that a search with a budget would have to call closest.
+            return ASTAR if self.closest and self.has_budget() else JPS
+        # A* explores an ellipse that the sweep's circle outgrows as the estimate gets truer. A
+        # node costs it about twice as much, so the two draw level near this ratio.
+        cython.declare(is_blind=cython.bint)
+        is_blind = self.terrain.cheapest < 0.6 * self.terrain.typical
+        if is_blind and not self.closest and not self.has_budget() and self._sweep_pays(start):
+            return SWEEP
+        return ASTAR
+
+    def _sweep_pays(self, start: int) -> bool:
+        cython.declare(radius=cython.int)
+        layer, row, col = self.terrain.lattice.locate(start)
+        radius = 0
+        for at in range(self.goals.size):
+            goal = self.terrain.lattice.locate(self.goals.items[at])
+            radius = max(radius, abs(goal[0] - layer), abs(goal[1] - row), abs(goal[2] - col))
+        cells = 1.0
+        for axis in range(3):
+            cells *= min(2.0 * radius, self.terrain.lattice.extent[axis])
+        return 64 * cells >= self.terrain.size
+
+    def _use_exact_prices(self) -> None:
+        self.forward.ties = self.backward.ties = False
+
+    def _find(self, start: int) -> int:
+        cython.declare(is_even=cython.bint, steps_canonically=cython.bint)
+        is_even = self.terrain.is_even()
+        self.forward.ties = self.backward.ties = is_even
+        self.forward.keeps_straight = self.backward.keeps_straight = not (
+            is_even and self._may_straighten()
+        )
+        steps_canonically = (
+            self.method == ASTAR and self._is_plain_query() and self.terrain.has_canonical_paths()
+        )
+        if self.method != JPS and not steps_canonically:
+            return Router._find(self, start)
+        if self.jumps is None or self.jumps.guide is not self.steps.guide:
+            self._make_jumps()
+        self.jumps.aim(
+            self.goals.items[0], self.method == JPS, self.has_own_guide or self.goals.size > 1
+        )
+        bucket_width = self.terrain.tied_by_axes[1] / (16 if self.method == JPS else 256)
+        return self._best_first(self.jumps, start, bucket_width)
+
+    def _finish(self) -> float:
+        if self.method == JPS or self._may_straighten():
+            self.pen.draw(self.trail, self._may_straighten())
+            if self.terrain.off_ground == 0:
+                return self.pen.even_cost()
+        self._use_exact_prices()
+        return Router._finish(self)
+
+    def _is_plain_query(self) -> bool:
+        return self.weight == 1 and not self.has_own_guide and self.search.recorder is None
+
+    def _may_straighten(self) -> bool:
+        # A traced path is left as found, so that it follows the parents in the trace. So is
+        # one over ground that costs nothing, where a line could cross another part of the path.
+        return (
+            self.terrain.lattice.is_plain
+            and self.terrain.links.count == 0
+            and self.terrain.cheapest > 0
+            and self.search.recorder is None
+        )
+
+    def _make_jumps(self) -> int:
+        if self.jumps is None:
+            self.jumps = Jumps(self.terrain, self.steps.compass)
+        self.jumps.guide = self.steps.guide
+        return 0
