@@ -3,7 +3,7 @@ from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 import leastway
 
@@ -11,7 +11,9 @@ ROOT = Path(__file__).parent.parent
 DATA = Path(os.environ.get("LEASTWAY_DATA", ROOT.parent / "shared" / "data"))
 
 common = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
-settings.register_profile("quick", max_examples=150, derandomize=True, **common)
+settings.register_profile(
+    "quick", max_examples=150, derandomize=True, phases=[Phase.explicit, Phase.generate], **common
+)
 settings.register_profile("thorough", max_examples=3000, **common)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 

@@ -1,1 +1,53 @@
-"""Fast, exact A* and shortest paths on grids, rasters, voxels and graphs."""
+"""Fast, exact A* and shortest paths on grids, rasters, voxels and graphs.
+
+>>> import leastway as lw
+>>> grid = lw.Grid(tiles=["..#.", "..#.", "...."], legend={".": 1, "#": lw.WALL})
+>>> grid.path((0, 0), (0, 3)).cost
+7.0
+"""
+
+from importlib import import_module as _import_module
+from typing import TYPE_CHECKING as _TYPE_CHECKING
+
+from leastway.errors import LeastwayError
+from leastway.field import Field
+from leastway.grid import Grid
+from leastway.path import Path, Status
+
+__version__ = "0.1.0"
+__all__ = [
+    "WALL",
+    "Field",
+    "Graph",
+    "Grid",
+    "HexGrid",
+    "LeastwayError",
+    "Path",
+    "Status",
+    "load",
+    "search",
+]
+
+WALL = float("inf")
+"""The cost of a cell or edge that cannot be crossed."""
+
+# Imported on first use, so that a small script starts about as fast as NumPy does.
+_HOMES = {"Graph": "graph", "HexGrid": "hexgrid", "load": "formats", "search": "implicit"}
+
+if _TYPE_CHECKING:
+    from leastway.formats import load
+    from leastway.graph import Graph
+    from leastway.hexgrid import HexGrid
+    from leastway.implicit import search
+else:
+
+    def __getattr__(name: str) -> object:
+        if name in ("classic", "plot"):
+            return _import_module(f"leastway.{name}")
+        if name not in _HOMES:
+            raise AttributeError(f"module 'leastway' has no attribute {name!r}")
+        globals()[name] = getattr(_import_module(f"leastway.{_HOMES[name]}"), name)
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *_HOMES})

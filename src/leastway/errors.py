@@ -42,3 +42,7 @@ class MissingFileError(FileError, FileNotFoundError):
 
 class MissingExtraError(LeastwayError, ImportError):
     """An optional dependency that is not installed."""
+
+
+class NotOnThisMapError(LeastwayError, AttributeError):
+    """An attribute that only another kind of map gives, such as the edges of a path on a grid."""

@@ -1,0 +1,104 @@
+"""Checks of the plain arguments that every kind of map takes."""
+
+import math
+import os
+from collections.abc import Sequence
+from numbers import Number
+from operator import index
+from typing import Any
+
+from leastway.errors import InputError, InputTypeError, TooLargeError
+
+# Far above any real cost, and low enough that no path's sum overflows.
+LARGEST_COST = 1e150
+
+
+def brief(value: Any) -> str:
+    """A value as an error message shows it."""
+    text = repr(value.item() if getattr(value, "ndim", None) == 0 else value)
+    return " ".join(text.split()) if len(text) <= 80 else " ".join(text[:76].split()) + " ..."
+
+
+def real(value: Any, what: str) -> float:
+    if type(value) is float:
+        return value
+    number = value.item() if getattr(value, "ndim", None) == 0 else value
+    if isinstance(number, complex) or not isinstance(number, Number):
+        raise InputTypeError(f"{what} must be a number, not {brief(value)}")
+    try:
+        return float(number)  # type: ignore[arg-type]
+    except OverflowError:
+        raise InputError(f"{what} is too large for a float") from None
+
+
+def non_negative(value: Any, what: str) -> float:
+    """A number from 0 to inf."""
+    number = real(value, what)
+    if not number >= 0:
+        raise InputError(f"{what} must be 0 or more, not {brief(value)}")
+    return number + 0.0  # -0.0 becomes 0.0
+
+
+def cost(value: Any, what: str) -> float:
+    """A cost of 0 or more, or inf for a wall."""
+    number = non_negative(value, what)
+    if LARGEST_COST < number < math.inf:
+        raise InputError(
+            f"{what} is {number:g}, above the limit of {LARGEST_COST:g}; a wall is lw.WALL"
+        )
+    return number
+
+
+def length(value: Any, what: str) -> float:
+    number = real(value, what)
+    if not 1e-100 <= number <= 1e100:
+        raise InputError(f"{what} must be a positive length (1e-100 to 1e100), not {brief(value)}")
+    return number
+
+
+def whole(value: Any, what: str, least: int) -> int:
+    try:
+        number = index(int(value) if isinstance(value, float) and value.is_integer() else value)
+    except TypeError:
+        raise InputTypeError(f"{what} must be a whole number, not {brief(value)}") from None
+    if number < least:
+        raise InputError(f"{what} must be {least} or more, not {number}")
+    return number
+
+
+def flag(value: Any, what: str) -> bool:
+    if getattr(value, "ndim", 0) or value not in (True, False):
+        raise InputTypeError(f"{what} must be True or False, not {brief(value)}")
+    return bool(value)
+
+
+def choice(value: Any, what: str, choices: Sequence[str]) -> str:
+    if not isinstance(value, str) or value not in choices:
+        listed = ", ".join(map(repr, choices))
+        raise InputError(f"{what} must be one of {listed}, not {brief(value)}")
+    return value
+
+
+def function(value: Any, what: str) -> None:
+    if not callable(value):
+        raise InputTypeError(f"{what} must be a function, not {brief(value)}")
+
+
+def room_for(size: int, what: str) -> None:
+    """Refuse `size` bytes that cannot fit. Linux would grant them, and kill the process later."""
+    if size > 2**26 and size > (memory := _memory()):
+        raise TooLargeError(
+            f"{what} needs {size / 1e9:.1f} GB, and this machine's memory is {memory / 1e9:.1f} GB"
+        )
+
+
+def out_of_memory(error: MemoryError, what: str) -> TooLargeError:
+    if isinstance(error, TooLargeError):
+        return error
+    return TooLargeError(f"there is not enough memory for {what}: {error}".removesuffix(": "))
+
+
+def _memory() -> float:
+    if not hasattr(os, "sysconf"):
+        return math.inf  # Windows refuses what it cannot hold
+    return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")

@@ -1,0 +1,70 @@
+"""Shares the slices of a batch among threads, each with a router of its own."""
+
+import os
+from collections.abc import Callable
+from typing import Any
+
+from leastway import _checks
+from leastway._core.router import Pool
+from leastway._progress import Progress, reporter
+
+
+class _StoppedError(Exception):
+    """Ends a worker whose batch has failed or was interrupted."""
+
+
+def share_out(
+    pool: Pool,
+    total: int,
+    work: Callable[[Any, slice], object],
+    workers: int | None,
+    progress: Progress,
+    largest_slice: int = 256,
+) -> None:
+    """Call `work(router, part)` on slices that together cover `range(total)`.
+
+    Progress is reported from the calling thread. When this returns or raises, no worker runs.
+    """
+    report = reporter(progress) or (lambda done, total: None)
+    workers = min(_cores() if workers is None else _checks.whole(workers, "workers", 1), total)
+    step = max(1, min(total // (32 * max(workers, 1)), largest_slice))
+    parts = iter([slice(first, min(first + step, total)) for first in range(0, total, step)])
+    finished: list[int] = []
+    stopping = False
+
+    def stop_if_asked(done: int) -> None:
+        if stopping:
+            raise _StoppedError
+
+    def serve(after_each: Callable[[int], object]) -> None:
+        router = pool.borrow()
+        router.watch.listener = stop_if_asked
+        try:
+            for part in parts:
+                work(router, part)
+                finished.append(part.stop - part.start)
+                after_each(part.stop)
+        finally:
+            pool.give_back(router)
+
+    if workers <= 1:
+        serve(lambda done: done < total and report(done, total))
+    else:
+        from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+
+        with ThreadPoolExecutor(workers, "leastway") as threads:
+            try:
+                running = {threads.submit(serve, stop_if_asked) for _ in range(workers)}
+                while running:
+                    ended, running = wait(running, 0.05, FIRST_EXCEPTION)
+                    for future in ended:
+                        future.result()
+                    if (done := sum(finished)) < total:
+                        report(done, total)
+            finally:
+                stopping = True
+    report(total, total)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,0 +1,122 @@
+"""Search on a graph that exists only as a function: puzzles, plans and other state spaces."""
+
+from collections.abc import Callable, Iterable
+from math import inf
+from typing import Any
+
+from leastway import _checks
+from leastway._checks import brief
+from leastway._core.callbacks import CallbackRouter
+from leastway._core.router import METHOD_NAMES
+from leastway._query import STATUSES, Heuristic, Query
+from leastway.errors import InputError, InputTypeError
+from leastway.path import Path
+
+__all__ = ["search"]
+
+Successors = Callable[[Any], Iterable[tuple[Any, float]]]
+
+
+def search(
+    start: Any,
+    goal: Any = None,
+    successors: Successors | None = None,
+    heuristic: Heuristic | None = None,
+    *,
+    is_goal: Callable[[Any], object] | None = None,
+    algorithm: str = "auto",
+    heuristic_weight: float = 1.0,
+    max_cost: float = inf,
+    max_expansions: int | None = None,
+    timeout: float | None = None,
+    closest: bool = False,
+    trace: bool = False,
+) -> Path:
+    """The cheapest way from the state `start` to the state `goal`.
+
+    >>> import leastway as lw
+    >>> lw.search(1, 10, lambda n: [(n + 1, 1), (2 * n, 1)]).nodes
+    [1, 2, 4, 5, 10]
+
+    States must be hashable, and are never ordered. An endless space with no path is searched
+    until a budget runs out. The other options are those of `Grid.path`.
+
+    Args:
+        successors: `successors(state)` yields `(next_state, cost)`, with costs of 0 or more.
+        heuristic: `heuristic(state, goal)`; `closest` goes by it too.
+        is_goal: `is_goal(state)`, in place of `goal`.
+    """
+    query = Query(
+        algorithm, heuristic, heuristic_weight, max_cost, max_expansions, timeout, closest, trace
+    )
+    if algorithm in ("bidirectional", "jps"):
+        need = "a grid" if algorithm == "jps" else "predecessors too"
+        raise InputError(f"algorithm={algorithm!r} needs {need}; lw.search has only successors")
+    query.require_distances("a heuristic=")
+    if successors is None or not callable(successors):
+        raise InputTypeError(f"successors must be a function, not {brief(successors)}")
+    if (goal is None) == (is_goal is None):
+        raise InputError("give either a goal or is_goal=, with goal=None")
+    if is_goal is not None:
+        _checks.function(is_goal, "is_goal")
+
+    space = _StateSpace(start, goal, is_goal, successors)
+    if 0 in (query.max_expansions, query.timeout) and space.is_goal(start):
+        query.max_expansions, query.timeout = 1, inf  # arriving takes no search, as on any map
+    router = CallbackRouter(space.steps_from)
+    query.hand_to(router, space.states.__getitem__, lambda: [goal])
+    status = STATUSES[router.explore()]
+    states = [space.states[node] for node in router.trail.to_array().tolist()]
+    path = Path(states, router.cost, status, router.expanded, METHOD_NAMES[router.method])
+    path.trace = query.trace()
+    return path
+
+
+class _StateSpace:
+    """Numbers the states in the order in which they are met."""
+
+    def __init__(
+        self, start: Any, goal: Any, is_goal: Callable[[Any], object] | None, successors: Successors
+    ) -> None:
+        _check_hashable(start, "start")
+        _check_hashable(goal, "goal")
+        self.states = [start]
+        self.numbers = {start: 0}
+        self.is_goal = is_goal or {goal}.__contains__
+        self.successors = successors
+
+    def steps_from(self, node: int) -> list[tuple[int, float]] | None:
+        states, numbers, state = self.states, self.numbers, self.states[node]
+        if self.is_goal(state):
+            return None
+        found = self.successors(state)
+        if not isinstance(found, Iterable):
+            raise InputTypeError(
+                f"successors({brief(state)}) must yield (state, cost), but returned {brief(found)}"
+            )
+        steps = []
+        for step in found:
+            try:
+                following, cost = step
+                head = numbers.setdefault(following, len(states))
+                is_plain = type(cost) in (int, float) and 0 <= cost <= _checks.LARGEST_COST
+            except (TypeError, ValueError):
+                raise InputTypeError(
+                    f"successors({brief(state)}) must yield (state, cost) with a hashable state, "
+                    f"not {brief(step)}"
+                ) from None
+            if head == len(states):
+                states.append(following)
+            if not is_plain:
+                cost = _checks.cost(cost, f"the cost from {brief(state)} to {brief(following)}")
+            steps.append((head, cost))
+        return steps
+
+
+def _check_hashable(state: Any, role: str) -> None:
+    try:
+        hash(state)
+    except TypeError:
+        raise InputTypeError(
+            f"{role} must be hashable, as a tuple is; {brief(state)} is not"
+        ) from None

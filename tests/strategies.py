@@ -1,0 +1,128 @@
+"""Hypothesis strategies for maps. Cells come from a seeded generator, which fills a map far
+more quickly than drawing them one by one."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from hypothesis import strategies as st
+
+import leastway as lw
+from oracle import GridSpec, graph_adjacency
+
+CORNERS = ["avoid", "cut", "squeeze"]
+LAYOUTS = ["odd-r", "even-r", "odd-q", "even-q"]
+COSTS = {
+    "even": lambda random, shape: np.full(shape, random.choice([1, 1, 0.1, 3])),
+    "patches": lambda random, shape: random.choice([1.0, 1, 1, 1, 5], shape),
+    "small": lambda random, shape: random.uniform(0.01, 2, shape),
+    "float32": lambda random, shape: random.uniform(1, 10, shape).astype(np.float32),
+    "zeros": lambda random, shape: random.choice([0.0, 0, 1, 2], shape),
+    "wide": lambda random, shape: 10 ** random.uniform(-9, 9, shape),
+}
+seeds = st.integers(0, 2**32).map(np.random.default_rng)
+
+
+@st.composite
+def cost_arrays(draw, shape, kinds=tuple(COSTS)):
+    random = draw(seeds)
+    costs = COSTS[draw(st.sampled_from(kinds))](random, shape)
+    costs[random.random(shape) < draw(st.sampled_from([0.25, 0, 0.1, 0.4]))] = np.inf
+    return costs
+
+
+def cells(shape):
+    return seeds.map(lambda random: tuple(random.integers(shape).tolist()))
+
+
+def free_cells(spec):
+    """Mostly free ones."""
+    free = np.argwhere(spec.costs < np.inf)
+    if not len(free):
+        return cells(spec.costs.shape)
+    chosen = seeds.map(lambda random: tuple(random.choice(free).tolist()))
+    return st.one_of(chosen, chosen.map(tuple), chosen.map(tuple), cells(spec.costs.shape))
+
+
+@st.composite
+def even_grids(draw, longest=24):
+    """Those to which jump point search applies."""
+    shape = tuple(draw(seeds).integers(1, longest + 1, 2).tolist())
+    options = {}
+    if draw(st.integers(0, 3)):
+        options = {"diagonal": True, "corners": draw(st.sampled_from(CORNERS))}
+        options["diagonal_cost"] = draw(st.sampled_from([None, None, None, 1, 1.4, 2]))
+    sizes = [1, 0.05] if options.get("diagonal_cost") else [1, 0.05, (1, 3), (2.5, 1)]
+    options["spacing"] = draw(st.sampled_from(sizes))
+    return GridSpec(draw(cost_arrays(shape, ["even"])), options)
+
+
+@st.composite
+def grids(draw):
+    """Squares, cubes and hexes, with every combination of options."""
+    kind = draw(st.sampled_from(["square", "square", "cube", "hex"]))
+    ndim = 3 if kind == "cube" else 2
+    shape = tuple(draw(seeds).integers(1, 6 if kind == "cube" else 11, ndim).tolist())
+    options = {"step_cost": draw(st.sampled_from(["enter", "mean"]))}
+    sizes = st.sampled_from([1, 0.3, 2.5])
+    options["spacing"] = draw(sizes)
+    wrap = list(draw(st.one_of(st.just([False] * ndim), st.tuples(*[st.booleans()] * ndim))))
+    if kind == "hex":
+        options["layout"] = draw(st.sampled_from(LAYOUTS))
+        axis = int(options["layout"][-1] == "q")
+        wrap[axis] = wrap[axis] and shape[axis] % 2 == 0
+    else:
+        options |= {"diagonal": draw(st.booleans()), "corners": draw(st.sampled_from(CORNERS))}
+        extra = draw(st.sampled_from(["none", "diagonal_cost", "per axis", "per row"]))
+        if extra == "diagonal_cost" and ndim == 2 and options["diagonal"]:
+            options["diagonal_cost"] = draw(st.sampled_from([0.5, 1, 1.4, 2, 3]))
+        elif extra == "per axis":
+            options["spacing"] = draw(st.tuples(*[sizes] * ndim))
+        elif extra == "per row" and ndim == 2:
+            options["spacing"] = draw(sizes), draw(seeds).uniform(0.2, 3, shape[0]).tolist()
+    options["wrap"] = tuple(wrap)
+    link = st.tuples(cells(shape), cells(shape), st.sampled_from([0, 0.5, 3, 50]), st.booleans())
+    links = draw(st.one_of(st.just([]), st.lists(link, max_size=12)))
+    return GridSpec(draw(cost_arrays(shape)), options, links)
+
+
+@dataclass
+class GraphSpec:
+    size: int
+    edges: list
+    directed: bool
+    positions: np.ndarray | None
+
+    def build(self):
+        tails, heads, weights = zip(*self.edges, strict=True) if self.edges else ([], [], [])
+        options = {"directed": self.directed, "positions": self.positions}
+        return lw.Graph.from_arrays(tails, heads, weights, nodes=range(self.size), **options)
+
+    def adjacency(self):
+        return graph_adjacency(range(self.size), self.edges, self.directed)
+
+    def straight_line(self, a, b):
+        return math.dist(self.positions[a], self.positions[b])
+
+
+@st.composite
+def graphs(draw):
+    """With parallel edges, self-loops, closed edges and zero weights."""
+    random = draw(seeds)
+    size = int(random.integers(1, 25))
+    ends = random.integers(0, size, (random.integers(0, 4 * size), 2))
+    weights = COSTS[draw(st.sampled_from(list(COSTS)))](random, len(ends)).astype(float)
+    positions = random.uniform(0, 100, (size, 2)) if draw(st.booleans()) else None
+    if positions is not None and draw(st.booleans()):
+        weights = (1 + weights / 10) * np.linalg.norm(np.subtract(*positions[ends.T]), axis=1)
+    weights[random.random(len(ends)) < 0.05] = np.inf
+    edges = [(a, b, w) for (a, b), w in zip(ends.tolist(), weights.tolist(), strict=True)]
+    return GraphSpec(size, edges, draw(st.booleans()), positions)
+
+
+def maps():
+    return st.one_of(grids(), even_grids(12), graphs())
+
+
+def nodes_of(spec):
+    return st.integers(0, spec.size - 1) if isinstance(spec, GraphSpec) else free_cells(spec)
