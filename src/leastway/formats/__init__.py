@@ -1,0 +1,57 @@
+"""Reads maps from files. `catalog` lists the formats; each has a module with a `read` function."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from leastway.formats.catalog import FORMATS, Format
+from leastway.formats.identify import identify
+from leastway.formats.source import File, Source
+
+if TYPE_CHECKING:
+    from leastway.graph import Graph
+    from leastway.grid import Grid
+    from leastway.hexgrid import HexGrid
+
+__all__ = ["FORMATS", "Format", "Marks", "format_of", "load", "read_marks"]
+
+
+def load(file: File, *, format: str | None = None, **options: Any) -> Grid | HexGrid | Graph:
+    """Read a map from a file, under the rules that are usual for its format.
+
+    The suffix gives the format, unless `format` names one, such as "edges", or another suffix.
+    The options are the keywords of `Grid`, `HexGrid` or `Graph`, which override the format's
+    rules, and the format's own. docs/files.md lists both.
+    """
+    source = Source(file, options.get("encoding"))
+    with source.named_in_errors():
+        chosen = identify(source, format, options)
+        chosen.check(options)
+        options.pop("encoding", None)
+        reader = import_module(f"{__name__}.{chosen.module}")
+        return getattr(reader, chosen.function)(source, **options)
+
+
+def format_of(file: File, *, format: str | None = None, **options: Any) -> Format:
+    """The format in which `load` would read the file."""
+    source = Source(file, options.get("encoding"))
+    with source.named_in_errors():
+        return identify(source, format, options)
+
+
+class Marks(NamedTuple):
+    """The cells that a typed map marks with S, and with G or 9, in reading order."""
+
+    starts: list[tuple[int, ...]]
+    goals: list[tuple[int, ...]]
+
+
+def read_marks(file: File, *, format: str | None = None, **options: Any) -> Marks:
+    """The marks on the map that `load` reads with these arguments. Most formats have none."""
+    source = Source(file, options.get("encoding"))
+    with source.named_in_errors():
+        chosen = identify(source, format, options)
+        if not chosen.has_marks:
+            return Marks([], [])
+        return Marks(*import_module(f"{__name__}.{chosen.module}").marks(source, **options))

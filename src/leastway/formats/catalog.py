@@ -1,0 +1,55 @@
+"""The formats that `load` reads, with the suffixes and options of each."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from leastway.errors import InputTypeError
+
+GRID = ("diagonal", "corners", "step_cost", "spacing", "diagonal_cost", "wrap")
+GRAPH = ("directed", "positions", "geographic")
+NUMBERS = ("values", "legend")
+TABLE = ("header", "delimiter", "decimal", "encoding")
+ROS = ("unknown", "occupancy_cost", "mode", "negate", "free_thresh", "occupied_thresh")
+RASTER = ("geographic", *NUMBERS, *GRID)
+
+
+class Format(NamedTuple):
+    name: str
+    module: str
+    suffixes: tuple[str, ...]
+    options: tuple[str, ...]
+    function: str = "read"
+    has_marks: bool = False
+
+    def check(self, options: Iterable[str]) -> None:
+        """Refuse any option that this format does not take."""
+        for option in options:
+            if option not in self.options:
+                raise InputTypeError(
+                    f"the {self.name} format has no option {option!r}; "
+                    f"it takes {', '.join(self.options) or 'none'}"
+                )
+
+
+_TYPED = (".txt", ".csv", ".tsv")
+_PICTURES = (".png", ".pgm", ".pbm", ".ppm", ".pnm", ".bmp", ".gif", ".jpg", ".jpeg", ".webp")
+
+# Where formats share a suffix, identify.py tells them apart by content.
+_ALL = (
+    Format("movingai", "movingai", (".map",), ("legend", *GRID)),
+    Format("voxels", "voxels", (".3dmap",), GRID),
+    Format("text", "textmap", _TYPED, ("legend", "encoding", *GRID), has_marks=True),
+    Format("image", "image", _PICTURES, ("threshold", "negate", *GRID)),
+    Format("ros", "ros", (".yaml", ".yml"), (*ROS, *GRID)),
+    Format("geotiff", "raster", (".tif", ".tiff"), ("band", *RASTER), "read_geotiff"),
+    Format("esri", "raster", (".asc",), RASTER, "read_esri"),
+    Format("tiled", "tiled", (".tmx", ".tmj", ".json"), ("layer", "wall_tiles", "legend", *GRID)),
+    Format("npy", "npy", (".npy",), (*NUMBERS, *GRID)),
+    Format("matrix", "matrix", _TYPED, (*NUMBERS, *TABLE, *GRID), has_marks=True),
+    Format("json-matrix", "jsonmatrix", (".json",), (*NUMBERS, *GRID), has_marks=True),
+    Format("edges", "edges", (*_TYPED, ".edges"), ("source", "target", "weight", *TABLE, *GRAPH)),
+    Format("adjacency", "adjacency", (".json",), ("weight", *GRAPH)),
+    Format("dimacs", "dimacs", (".gr", ".co"), GRAPH),
+    Format("graphml", "graphml", (".graphml",), ("weight", *GRAPH)),
+)
+FORMATS = {entry.name: entry for entry in _ALL}

@@ -1,0 +1,39 @@
+"""Node labels from text: integers if every one of them is, and otherwise the text itself."""
+
+import re
+import unicodedata
+from collections.abc import Hashable, Iterable
+from decimal import Decimal
+
+# R writes 100000 as 1e+05 and pandas may write 100000.0, but 007 is a name.
+_WHOLE = re.compile(r"(0|-?[1-9][0-9]{0,37})(\.0+)?|-?[0-9](\.[0-9]{1,30})?[eE]\+[0-2]?[0-9]")
+_PLAIN = re.compile(r"0|-?[1-9][0-9]{0,37}")
+
+
+def whole_number(text: str) -> int | None:
+    if _PLAIN.fullmatch(text):
+        return int(text)
+    if _WHOLE.fullmatch(text) and (value := Decimal(text)) == int(value):
+        return int(value)
+    return None
+
+
+def was_rounded(text: str) -> bool:
+    """Whether this is a long id as a spreadsheet shortens it: 1.23457E+11."""
+    return bool(re.fullmatch(r"[1-9]\.[0-9]{1,5}E\+[12][0-9]", text))
+
+
+def as_text(text: str) -> str:
+    """One spelling for letters that look the same: macOS stores é as e and an accent."""
+    return unicodedata.normalize("NFC", text)
+
+
+def labels_of(texts: Iterable[str]) -> dict[str, Hashable]:
+    """The label for each of the distinct texts, in order of first appearance."""
+    distinct = dict.fromkeys(texts)
+    labels: dict[str, Hashable] = {}
+    for text in distinct:
+        if (number := whole_number(text)) is None:
+            return {text: as_text(text) for text in distinct}
+        labels[text] = number
+    return labels

@@ -1,0 +1,29 @@
+"""What the graph readers share: checking weights by line, and positions from a table of nodes."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Collection, Hashable
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from leastway.formats.points import read_positions
+from leastway.formats.source import Source
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+
+def check_weights(source: Source, weights: NDArray[Any], line_of: Callable[[int], int]) -> None:
+    if len(bad := np.flatnonzero(~(weights >= 0))):
+        problem = f"the weight is {weights[bad[0]]:g}, but weights must be 0 or more"
+        raise source.error(problem, line_of(int(bad[0])))
+
+
+def with_positions(rules: dict[str, Any], labels: Collection[Hashable]) -> dict[str, Any]:
+    """The graph's keywords, with positions= read in if it names a file."""
+    if not isinstance(rules.get("positions"), str | os.PathLike):
+        return rules
+    positions, geographic = read_positions(rules["positions"], labels)
+    return {"geographic": geographic} | rules | {"positions": positions}

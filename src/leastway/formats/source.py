@@ -1,0 +1,177 @@
+"""A file being read: its bytes and text, the limits on its size, and errors that name it."""
+
+from __future__ import annotations
+
+import gzip
+import json
+import math
+import os
+import re
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from leastway.errors import (
+    FileError,
+    FormatError,
+    InputError,
+    InputTypeError,
+    LeastwayError,
+    MissingFileError,
+    TooLargeError,
+)
+
+File = str | os.PathLike[str]
+
+MAX_CELLS = 2_000_000_000
+# Compression lets a small image or raster stand for gigabytes, so these stop sooner.
+MAX_PIXELS = 1_000_000_000
+MAX_BYTES = 4 << 30
+# A gzip file may unpack to GZIP_BYTES, or to GZIP_RATIO times its size if that is more.
+GZIP_BYTES = 128 << 20
+GZIP_RATIO = 50
+
+
+class Source:
+    def __init__(self, file: File, encoding: str | None = None) -> None:
+        try:
+            self.path = Path(os.path.expanduser(os.fsdecode(file)))
+        except TypeError:
+            raise InputTypeError(f"file must be a path, not {type(file).__name__}") from None
+        self.name = str(self.path)
+        self.encoding = encoding or "utf-8"
+        self.gzipped = self.path.suffix.lower() == ".gz"
+        self.plain_path = self.path.with_suffix("") if self.gzipped else self.path
+        self.suffix = self.plain_path.suffix.lower()
+        if not os.path.exists(self.path):
+            raise MissingFileError(f"{self.name}: there is no such file")
+        if not self.path.is_file():
+            kind = "a folder" if self.path.is_dir() else "a pipe or device"
+            raise FileError(f"{self.name}: this is {kind}, not a file")
+        self.size = self.path.stat().st_size
+        if self.size == 0:
+            raise self.error("the file is empty")
+
+    @cached_property
+    def data(self) -> bytes:
+        """The whole content, unpacked if the name ends in .gz."""
+        if self.size > MAX_BYTES:
+            raise TooLargeError(f"{self.name}: the file is over the limit of {MAX_BYTES >> 30} GiB")
+        if not self.gzipped:
+            return self.path.read_bytes()
+        limit = min(max(GZIP_BYTES, GZIP_RATIO * self.size), MAX_BYTES)
+        pieces, size = [], 0
+        try:
+            with gzip.open(self.path) as stream:
+                while piece := stream.read(1 << 20):
+                    pieces.append(piece)
+                    if (size := size + len(piece)) > limit:
+                        raise TooLargeError(
+                            f"{self.name}: the file unpacks to more than {limit >> 20} MiB, the "
+                            "limit for a gzip file of its size; if you trust it, unpack it first"
+                        )
+        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+            raise self.error(f"this is not a whole gzip file: {error}") from None
+        return b"".join(pieces)
+
+    @cached_property
+    def text(self) -> str:
+        """The whole content, with every line ended by a line feed alone."""
+        data = self.data
+        try:
+            text = data.decode(self.encoding).removeprefix("\ufeff")
+        except UnicodeDecodeError as error:
+            raise self.error(
+                f"this is not {self.encoding} text; save the file as UTF-8 or, for a table or "
+                "text map, give its encoding, such as encoding='cp1252' or encoding='utf-16'",
+                data.count(b"\n", 0, error.start) + 1,
+            ) from None
+        except (LookupError, TypeError):
+            raise InputError(f"there is no text encoding {self.encoding!r}") from None
+        if "\r" in text:
+            text = text.replace("\r\n", "\n").replace("\r", "\n")
+        if not text or text.isspace():
+            raise self.error("the file is empty")
+        if fence := re.match(r"\s*```", text):
+            raise self.error("remove the code fence (```) around the content", self.line_at(fence))
+        return text
+
+    @property
+    def beginning(self) -> str:
+        """Enough of the text to tell its format by."""
+        return self.text.lstrip()[:20_000]
+
+    @staticmethod
+    def line_at(match: re.Match[str]) -> int:
+        """The number of the line on which a match in the text ends."""
+        return match.string.count("\n", 0, match.end()) + 1
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """The lines that are not blank, each with its number."""
+        for number, line in enumerate(self.text.split("\n"), 1):
+            if line and not line.isspace():
+                yield number, line
+
+    def json(self, **hooks: Any) -> Any:
+        text = self.text
+        try:
+            return json.loads(text, **hooks)
+        except json.JSONDecodeError as error:
+            problem = f"this is not JSON: {error.msg}, near {shown(text[error.pos :][:20])}"
+            if re.search(r",\s*[\]}]", text[max(0, error.pos - 80) : error.pos + 80]):
+                problem += "; JSON allows no comma after the last item"
+            raise self.error(problem, error.lineno) from None
+        except RecursionError:
+            raise self.error("the JSON is nested too deeply to be a map") from None
+        except LeastwayError:
+            raise
+        except ValueError as error:
+            raise self.error(f"this is not JSON: {error}") from None
+
+    def place(self, line: int | None = None) -> str:
+        return self.name if line is None else f"{self.name}, line {line}"
+
+    def error(self, problem: str, line: int | None = None) -> FormatError:
+        return FormatError(f"{self.place(line)}: {problem}")
+
+    def check_shape(
+        self, shape: Sequence[int], limit: int = MAX_CELLS, line: int | None = None
+    ) -> None:
+        """Refuse a size that a header declares, before any memory is set aside for it."""
+        size = " x ".join(map(str, shape))
+        if min(shape) < 1:
+            raise self.error(f"a map of {size} has no cells", line)
+        if math.prod(shape) > limit:
+            raise TooLargeError(f"{self.place(line)}: {size} is over the limit of {limit:,} cells")
+
+    def require_unpacked(self) -> None:
+        """For the formats whose libraries open the file themselves."""
+        if self.gzipped:
+            raise self.error("this format is not read through gzip; unpack the file first")
+
+    @contextmanager
+    def named_in_errors(self) -> Iterator[None]:
+        """Put the file's name before errors from below, such as those of a map's constructor."""
+        try:
+            yield
+        except LeastwayError as error:
+            if not str(error).startswith(self.name):
+                error.args = (f"{self.name}: {error}",)
+            raise
+        except MemoryError:
+            raise TooLargeError(f"{self.name}: there is not enough memory for this map") from None
+        except OSError as error:
+            raise FileError(f"{self.name}: cannot be read: {error.strerror or error}") from None
+
+
+def shown(value: object) -> str:
+    """A value from a file, quoted and cut short for a message."""
+    text = repr(value)
+    return text if len(text) <= 60 else text[:57] + "..."
+
+
+def listed(values: Sequence[object]) -> str:
+    return ", ".join(map(shown, values[:30])) + (", ..." if len(values) > 30 else "")
