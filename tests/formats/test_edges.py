@@ -78,6 +78,7 @@ def test_another_encoding_is_named_by_option(load, encoding):
     [
         ('"1",1e+05\n100000.0,2502605852', [1, 100000, 2502605852]),
         ("9007199254740993,9007199254740992", [9007199254740992, 9007199254740993]),
+        ("1\u00a0003,7", [7, 1003]),
         ("007,7", ["007", "7"]),
         ("1.1,1.10", ["1.1", "1.10"]),
         ("NA,nan\nnull,1", ["1", "NA", "nan", "null"]),
@@ -124,6 +125,18 @@ def test_a_doubtful_decimal_mark_is_named_by_option(load):
         load("a.csv", text)
     assert load("a.csv", text, decimal=",").path("A", "B").cost == 1.234
     assert load("a.csv", text, decimal=".").path("A", "B").cost == 1234
+
+
+def test_points_between_thousands_are_not_taken_for_decimals(load):
+    text = "from;to;cost\nA;B;750\nB;C;1.200\n"
+    with pytest.raises(FormatError, match=r"line 3: '1\.200' .*two ways"):
+        load("a.csv", text)
+    assert load("a.csv", text, decimal=",").path("A", "C").cost == 1950
+
+
+def test_an_adjacency_matrix_is_named(load):
+    with pytest.raises(FormatError, match="adjacency matrix; save it as an edge table"):
+        load("a.csv", ",A,B\nA,0,1\nB,2,0\n")
 
 
 def test_delimiter_names_an_unusual_one(load):

@@ -93,6 +93,7 @@ def test_a_small_table_of_ids_could_be_either(load):
     [
         ("a.csv", "1,2,3,4\n\n1,2,3\n", "line 3: the row has 3 cells, but the longest has 4"),
         ("a.csv", "1,2,3,4\n1,,3,4\n", "line 2: the empty cell in column 1 is not a number"),
+        ("a.csv", "1,2,,3,4\n1,2,,3,4\n", "line 1: the empty cell in column 2"),
         ("a.csv", "1,2,3,4\n1,2,x,4\n", "line 2: 'x' in column 2 is not a number"),
         ("a.csv", "1,2,3,4\n1,2,-3,4\n", r"line 2: the cost -3 of the cell \(1, 2\)"),
         ("a.json", "[[1, 2],\n [1, 2],]", "line 2: .*no comma after the last item"),

@@ -55,6 +55,7 @@ def test_nodes_come_as_the_graphs_own_labels(write, text, nodes, names):
         ("1,2\n\n3,4.5\n", {}, r"line 3: \(3.0, 4.5\) is not a cell"),
         ("x,y\n1,nan\n", {}, "line 2: .* not a finite point"),
         ("down,across\n1,2\n", {}, "line 1: 'down' .*a header should say row, col"),
+        ("a,1,2\nTotal,1,2\n", {}, "line 2: remove this row of totals"),
         ("1,2,3,4\n", {}, "add a header that calls them row and col"),
         ("1,2,3\n", {}, "add a header that calls them row and col"),
         ("1\n8\n", {"nodes": [1]}, "line 2: the graph has no node '8'"),

@@ -80,6 +80,6 @@ def _is_drawn(text: str, legend: object = None) -> bool:
 def _json_format(source: Source) -> str:
     if source.beginning.startswith("["):
         return "json-matrix"
-    if re.search(r'"tilewidth"\s*:\s*\d', source.text):
+    if re.search(r'"tilewidth"\s*:\s*"?\d', source.text):
         return "tiled"
     return "adjacency"

@@ -8,11 +8,14 @@ from decimal import Decimal
 # R writes 100000 as 1e+05 and pandas may write 100000.0, but 007 is a name.
 _WHOLE = re.compile(r"(0|-?[1-9][0-9]{0,37})(\.0+)?|-?[0-9](\.[0-9]{1,30})?[eE]\+[0-2]?[0-9]")
 _PLAIN = re.compile(r"0|-?[1-9][0-9]{0,37}")
+_GROUPED = re.compile("[1-9][0-9]{0,2}([\u00a0\u202f][0-9]{3}){1,12}")  # by no-break spaces
 
 
 def whole_number(text: str) -> int | None:
     if _PLAIN.fullmatch(text):
         return int(text)
+    if _GROUPED.fullmatch(text):
+        return int("".join(text.split()))
     if _WHOLE.fullmatch(text) and (value := Decimal(text)) == int(value):
         return int(value)
     return None

@@ -37,7 +37,8 @@ def _numbers(
 ) -> tuple[NDArray[np.float64], list[int]]:
     """The matrix without its headings, and the line of each row."""
     table = read_table(source, delimiter).without_title()
-    columns = table.used_columns()
+    used = table.used_columns()
+    columns = list(range(used[0], used[-1] + 1))
     top = [table.row(0)[column] for column in columns]
     # pandas and R leave the corner empty when they label both rows and columns.
     has_corner = len(top) > 1 and top[0] == "" and all(top[1:])

@@ -70,7 +70,9 @@ def read_points(
             values = _nodes(table, columns[0], known)
         else:
             values = list(map(tuple, _coordinates(table, columns, kind == "cells").tolist()))
-        names = None if name is None else table.column(name)
+        names = None if name is None else list(map(as_text, table.column(name)))
+        if names and kind != "nodes" and plain(names[-1]) in ("total", "sum", "grandtotal"):
+            raise source.error("remove this row of totals, or rename the point", table.lines[-1])
         return Points(kind, values, names, table.lines, geographic)
 
 

@@ -41,7 +41,8 @@ class _Settings:
             root = yaml.compose(source.text, yaml.BaseLoader)
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else None
-            raise source.error(f"this is not YAML: {error.problem}", line) from None
+            hint = "; the file has a no-break space" if "\u00a0" in source.text else ""
+            raise source.error(f"this is not YAML: {error.problem}{hint}", line) from None
         except (yaml.YAMLError, RecursionError) as error:
             raise source.error(f"this is not YAML: {str(error).splitlines()[0]}") from None
         if not isinstance(root, yaml.MappingNode):

@@ -96,7 +96,7 @@ def _fields(
         raise source.error("the file has no queries")
     fields = []
     for number, line in rows:
-        if not (match := pattern.fullmatch(line)):
+        if len(line) > 1000 or not (match := pattern.fullmatch(line)):
             raise source.error(f"expected {form}, not {shown(line)}", number)
         fields.append(match.groups())
     return fields

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 SAMPLE_ROWS = 200
 _DELIMITERS = "\t;|, "  # of two that fit equally well, the earlier is taken: 1,5;2,5
 _COMMENT = re.compile(r"[#%]+( |$)")
+_TWO_WAYS = "can be read two ways; give decimal=',' or decimal='.'"
 _GROUPED = {
     ".": re.compile(r"[-+]?[1-9]\d{0,2}([,'\s]\d{3})+(\.\d*)?"),
     ",": re.compile(r"[-+]?[1-9]\d{0,2}([.'\s]\d{3})+(,\d*)?"),
@@ -36,6 +37,7 @@ class Table:
     source: Source
     cells: list[str]
     width: int
+    delimiter: str
     lines: list[int]
     last_comment: list[str]  # the one above the first row, where some programs put the header
     names: list[str] | None = None
@@ -116,6 +118,12 @@ class Table:
             where = self.column_name(columns[column])
             return self.source.error(f"{value} in {where} {problem}", self.lines[row])
 
+        if decimal is None and self.delimiter == ";":
+            # Semicolons come from countries that write a thousand and fifty as 1.050.
+            pointed = [index for index, cell in enumerate(cells) if "." in cell or "," in cell]
+            grouped = (re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", cells[index]) for index in pointed)
+            if 0 < len(pointed) < len(cells) and all(grouped):
+                raise refuse(pointed[0], _TWO_WAYS)
         return _numbers(cells, decimal, refuse, advice).reshape(len(columns), -1).T
 
 
@@ -181,7 +189,7 @@ def read_table(source: Source, delimiter: str | None = None, limit: int | None =
         rest = iter(cells)
         cells = [cell for n in widths for cell in (*islice(rest, n), *[""] * (width - n))]
     comment = comments[-1].split(None if delimiter == " " else delimiter) if comments else []
-    return Table(source, cells, width, lines, [name.strip() for name in comment])
+    return Table(source, cells, width, delimiter, lines, [name.strip() for name in comment])
 
 
 def _spaced(lines: Iterable[str], delimiter: str) -> Iterable[str]:
@@ -242,7 +250,7 @@ def _numbers(
                 if doubtful is None and with_point is not None and "," in cell:
                     doubtful = index
         if decimal is None and doubtful is not None:
-            raise refuse(doubtful, "can be read two ways; give decimal=',' or decimal='.'")
+            raise refuse(doubtful, _TWO_WAYS)
     values = np.empty(len(cells))
     for index, cell in enumerate(cells):
         if (value := _number(cell, decimal or ".")) is None:

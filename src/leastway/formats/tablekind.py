@@ -27,6 +27,13 @@ def table_kind(source: Source, options: Mapping[str, Any]) -> str:
     if options.keys() & {"values", "legend"}:
         return "matrix"
 
+    names = table.row(0)[1:]
+    if len(names) > 1 and not any(map(is_number, names)) and names == table.column(0)[1:]:
+        raise source.error(
+            "this is a graph's adjacency matrix; save it as an edge table, with one row for each "
+            "edge, or build it with Graph.from_scipy"
+        )
+
     body = with_edge_header(table, options.get("header"))
     ends = body.sample(columns[0]) + body.sample(columns[1])
     if 2 * sum(map(is_number, ends)) <= len(ends) and len(columns) <= 3:

@@ -46,9 +46,9 @@ class Layer:
 
 def read_tiled(source: Source) -> tuple[Mapping[str, Any], list[Layer]]:
     """The map's attributes, and its layers from the bottom up."""
-    if re.match(rb"(\xef\xbb\xbf)?\s*\{", source.data):
+    if re.match(rb"(\xef\xbb\xbf)?\s*\{", source.data) or source.suffix in (".json", ".tmj"):
         content = source.json()
-        if "layers" not in content:
+        if not isinstance(content, dict) or "layers" not in content:
             raise source.error("this file has no layers; for a tileset, load the map that uses it")
         try:
             return content, list(_json_layers(source, content, ()))
