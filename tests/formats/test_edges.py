@@ -196,6 +196,11 @@ def test_json_adjacency_in_its_usual_forms(load, adjacency, cost):
     assert load("a.json", json.dumps(adjacency), weight=None).path("A", "C").cost == 2
 
 
+def test_row_i_of_an_array_of_positions_is_the_node_i(load):
+    graph = load("a.json", '{"1": [0]}', positions=[(0, 0), (9, 9)])
+    assert graph.nearest_node((8, 8)) == 1
+
+
 def test_json_keys_and_numbers_name_the_same_nodes(load):
     assert load("a.json", '{"0": [1], "1": [2]}').path(0, 2).nodes == [0, 1, 2]
 

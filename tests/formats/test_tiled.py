@@ -107,6 +107,7 @@ def test_the_stagger_gives_the_hex_layout(load, axis, index, steps):
     assert isinstance(grid, lw.HexGrid)
     assert (grid.path((0, 0), (1, 1)).cost, grid.path((0, 1), (1, 0)).cost) == steps
     assert grid.path((0, 2), (1, 1)).cost == (1 if (axis == "x") == (index == "even") else 2)
+    assert load("a.tmx", text, wall_tiles=[], layout="even-r").path((0, 0), (1, 1)).cost == 1
     with pytest.raises(InputTypeError, match="hexagonal map has no option 'diagonal'"):
         load("a.tmx", text, wall_tiles=[], diagonal=True)
 

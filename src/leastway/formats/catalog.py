@@ -10,6 +10,7 @@ GRAPH = ("directed", "positions", "geographic")
 NUMBERS = ("values", "legend")
 TABLE = ("header", "delimiter", "decimal", "encoding")
 ROS = ("unknown", "occupancy_cost", "mode", "negate", "free_thresh", "occupied_thresh")
+TILED = ("layer", "wall_tiles", "legend", "layout")
 RASTER = ("geographic", *NUMBERS, *GRID)
 
 
@@ -43,7 +44,7 @@ _ALL = (
     Format("ros", "ros", (".yaml", ".yml"), (*ROS, *GRID)),
     Format("geotiff", "raster", (".tif", ".tiff"), ("band", *RASTER), "read_geotiff"),
     Format("esri", "raster", (".asc",), RASTER, "read_esri"),
-    Format("tiled", "tiled", (".tmx", ".tmj", ".json"), ("layer", "wall_tiles", "legend", *GRID)),
+    Format("tiled", "tiled", (".tmx", ".tmj", ".json"), (*TILED, *GRID)),
     Format("npy", "npy", (".npy",), (*NUMBERS, *GRID)),
     Format("matrix", "matrix", _TYPED, (*NUMBERS, *TABLE, *GRID), has_marks=True),
     Format("json-matrix", "jsonmatrix", (".json",), (*NUMBERS, *GRID), has_marks=True),

@@ -103,11 +103,10 @@ def read(source: Source, **rules: Any) -> Graph:
         raise source.error("the file has no nodes")
 
     positions = rules.setdefault("positions", _beside(source, ".co"))
-    if isinstance(positions, str | os.PathLike):
-        if (file := Source(positions)).suffix == ".co":
-            rules["positions"] = _coordinates(file, nodes, bool(rules.get("geographic")))
-        else:
-            rules = with_positions(rules, nodes.tolist())
+    if isinstance(positions, str | os.PathLike) and (file := Source(positions)).suffix == ".co":
+        rules["positions"] = _coordinates(file, nodes, bool(rules.get("geographic")))
+    elif positions is not None:
+        rules = with_positions(rules, nodes.tolist())
     return Graph.from_arrays(tails, heads, weights, nodes=nodes, **rules)
 
 

@@ -23,7 +23,11 @@ def check_weights(source: Source, weights: NDArray[Any], line_of: Callable[[int]
 
 def with_positions(rules: dict[str, Any], labels: Collection[Hashable]) -> dict[str, Any]:
     """The graph's keywords, with positions= read in if it names a file."""
-    if not isinstance(rules.get("positions"), str | os.PathLike):
-        return rules
-    positions, geographic = read_positions(rules["positions"], labels)
-    return {"geographic": geographic} | rules | {"positions": positions}
+    positions = rules.get("positions")
+    if isinstance(positions, str | os.PathLike):
+        positions, geographic = read_positions(positions, labels)
+        return {"geographic": geographic} | rules | {"positions": positions}
+    if isinstance(positions, list | tuple | np.ndarray) and getattr(positions, "ndim", 1):
+        # Row i is the node i, as for any Graph, whatever order the file lists the nodes in.
+        return rules | {"positions": dict(enumerate(positions))}
+    return rules

@@ -87,17 +87,11 @@ def _read(
     rules = {"diagonal": True, "step_cost": "mean"} | rules
     if "spacing" not in rules:
         rules["spacing"] = cell_sizes(source, frame, len(cells))
+    layer = cells if missing is None else np.ma.array(cells, mask=missing)
     if legend is not None:
-        if missing is not None and not missing.all():
-            cells[missing] = cells.flat[missing.argmin()]  # so that nodata needs no legend entry
-        grid = Grid(tiles=cells, legend=legend, **rules)
-        if missing is not None:
-            grid[missing] = math.inf
-    elif meaning == "costs":
-        grid = Grid(costs=cells if missing is None else np.ma.array(cells, mask=missing), **rules)
+        grid = Grid(tiles=layer, legend=legend, **rules)
     else:
-        walls = cells != 0 if meaning == "walls" else cells == 0
-        grid = Grid(walls=walls if missing is None else walls | missing, **rules)
+        grid = Grid(**{meaning: layer}, **rules)
     if placed:
         grid._frame = frame
     return grid

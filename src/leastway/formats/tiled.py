@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from leastway.errors import InputError, InputTypeError, TooLargeError
+from leastway.errors import FormatError, InputTypeError, TooLargeError
 from leastway.formats import options
 from leastway.formats.source import Source, listed, shown
 from leastway.formats.tiledfile import TILE_BITS, Layer, read_tiled, tiles_of, whole
@@ -31,6 +31,7 @@ def read(
     layer: str | Iterable[str] | None = None,
     wall_tiles: int | Iterable[int] | None = None,
     legend: Mapping[int, float] | None = None,
+    layout: str | None = None,
     **rules: Any,
 ) -> Grid | HexGrid:
     attributes, layers = read_tiled(source)
@@ -53,9 +54,11 @@ def read(
         if others := sorted(rules.keys() - HEX_RULES):
             raise InputTypeError(
                 f"a hexagonal map has no option {others[0]!r}; "
-                f"it takes layer, wall_tiles, legend, {', '.join(HEX_RULES)}"
+                f"it takes layer, wall_tiles, legend, layout, {', '.join(HEX_RULES)}"
             )
-        return HexGrid(costs=costs, layout=_layout(source, attributes), **rules)
+        return HexGrid(costs=costs, layout=layout or _layout(attributes), **rules)
+    if layout is not None:
+        raise InputTypeError(f"layout is for hexagonal maps, and this one is {orientation}")
     grid = Grid(costs=costs, **rules)
     if orientation == "orthogonal":
         width, height = (whole(source, attributes, name) for name in ("tilewidth", "tileheight"))
@@ -154,8 +157,8 @@ def _costs(
     return costs
 
 
-def _layout(source: Source, attributes: Mapping[str, Any]) -> Any:
+def _layout(attributes: Mapping[str, Any]) -> str:
     axis, index = (str(attributes.get(name)).lower() for name in ("staggeraxis", "staggerindex"))
     if axis not in ("x", "y") or index not in ("odd", "even"):
-        raise InputError("a hexagonal map needs a staggeraxis, x or y, and a staggerindex")
+        raise FormatError("the hexagonal map has no staggeraxis or staggerindex; give layout=")
     return f"{index}-{'r' if axis == 'y' else 'q'}"
