@@ -50,7 +50,8 @@ def grid_of_numbers(
             "write inf for a wall, or give legend=",
             lines[row],
         )
-    return Grid(**{values or "costs": array}, **rules)
+    rules[values or "costs"] = array
+    return Grid(**rules)
 
 
 def is_textbook(array: NDArray[Any]) -> bool:

@@ -27,7 +27,7 @@ def with_positions(rules: dict[str, Any], labels: Collection[Hashable]) -> dict[
     if isinstance(positions, str | os.PathLike):
         positions, geographic = read_positions(positions, labels)
         return {"geographic": geographic} | rules | {"positions": positions}
-    if isinstance(positions, list | tuple | np.ndarray) and getattr(positions, "ndim", 1):
+    if isinstance(positions, list | tuple | np.ndarray) and np.iterable(positions):
         # Row i is the node i, as for any Graph, whatever order the file lists the nodes in.
         return rules | {"positions": dict(enumerate(positions))}
     return rules

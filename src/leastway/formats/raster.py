@@ -84,14 +84,16 @@ def _read(
         geographic = looks_geographic(source, transform[:6], cells.shape)
     frame = Frame(transform[:6], crs.to_string() if crs else None, geographic)
 
-    rules = {"diagonal": True, "step_cost": "mean"} | rules
+    rules.setdefault("diagonal", True)
+    rules.setdefault("step_cost", "mean")
     if "spacing" not in rules:
         rules["spacing"] = cell_sizes(source, frame, len(cells))
     layer = cells if missing is None else np.ma.array(cells, mask=missing)
     if legend is not None:
-        grid = Grid(tiles=layer, legend=legend, **rules)
+        rules.update(tiles=layer, legend=legend)
     else:
-        grid = Grid(**{meaning: layer}, **rules)
+        rules[meaning] = layer
+    grid = Grid(**rules)
     if placed:
         grid._frame = frame
     return grid

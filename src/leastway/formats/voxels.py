@@ -32,4 +32,5 @@ def read(source: Source, **rules: Any) -> Grid:
             walls[voxel] = True
         except IndexError:
             raise source.error(f"the voxel {voxel} is outside the size {shape}", number) from None
-    return Grid(walls=walls, **{"diagonal": True} | rules)
+    rules.setdefault("diagonal", True)
+    return Grid(walls=walls, **rules)
