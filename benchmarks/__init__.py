@@ -1,0 +1,1 @@
+"""Leastway side by side with its peers. Run `python -m benchmarks --help`."""

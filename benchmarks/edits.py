@@ -1,0 +1,56 @@
+"""A map that changes between queries."""
+
+import numpy as np
+
+import leastway as lw
+from benchmarks import maps
+from benchmarks.grid_peers import python_pathfinding
+from benchmarks.harness import Row, best_time, duration, time_each, versus
+
+
+def run(data):
+    tile_maps = maps.tile_maps(data)
+    yield edit_and_ask(next((m for m in tile_maps if m.walls.shape == (512, 512)), None) or maps.generated("generated rooms"))
+    yield replanning(tile_maps[0])
+
+
+def spare_cells(tile_map, queries, count):
+    """Free cells that can all be walled up with no query losing its path."""
+    grid = lw.Grid(walls=tile_map.walls)
+    unused = tile_map.walls == 0
+    for query in queries:
+        unused[grid.path(*query).index] = False
+    return list(map(tuple, np.random.default_rng(0).choice(np.argwhere(unused), count).tolist()))
+
+
+def edit_and_ask(tile_map):
+    grid = lw.Grid(walls=tile_map.walls, diagonal=True)
+    cells = spare_cells(tile_map, tile_map.queries, len(tile_map.queries) // 2)
+    edits = [(cell, cost) for cell in cells for cost in (lw.WALL, 1)]
+    queries = tile_map.queries[: len(edits)]
+
+    def both():
+        for (cell, cost), (start, goal) in zip(edits, queries, strict=True):
+            grid[cell] = cost
+            grid.path(start, goal)
+
+    alone, edited = time_each(grid.path, queries, 20), best_time(both, 20) / len(queries)
+    work = f"One cell edited and a query on {tile_map.name}, over the query alone"
+    return Row(work, edited / alone, at_most=1.5, detail=f"{duration(edited)} and {duration(alone)}")
+
+
+def replanning(tile_map):
+    queries = maps.with_random_queries(tile_map.name, tile_map.walls, 200).queries
+    (row, col), *_ = spare_cells(tile_map, queries, 1)
+    grid, ask = lw.Grid(walls=tile_map.walls, diagonal=True), python_pathfinding(tile_map.walls, True)
+
+    def mine():
+        grid[row, col] = 1 if grid[row, col] == lw.WALL else lw.WALL
+        return [grid.path(*query) for query in queries]
+
+    def theirs():
+        ask.grid.node(col, row).walkable = False
+        return [ask(*query) for query in queries]
+
+    work = f"200 units replanning on {tile_map.name} after an edit, against python-pathfinding"
+    return versus(work, best_time(theirs), best_time(mine), 100)
