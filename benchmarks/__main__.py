@@ -19,11 +19,17 @@ SUITES = [
 
 def main():
     beside = Path(os.environ.get("LEASTWAY_DATA", Path(__file__).parents[2] / "shared" / "data"))
-    parser = argparse.ArgumentParser("python -m benchmarks", description="Time Leastway beside its peers.")
-    parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"any of {', '.join(SUITES)}; all by default")
+    parser = argparse.ArgumentParser(
+        "python -m benchmarks", description="Time Leastway beside its peers."
+    )
+    parser.add_argument(
+        "suites", nargs="*", metavar="SUITE", help=f"any of {', '.join(SUITES)}; all by default"
+    )
     source = parser.add_mutually_exclusive_group()
     source.add_argument("--data", type=Path, help="a folder of Moving AI maps and DIMACS graphs")
-    source.add_argument("--generated", action="store_true", help="use generated maps even if there is data")
+    source.add_argument(
+        "--generated", action="store_true", help="use generated maps even if there is data"
+    )
     parser.add_argument("--json", type=Path, help="also write the rows to this file")
     options = parser.parse_args()
     if unknown := set(options.suites) - set(SUITES):

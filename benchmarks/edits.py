@@ -10,7 +10,10 @@ from benchmarks.harness import Row, best_time, duration, time_each, versus
 
 def run(data):
     tile_maps = maps.tile_maps(data)
-    yield edit_and_ask(next((m for m in tile_maps if m.walls.shape == (512, 512)), None) or maps.generated("generated rooms"))
+    yield edit_and_ask(
+        next((m for m in tile_maps if m.walls.shape == (512, 512)), None)
+        or maps.generated("generated rooms")
+    )
     yield replanning(tile_maps[0])
 
 
@@ -36,13 +39,18 @@ def edit_and_ask(tile_map):
 
     alone, edited = time_each(grid.path, queries, 20), best_time(both, 20) / len(queries)
     work = f"One cell edited and a query on {tile_map.name}, over the query alone"
-    return Row(work, edited / alone, at_most=1.5, detail=f"{duration(edited)} and {duration(alone)}")
+    return Row(
+        work, edited / alone, at_most=1.5, detail=f"{duration(edited)} and {duration(alone)}"
+    )
 
 
 def replanning(tile_map):
     queries = maps.with_random_queries(tile_map.name, tile_map.walls, 200).queries
     (row, col), *_ = spare_cells(tile_map, queries, 1)
-    grid, ask = lw.Grid(walls=tile_map.walls, diagonal=True), python_pathfinding(tile_map.walls, True)
+    grid, ask = (
+        lw.Grid(walls=tile_map.walls, diagonal=True),
+        python_pathfinding(tile_map.walls, True),
+    )
 
     def mine():
         grid[row, col] = 1 if grid[row, col] == lw.WALL else lw.WALL

@@ -42,7 +42,9 @@ def w9(walls, diagonal):
 def libtcod(walls, diagonal):
     cost = (walls == 0).astype(np.int8)
     prices = {"cardinal": 70, "diagonal": 99 if diagonal else 0}
-    return lambda start, goal: tcod.path.path2d(cost, start_points=[start], end_points=[goal], **prices)
+    return lambda start, goal: tcod.path.path2d(
+        cost, start_points=[start], end_points=[goal], **prices
+    )
 
 
 def python_pathfinding(walls, diagonal):

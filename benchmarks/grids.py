@@ -8,7 +8,15 @@ import numpy as np
 import leastway as lw
 from benchmarks import maps
 from benchmarks.grid_peers import DIFFERENCES, PEERS, nano, pyastar
-from benchmarks.harness import Row, best_time, duration, in_new_process, mean_ratio, time_each, versus
+from benchmarks.harness import (
+    Row,
+    best_time,
+    duration,
+    in_new_process,
+    mean_ratio,
+    time_each,
+    versus,
+)
 
 
 def run(data):
@@ -28,7 +36,9 @@ def ours(walls, diagonal, **options):
 
 def times(make, tile_maps, diagonal, every=1, **options):
     return {
-        m.name: time_each(make(m.walls, diagonal, **options), m.queries[every // 2 :: every], patience=0.6)
+        m.name: time_each(
+            make(m.walls, diagonal, **options), m.queries[every // 2 :: every], patience=0.6
+        )
         for m in tile_maps
     }
 
@@ -51,9 +61,15 @@ def eight_neighbours(tile_maps):
     for name in default:
         yield versus(f"… {name}", theirs[name], default[name], 2 if name == worst else None)
     astar = times(ours, tile_maps, True, algorithm="astar")
-    yield Row('8 neighbours, `algorithm="astar"`, against nano-astar', mean_ratio(theirs, astar), at_least=3)
+    yield Row(
+        '8 neighbours, `algorithm="astar"`, against nano-astar',
+        mean_ratio(theirs, astar),
+        at_least=3,
+    )
     once = times(build_and_ask, tile_maps, True)
-    yield Row("Build the grid and ask once, against nano-astar", mean_ratio(theirs, once), at_least=2)
+    yield Row(
+        "Build the grid and ask once, against nano-astar", mean_ratio(theirs, once), at_least=2
+    )
 
 
 def four_neighbours(tile_maps):
@@ -81,7 +97,7 @@ def small_map():
     for diagonal in (True, False):
         theirs = {name: times(make, small, diagonal)["small"] for name, make in PEERS.items()}
         fastest = min(theirs, key=theirs.get)
-        work = f"80 x 25 rooms, {8 if diagonal else 4} neighbours, against the fastest peer ({fastest})"
+        work = f"80 x 25 rooms, {8 if diagonal else 4} neighbours, against {fastest}, the fastest"
         yield versus(work, theirs[fastest], times(ours, small, diagonal)["small"], 1)
 
 

@@ -76,4 +76,9 @@ def duration(seconds):
 
 def versus(work, theirs, ours, at_least=None):
     """A row for a peer's time over ours."""
-    return Row(work, theirs / ours, at_least=at_least, detail=f"{duration(ours)} against {duration(theirs)}")
+    return Row(
+        work,
+        theirs / ours,
+        at_least=at_least,
+        detail=f"{duration(ours)} against {duration(theirs)}",
+    )

@@ -50,7 +50,9 @@ def raster(costs):
     assert math.isclose(route_through_array(costs, *ends)[1], cross(costs).cost, rel_tol=1e-6)
     mine = best_time(lambda: cross(costs))
     work = "2000 x 2000 smooth costs, corner to corner, against"
-    yield versus(f"{work} scikit-image", best_time(lambda: route_through_array(costs, *ends)), mine, 10)
+    yield versus(
+        f"{work} scikit-image", best_time(lambda: route_through_array(costs, *ends)), mine, 10
+    )
     columns = np.asfortranarray(costs)  # its own order, so that it is not charged for a copy
     for name, ask in {
         "dijkstra3d": lambda: dijkstra3d.dijkstra(columns, *ends, connectivity=8),
@@ -68,7 +70,8 @@ def awkward_costs(costs):
         "costs under 1": costs / 1000,
         "a tenth of the cells free": np.where(random.random(costs.shape) < 0.1, 0, costs),
         "smooth costs from 1e-9 to 1e9": 10 ** (2 * costs - 11),
-        "random costs from 1e-9 to 1e9": 10 ** random.uniform(-9, 9, costs.shape).astype(np.float32),
+        "random costs from 1e-9 to 1e9": 10
+        ** random.uniform(-9, 9, costs.shape).astype(np.float32),
     }.items():
         took = best_time(lambda awkward=awkward: cross(awkward))
         yield Row(f"… time with {name}, over that", took / usual, detail=duration(took))
@@ -85,7 +88,9 @@ def volume():
     costs = np.asfortranarray(smooth_costs((128, 128, 128)))
     mine = best_time(lambda: lw.Grid(costs=costs, diagonal=True).field_from([(0, 0, 0)]).costs)
     theirs = best_time(lambda: dijkstra3d.distance_field(costs, (0, 0, 0), connectivity=26))
-    return versus("The field of a 128³ volume, 26 neighbours, against dijkstra3d", theirs, mine, 1.5)
+    return versus(
+        "The field of a 128³ volume, 26 neighbours, against dijkstra3d", theirs, mine, 1.5
+    )
 
 
 def even_field():
@@ -96,8 +101,12 @@ def even_field():
         distances[256, 256] = 0
         tcod.path.dijkstra2d(distances, free, 70, 99, out=distances)
 
-    mine = best_time(lambda: lw.Grid(walkable=free, diagonal=True).field_from([(256, 256)]).costs, 20)
-    return versus("The field of an even 512 x 512 map, against tcod", best_time(theirs, 20), mine, 3)
+    mine = best_time(
+        lambda: lw.Grid(walkable=free, diagonal=True).field_from([(256, 256)]).costs, 20
+    )
+    return versus(
+        "The field of an even 512 x 512 map, against tcod", best_time(theirs, 20), mine, 3
+    )
 
 
 def batches(data):
@@ -123,7 +132,12 @@ before = peak()
 lw.Grid(costs=costs, diagonal=True).path((0, 0), (1999, 1999), algorithm={algorithm!r})
 print(peak() - before)""")
             work = f"Peak memory across a float32 raster, beyond the input, `{algorithm}`"
-            yield Row(work, int(grown) / costs.size, "bytes a cell", at_most=20 if algorithm == "auto" else None)
+            yield Row(
+                work,
+                int(grown) / costs.size,
+                "bytes a cell",
+                at_most=20 if algorithm == "auto" else None,
+            )
 
 
 def voxel_memory(data):
