@@ -1,7 +1,11 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import leastway as lw
 from leastway.errors import FormatError
+from leastway.formats import dimacs
+from leastway.formats.source import Source
 
 ARCS = "c a comment\np sp 4 3\na 1 2 9\na 1 2 5\nc another\na 2 3 0\n"
 PLACES = "p aux sp co 4\nv 2 10 0\nv 1 0 0\nv 4 -50 -50\nv 3 20 0\n"
@@ -67,3 +71,24 @@ def test_incomplete_coordinates_can_be_left_out(load, write):
 def test_a_bad_arc_names_its_line(load, last, message):
     with pytest.raises(FormatError, match=message):
         load("a.gr", ARCS.replace("a 2 3 0", last))
+
+
+NUMBERS = st.integers(-(10**18) + 1, 10**18 - 1) | st.integers(0, 99)
+RECORDS = st.builds("a {}  {}\t{}".format, NUMBERS, NUMBERS, NUMBERS)
+CLEAN_LINES = RECORDS | st.sampled_from(["", " ", "c 1 2 3", "a 0 0 0 "])
+ODD_LINES = st.text("a c-.19\t", max_size=9) | st.just("a 1 2 " + "9" * 19)
+
+
+@given(st.lists(CLEAN_LINES), st.none() | ODD_LINES, st.integers(1, 60))
+def test_the_compiled_scan_agrees_with_parsing_by_line(tmp_path_factory, lines, odd, block):
+    path = tmp_path_factory.getbasetemp() / "scanned.gr"
+    path.write_text("\n".join(["c", *lines]))
+    records = dimacs._Records(Source(path), "p sp NODES ARCS", "a TAIL HEAD WEIGHT")
+    records.data += (odd or "").encode() + b"\n"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(dimacs, "BLOCK", block)
+        scanned = records._scan()
+    assert scanned is not None or odd is not None
+    if scanned is not None:
+        for fast, slow in zip(scanned, records._parse(), strict=True):
+            assert fast.astype(slow.dtype).tolist() == slow.tolist()

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from leastway._core.records import scan_records
 from leastway.errors import MissingFileError, TooLargeError
 from leastway.formats.network import check_weights, with_positions
 from leastway.formats.source import Source, shown
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 
 # A header may declare this many nodes beyond those that its arcs could reach.
 MAX_ISOLATED_NODES = 10_000_000
+BLOCK = 4 << 20  # bytes scanned between chances to answer Ctrl-C
 
 
 class _Records:
@@ -33,6 +35,8 @@ class _Records:
         self.data = source.data.removeprefix(codecs.BOM_UTF8)
         if b"\r" in self.data:
             self.data = self.data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        if not self.data.endswith(b"\n"):
+            self.data += b"\n"
         self.start = 0  # the number of lines up to and including the problem line
         self.counts: list[int] = []
         for number, fields in islice(self._lines(), 1):
@@ -42,7 +46,7 @@ class _Records:
                 if not (match := re.fullmatch(pattern, text, re.IGNORECASE)):
                     raise source.error(f"expected {problem_form!r}, not {shown(text)}", number)
                 self.start, self.counts = number, [int(count) for count in match.groups()]
-        self.first, self.second, self.third = self._parse()
+        self.first, self.second, self.third = self._scan() or self._parse()
         if self.counts and self.counts[-1] != len(self.first):
             problem = f"{self.counts[-1]:,} lines are declared, but {len(self.first):,} follow"
             raise source.error(problem, self.start)
@@ -56,24 +60,21 @@ class _Records:
             if number > self.start and fields and fields[0][:1] not in b"cC":
                 yield number, fields
 
-    def _parse(self) -> tuple[NDArray[Any], ...]:
-        letter = self.record_form[0].encode()
-        if next(self._lines(), None) is not None:
-            try:
-                # The format has whole numbers only, and NumPy reads those several times as fast.
-                rows = np.loadtxt(
-                    io.BytesIO(self.data),
-                    dtype="S2,i8,i8,i8",
-                    comments="c",
-                    skiprows=self.start,
-                    ndmin=1,
-                    encoding="latin-1",
-                )
-                if (rows["f0"] == letter).all():
-                    return rows["f1"], rows["f2"], rows["f3"]
-            except ValueError:
-                pass
+    def _scan(self) -> tuple[NDArray[Any], ...] | None:
+        """The three columns, if the file keeps to the letter of the format."""
+        data, stream = self.data, io.BytesIO(self.data)
+        at = sum(map(len, islice(stream, self.start)))
+        columns = np.empty((3, data.count(b"\n")), np.int64)
+        count = 0
+        while at < len(data) and count >= 0:
+            end = data.find(b"\n", at + BLOCK) + 1 or len(data)
+            count = scan_records(memoryview(data)[at:end], ord(self.record_form[0]), columns, count)
+            at = end
+        return tuple(columns[:, :count]) if count >= 0 else None
 
+    def _parse(self) -> tuple[NDArray[Any], ...]:
+        """The three columns line by line, which allows fractions and names a bad line."""
+        letter = self.record_form[0].encode()
         types = (np.int64, np.int64 if letter == b"a" else np.float64, np.float64)
         columns: tuple[list[Any], ...] = ([], [], [])
         for number, fields in self._lines():
