@@ -12,7 +12,7 @@ from leastway.formats.columns import (
     obvious_weight,
     with_edge_header,
 )
-from leastway.formats.labels import labels_of, was_rounded
+from leastway.formats.labels import are_plain_integers, labels_of, was_rounded
 from leastway.formats.network import check_weights, with_positions
 from leastway.formats.source import Source, shown
 from leastway.formats.table import Table, is_number, read_table
@@ -47,6 +47,9 @@ def read(
         weights = table.numbers([weight_column], decimal, advice)[:, 0]
         check_weights(file, weights, table.lines.__getitem__)
 
+    if "positions" not in rules and are_plain_integers(tails + heads):
+        numbered = (np.fromiter(map(int, cells), np.int64, len(cells)) for cells in (tails, heads))
+        return Graph.from_arrays(next(numbered), next(numbered), weights, **rules)
     labels = labels_of(tails + heads)
     return Graph.from_arrays(
         [labels[text] for text in tails],

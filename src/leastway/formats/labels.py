@@ -21,6 +21,11 @@ def whole_number(text: str) -> int | None:
     return None
 
 
+def are_plain_integers(texts: Iterable[str]) -> bool:
+    """Whether all are digits alone and fit 64 bits, so that they need no table of labels."""
+    return bool(re.fullmatch(r"(?:(?:0|[1-9][0-9]{0,17})\0)*+", "\0".join(texts) + "\0"))
+
+
 def was_rounded(text: str) -> bool:
     """Whether this is a long id as a spreadsheet shortens it: 1.23457E+11."""
     return bool(re.fullmatch(r"[1-9]\.[0-9]{1,5}E\+[12][0-9]", text))
