@@ -132,7 +132,13 @@ class CellMap(Map):
             costs = None if terrain.cost_array is None else terrain.cost_array.copy()
             ground = Ground(self.shape, terrain.free_array.copy(), costs, terrain.ground)
             links = terrain.links.arrays()
-        return {"ground": ground, "rules": self._rules, "links": links, "frame": self._frame}
+        return {
+            "ground": ground,
+            "rules": self._rules,
+            "links": links,
+            "frame": self._frame,
+            "index": self._index_state(pool),
+        }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         shape, free, costs, level = state["ground"]
@@ -141,6 +147,7 @@ class CellMap(Map):
         CellMap.__init__(self, ground, state["rules"])
         self._set_links(*state["links"])
         self._frame = state["frame"]
+        self._restore_index(state["index"])
 
     def _check_fit(self, query: Query, atlas: Any, goal_count: int) -> None:
         if query.algorithm != "jps":

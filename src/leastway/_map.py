@@ -6,7 +6,7 @@ from _thread import allocate_lock
 from collections.abc import Iterator
 from contextlib import contextmanager
 from math import inf
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
@@ -22,6 +22,8 @@ from leastway.field import Field
 from leastway.path import Path
 
 if TYPE_CHECKING:
+    from os import PathLike
+
     from numpy.typing import NDArray
 
 
@@ -199,6 +201,8 @@ class Map:
             few, many = names.nodes(sources, "sources"), names.nodes(targets, "targets")
             _checks.room_for(8 * len(few) * len(many), f"a {len(few)} x {len(many)} matrix")
             rows = matrix = np.empty((len(few), len(many)))
+            if pool.index and pool.index.fill_matrix(pool, few, many, matrix, workers, progress):
+                return matrix
             backward = len(many) < len(few)  # one sweep for each node of the smaller side
             if backward:
                 few, many, rows = many, few, matrix.T
@@ -224,6 +228,38 @@ class Map:
         array([[0., 1., 6.]])
         """
         return self._field(goals, True, max_cost, progress)
+
+    def prepare(self, *, progress: Progress = None) -> Self:
+        """Build an index, which later queries use. An edit drops it. Returns this map.
+
+        >>> import leastway as lw
+        >>> graph = lw.Graph([("a", "b", 1), ("b", "c", 1), ("a", "c", 3)]).prepare()
+        >>> path = graph.path("a", "c")
+        >>> path.nodes, path.algorithm
+        (['a', 'b', 'c'], 'hierarchy')
+
+        A map that no index would help is left as it is.
+        """
+        from leastway._indexes.choice import build_index
+
+        report = reporter(progress) or (lambda done, total: None)
+        with self._pinned("this index") as pool:
+            if pool.index is None:
+                index = build_index(
+                    pool.atlas, lambda share: report(min(int(1000 * share), 999), 1000)
+                )
+                with self._editing:
+                    if index is not None and self._pool is pool:  # else an edit has outdated it
+                        self._pool = index.pool_for(pool.atlas)
+        report(1000, 1000)
+        return self
+
+    def save(self, file: str | PathLike[str]) -> None:
+        """Write the map and its index to a file, usually named `.lw`, that `lw.load` reads."""
+        from leastway._saving.state import write_state
+
+        state: Any = self.__getstate__()
+        write_state(state, file)
 
     # What each kind of map supplies.
 
@@ -287,15 +323,25 @@ class Map:
             atlas.names, roots, costs, parents, edges, backward, spread_owners, free, was_cut_off
         )
 
+    @staticmethod
+    def _index_state(pool: Pool) -> tuple[str, Any] | None:
+        return None if pool.index is None else (pool.index.kind, pool.index.arrays())
+
+    def _restore_index(self, state: tuple[str, Any] | None) -> None:
+        if state is not None:
+            from leastway._indexes.choice import restore_index
+
+            self._pool = restore_index(self._pool.atlas, *state).pool_for(self._pool.atlas)
+
     @contextmanager
-    def _pinned(self) -> Iterator[Pool]:
+    def _pinned(self, work: str = "this search") -> Iterator[Pool]:
         """One version of the map, which no edit changes while it is held."""
         pool = self._pool
         pool.pin(1)
         try:
             yield pool
         except MemoryError as error:
-            raise _checks.out_of_memory(error, "this search") from None
+            raise _checks.out_of_memory(error, work) from None
         finally:
             pool.pin(-1)
 

@@ -12,6 +12,7 @@ from leastway import _checks, _edges, _positions
 from leastway._core.network import Network, NetworkRouter
 from leastway._core.router import Pool
 from leastway._labels import LabelNames, as_labels, number_ends
+from leastway._late_edges import LateEdges
 from leastway._map import Map
 from leastway.errors import InputError, InputTypeError, TooLargeError, UnknownNodeError
 
@@ -207,6 +208,7 @@ class Graph(Map):
             "positions": self._positions,
             "geographic": self._geographic,
             "crs": self._crs,
+            "index": self._index_state(pool),
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -216,6 +218,7 @@ class Graph(Map):
         Map.__init__(
             self, self._new_pool(LabelNames(state["labels"]), tails, heads, weights.copy())
         )
+        self._restore_index(state["index"])
 
     def _build(
         self,
@@ -282,8 +285,10 @@ class Graph(Map):
         if self._positions is None:
             query.require_distances("the graph positions=, or the query a heuristic=")
 
-    def _unpack(self, atlas: Any, trail: IntList) -> tuple[list[Any], NDArray[np.intc]]:
-        return atlas.names.labels(trail.to_array()), atlas.edges_along(trail)
+    def _unpack(self, atlas: Any, trail: IntList) -> tuple[list[Any], Any]:
+        nodes = trail.to_array()
+        edges = LateEdges(atlas.out, nodes) if atlas.is_frozen else atlas.edges_along(trail)
+        return atlas.names.labels(nodes), edges
 
     def _field_details(
         self, atlas: Any, parents: NDArray[np.intc], backward: bool

@@ -4,7 +4,7 @@ cdef enum:  # how a search ended
     FOUND, UNREACHABLE, BLOCKED, LIMIT, RUNNING
 
 cdef enum:  # which method to run, or which ran
-    AUTO, ASTAR, DIJKSTRA, BIDIRECTIONAL, JPS, SWEEP
+    AUTO, ASTAR, DIJKSTRA, BIDIRECTIONAL, JPS, SWEEP, LANDMARKS, HIERARCHY, SUBGOALS
 
 cdef enum:  # the low byte of a search record's mark; the query's stamp lies above it
     MOVE_BITS = 31

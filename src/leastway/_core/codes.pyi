@@ -9,6 +9,9 @@ DIJKSTRA: int
 BIDIRECTIONAL: int
 JPS: int
 SWEEP: int
+LANDMARKS: int
+HIERARCHY: int
+SUBGOALS: int
 MOVE_BITS: int
 GOAL: int
 CLOSED: int

@@ -9,12 +9,12 @@ from leastway._core.router cimport Router
 from leastway._core.terrain cimport Terrain
 
 
-@cython.final
 cdef class GridRouter(Router):
     cdef readonly Terrain terrain
     cdef GridSteps forward, backward
     cdef Jumps jumps
     cdef Pen pen
+    cdef bint has_landmarks
 
     cdef bint _is_plain_query(self) noexcept nogil
     cdef bint _may_straighten(self) noexcept nogil

@@ -22,6 +22,7 @@ class GridRouter(Router):
         )
         Router.__init__(self, terrain, self.forward, self.backward)
         self.pen = Pen(terrain)
+        self.has_landmarks = False
         self.jumps: Jumps = None  # type: ignore[assignment]
 
     def _choose(self, start: int) -> int:
@@ -68,7 +69,9 @@ class GridRouter(Router):
         if self.jumps is None or self.jumps.guide is not self.steps.guide:
             self._make_jumps()
         self.jumps.aim(
-            self.goals.items[0], self.method == JPS, self.has_own_guide or self.goals.size > 1
+            self.goals.items[0],
+            self.method == JPS,
+            self.has_own_guide or self.has_landmarks or self.goals.size > 1,
         )
         bucket_width = self.terrain.tied_by_axes[1] / (16 if self.method == JPS else 256)
         return self._best_first(self.jumps, start, bucket_width)

@@ -54,6 +54,5 @@ cdef class NetworkSteps(Space):
     cdef Arcs arcs
 
 
-@cython.final
 cdef class NetworkRouter(Router):
     cdef readonly Network network

@@ -1,7 +1,7 @@
 cimport cython
 
 from leastway._core.codes cimport (
-    ASTAR, AUTO, BIDIRECTIONAL, BLOCKED, DIJKSTRA, FOUND, LIMIT, NO_LIMIT, RUNNING, SWEEP,
+    ASTAR, AUTO, BIDIRECTIONAL, BLOCKED, DIJKSTRA, FOUND, HIERARCHY, LIMIT, NO_LIMIT, RUNNING, SWEEP,
     UNREACHABLE,
 )
 from leastway._core.lists cimport IntList
@@ -16,6 +16,7 @@ cdef class Atlas:
     cdef readonly Py_ssize_t size
     cdef Regions regions
     cdef public object names
+    cdef public bint is_frozen
     cdef readonly bint two_way, has_distances
 
     cdef bint is_open(self, int node) noexcept nogil
@@ -91,6 +92,7 @@ cdef class Router:
 cdef class Pool:
     cdef readonly Atlas atlas
     cdef object make_router
+    cdef public object index
     cdef list idle
     cdef readonly Py_ssize_t lent
 

@@ -19,6 +19,7 @@ if not cython.compiled:
         BLOCKED,
         DIJKSTRA,
         FOUND,
+        HIERARCHY,
         LIMIT,
         NO_LIMIT,
         RUNNING,
@@ -34,7 +35,8 @@ if not cython.compiled:
 
 # In the order of codes.pxd.
 STATUS_NAMES = ("found", "unreachable", "blocked", "limit")
-METHOD_NAMES = ("auto", "astar", "dijkstra", "bidirectional", "jps", "dijkstra")
+METHOD_NAMES: tuple[str, ...] = ("auto", "astar", "dijkstra", "bidirectional", "jps", "dijkstra")
+METHOD_NAMES += ("landmarks", "hierarchy", "subgoals")
 
 
 class Atlas:
@@ -46,6 +48,7 @@ class Atlas:
         self.regions = Regions(size)
         self.names: Any = None  # how the layer above names the nodes of this version of the map
         self.two_way = True
+        self.is_frozen = False  # once true, no edit will ever change it
         self.has_distances = True
 
     def is_open(self, node: int) -> bool:
@@ -238,7 +241,8 @@ class Router:
             self._find_within_budget(start)
         if self.closest and self.status != FOUND:
             self._approach(start, hopeless)
-        if self.status == UNREACHABLE and not hopeless:
+        # A hierarchy needs no labels to refuse a goal quickly.
+        if self.status == UNREACHABLE and not hopeless and self.method < HIERARCHY:
             self.known_regions = self.atlas.regions.label_from(self.steps, start, self.watch)
         return self.status
 
@@ -426,6 +430,7 @@ class Pool:
         self.make_router = make_router
         self.idle: list[Router] = []
         self.lent = 0
+        self.index: Any = None  # what `prepare` built
 
     def pin(self, change: int) -> None:
         """Hold (1) or release (-1) the map without a router."""

@@ -52,5 +52,6 @@ _ALL = (
     Format("adjacency", "adjacency", (".json",), ("weight", *GRAPH)),
     Format("dimacs", "dimacs", (".gr", ".co"), GRAPH),
     Format("graphml", "graphml", (".graphml",), ("weight", *GRAPH)),
+    Format("saved", "saved", (".lw",), ()),
 )
 FORMATS = {entry.name: entry for entry in _ALL}

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from leastway._saving import MAGIC
 from leastway.errors import InputError
 from leastway.formats.catalog import FORMATS, Format
 from leastway.formats.source import Source
@@ -23,6 +24,9 @@ _NOT_MAPS = {
 
 def identify(source: Source, format: str | None, options: Mapping[str, Any]) -> Format:
     if format is None:
+        with source.path.open("rb") as stream:
+            if stream.read(len(MAGIC)) == MAGIC:  # `save` takes any name
+                return FORMATS["saved"]
         suffix = source.suffix
     else:
         name = str(format).lower()

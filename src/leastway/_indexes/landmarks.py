@@ -1,0 +1,127 @@
+"""The index of any other grid: each cell's cost to and from a few far-flung landmarks."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from leastway._core.lattice import padded_shape
+from leastway._core.prepared import LandmarkRouter, Surveyor
+from leastway._core.router import METHOD_NAMES
+from leastway._indexes.base import Index, Report
+from leastway._indexes.stored import require, take
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    from leastway._core.router import Router
+    from leastway._indexes.stored import Arrays
+
+MOST_LANDMARKS = 8  # at 8 bytes each, a cell's entries fill one line of the cache
+MOST_BYTES = 2**30
+FARTHEST = 2**31 - 1  # in units; capping the costs keeps the estimates consistent
+TRIAL_TRIPS = 12
+
+
+class LandmarkIndex(Index):
+    """`potentials` has a row for each node: costs from landmarks, and costs to them, negated."""
+
+    kind = "landmarks"
+
+    def __init__(self, atlas: Any, arrays: Arrays) -> None:
+        self.shape = atlas.lattice.shape
+        self.unit = float(take(arrays, "unit", np.float64, 1)[0])
+        require(0 < self.unit < 1e298, "landmarks")
+        by_cell = take(arrays, "potentials", np.intc, math.prod(self.shape), None)
+        require(0 < by_cell.shape[1] <= 2 * MOST_LANDMARKS, "landmarks")
+        self.potentials = _line_aligned(atlas.size, by_cell.shape[1])
+        _cells(self.potentials, self.shape)[...] = by_cell.reshape(*self.shape, -1)
+
+    def arrays(self) -> Arrays:
+        by_cell = _cells(self.potentials, self.shape).reshape(-1, self.potentials.shape[1])
+        return {"unit": np.array([self.unit]), "potentials": by_cell}
+
+    def new_router(self, atlas: Any) -> Router:
+        return LandmarkRouter(atlas, self.potentials, self.unit)
+
+
+def build_landmark_index(terrain: Any, report: Report) -> LandmarkIndex | None:
+    """None if trial trips show that the grid's own estimate does about as well."""
+    index = place_landmarks(terrain, report)
+    return index if index is not None and _helps(index, terrain) else None
+
+
+def place_landmarks(terrain: Any, report: Report) -> LandmarkIndex | None:
+    """Each goes as far as it can from those before it, all in one large region."""
+    count = min(MOST_LANDMARKS, MOST_BYTES // (8 * terrain.size))
+    if count == 0:
+        return None
+    surveyor = Surveyor(terrain)
+    costs = _from_within_large_region(terrain, surveyor)
+    is_reached = costs < np.inf
+    if not is_reached.any():
+        return None
+    # A few dear cells must not coarsen the unit for all the others.
+    sample = costs[is_reached][:: terrain.size // 100_000 + 1]
+    span = max(4 * float(np.quantile(sample, 0.95)), 1e-290)
+    unit = math.ldexp(1.0, min(math.frexp(span)[1] - 31, 980))
+    remoteness = np.where(is_reached, costs, -1.0)
+
+    shape = terrain.lattice.shape
+    potentials = np.empty((*shape, 2 * count), np.intc)
+    for column in range(2 * count):
+        report(column / (2 * count + 2))
+        backward = column % 2 == 1
+        if not backward:
+            landmark = int(remoteness.argmax())
+        costs = np.minimum(surveyor.whole_costs(landmark, backward, unit), FARTHEST)
+        potentials[..., column] = _cells(-costs if backward else costs, shape)[..., 0]
+        if column == 0:
+            remoteness = np.where(is_reached, costs, -1.0)
+        elif not backward:
+            np.minimum(remoteness, costs, out=remoteness)
+    arrays = {"unit": np.array([unit]), "potentials": potentials.reshape(-1, 2 * count)}
+    return LandmarkIndex(terrain, arrays)
+
+
+def _from_within_large_region(terrain: Any, surveyor: Surveyor) -> NDArray[np.float64]:
+    """The costs from whichever of a few cells reaches the most."""
+    free = _free_nodes(terrain)
+    best, most = np.full(terrain.size, np.inf), 0
+    for node in free[:: len(free) // 8 + 1].tolist():
+        if best[node] == np.inf and 2 * most < len(free):
+            costs = surveyor.whole_costs(node, False, 0.0)
+            if (reached := np.count_nonzero(costs < np.inf)) > most:
+                best, most = costs.copy(), int(reached)
+    return best
+
+
+def _helps(index: LandmarkIndex, terrain: Any) -> bool:
+    """Counts expansions, not seconds, so that one map always gets the same index."""
+    region = _free_nodes(terrain)
+    region = region[index.potentials[region, 0] < FARTHEST]
+    starts, goals = region[np.random.default_rng(0).integers(len(region), size=(2, TRIAL_TRIPS))]
+    guided = index.new_router(terrain).route_pairs(starts, goals, None)[1]
+    plain = Surveyor(terrain).route_pairs(starts, goals, None)[1]
+    # An expansion costs more with landmarks than without, and much more than in a sweep.
+    is_sweep = np.array(METHOD_NAMES)[plain[:, 1]] == "dijkstra"
+    return bool(guided[:, 2].sum() < (plain[:, 2] / np.where(is_sweep, 4.0, 2.5)).sum())
+
+
+def _free_nodes(terrain: Any) -> NDArray[np.intc]:
+    bits = np.unpackbits(terrain.free_array, count=terrain.size, bitorder="little")
+    return np.flatnonzero(bits).astype(np.intc)
+
+
+def _cells(by_node: NDArray[Any], shape: tuple[int, ...]) -> NDArray[Any]:
+    """A view in the grid's shape, with no border, and a last axis for each node's entries."""
+    inside = tuple(slice(1, extent + 1) for extent in shape)
+    return by_node.reshape(*padded_shape(shape), -1)[inside]
+
+
+def _line_aligned(rows: int, columns: int) -> NDArray[np.intc]:
+    room = np.zeros(rows * columns + 16, np.intc)
+    skip = -room.ctypes.data % 64 // room.itemsize
+    return room[skip : skip + rows * columns].reshape(rows, columns)

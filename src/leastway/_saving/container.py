@@ -1,0 +1,137 @@
+"""The bytes of a `.lw` file: a JSON header, plain arrays and a checksum."""
+
+import json
+import math
+import os
+import struct
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+from numpy.typing import NDArray
+
+from leastway._core.climb import ARC
+from leastway._saving import MAGIC
+from leastway.errors import FileError, FormatError, InputTypeError
+
+VERSION = 1
+OPENING = struct.Struct("<8sII")  # the magic, the version and the header's length
+CHECKSUM = struct.Struct("<I")
+CHUNK = 1 << 19  # small enough to be summed while it is still in the cache
+
+TYPES: dict[str, np.dtype[Any]] = {
+    **{name: np.dtype(name) for name in ("uint8", "uint16", "int32", "int64", "uint64")},
+    **{name: np.dtype(name) for name in ("float32", "float64")},
+    "arc": ARC,
+}
+
+
+def write_file(
+    file: str | os.PathLike[str], facts: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]
+) -> None:
+    type_names = {dtype: name for name, dtype in TYPES.items()}
+    listing = [[name, type_names[array.dtype], array.shape] for name, array in arrays.items()]
+    header = json.dumps({"map": facts, "arrays": listing}, allow_nan=False).encode()
+    with _replacing(file) as stream:
+        opening = OPENING.pack(MAGIC, VERSION, len(header)) + header
+        stream.write(opening)
+        checksum = zlib.crc32(opening)
+        for array in arrays.values():
+            for chunk in _chunks(np.ascontiguousarray(array, array.dtype.newbyteorder("<"))):
+                stream.write(chunk)
+                checksum = zlib.crc32(chunk, checksum)
+        stream.write(CHECKSUM.pack(checksum))
+
+
+def read_file(path: Path) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
+    """The facts and the arrays. Only their checksum is vouched for, not their meaning."""
+    with path.open("rb") as stream:
+        size = os.fstat(stream.fileno()).st_size
+        opening = stream.read(OPENING.size)
+        if not opening.startswith(MAGIC[: len(opening)]):
+            raise FormatError("this is not a map that Leastway saved")
+        _require_length(size, OPENING.size)
+        _, version, header_length = OPENING.unpack(opening)
+        if version > VERSION:
+            raise FormatError(
+                f"the file has format version {version}, and this Leastway reads only up to "
+                f"version {VERSION}; upgrade Leastway"
+            )
+        _require_length(size, OPENING.size + header_length)
+        header = stream.read(header_length)
+        facts, listing = _parse_header(header)
+        length = OPENING.size + header_length + CHECKSUM.size
+        length += sum(dtype.itemsize * math.prod(shape) for _, dtype, shape in listing)
+        _require_length(size, length)
+        if size > length:
+            raise damaged(f"it has {size:,} bytes, but should end after {length:,}")
+
+        checksum = zlib.crc32(opening + header)
+        arrays = {}
+        for name, dtype, shape in listing:
+            array = np.empty(shape, dtype.newbyteorder("<"))
+            for chunk in _chunks(array):
+                stream.readinto(chunk)
+                checksum = zlib.crc32(chunk, checksum)
+            arrays[name] = array.astype(dtype, copy=False).view(dtype)
+        if stream.read() != CHECKSUM.pack(checksum):
+            raise damaged("its checksum does not match")
+    return facts, arrays
+
+
+def damaged(problem: object) -> FormatError:
+    return FormatError(f"the file is damaged: {problem}")
+
+
+def _require_length(size: int, length: int) -> None:
+    if size < length:
+        raise FormatError(f"the file is cut short: it has {size:,} bytes of at least {length:,}")
+
+
+def _parse_header(
+    header: bytes,
+) -> tuple[dict[str, Any], list[tuple[str, np.dtype[Any], list[int]]]]:
+    try:
+        content = json.loads(header)
+        listing = [(str(name), TYPES[kind], list(shape)) for name, kind, shape in content["arrays"]]
+        for _, _, shape in listing:
+            if not 1 <= len(shape) <= 2 or any(type(n) is not int or n >> 40 for n in shape):
+                raise ValueError
+        return dict(content["map"]), listing
+    except (ValueError, TypeError, KeyError, RecursionError):
+        raise damaged("its header cannot be read") from None
+
+
+def _chunks(array: NDArray[Any]) -> Iterator[memoryview]:
+    content = array.reshape(-1).view(np.uint8).data
+    return (content[at : at + CHUNK] for at in range(0, len(content), CHUNK))
+
+
+@contextmanager
+def _replacing(file: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+    """Write beside the file and then rename, so that a failure leaves any old file whole."""
+    try:
+        name = os.fsdecode(file)
+    except TypeError:
+        raise InputTypeError(f"file must be a path, not {type(file).__name__}") from None
+    try:
+        path = Path(os.path.realpath(os.path.expanduser(name)))
+        if path.exists() and not path.is_file():
+            raise OSError(f"this is {'a folder' if path.is_dir() else 'a pipe or device'}")
+        draft = path.with_name(f".{os.urandom(8).hex()}.part")
+        try:
+            with draft.open("xb") as stream:
+                if path.exists():
+                    draft.chmod(path.stat().st_mode & 0o777)
+                yield stream
+                stream.flush()
+                os.fsync(stream.fileno())
+            draft.replace(path)
+        finally:
+            with suppress(OSError):
+                draft.unlink()
+    except OSError as error:
+        raise FileError(f"{name}: cannot be written: {error.strerror or error}") from None

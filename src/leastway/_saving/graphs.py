@@ -1,0 +1,87 @@
+"""A graph's pickled state as a file's facts and arrays, and back."""
+
+import json
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from leastway._checks import LARGEST_COST, brief
+from leastway._indexes.stored import Arrays, all_below, require, take
+from leastway._positions import check_points
+from leastway.errors import InputTypeError
+
+DEEPEST_TUPLE = 32
+
+
+def pack(state: dict[str, Any]) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
+    facts = {name: state[name] for name in ("directed", "geographic", "crs")}
+    arrays = dict(zip(("tails", "heads", "weights"), state["edges"], strict=True))
+    if state["labels"].dtype == object:
+        labels = [_storable(label, label, 0) for label in state["labels"].tolist()]
+        text = json.dumps(labels, ensure_ascii=False, separators=(",", ":"))
+        arrays["label_text"] = np.frombuffer(text.encode("utf-8", "surrogatepass"), np.uint8)
+    else:
+        arrays["labels"] = state["labels"]
+    if state["positions"] is not None:
+        arrays["positions"] = state["positions"]
+    return {"kind": "graph", **facts}, arrays
+
+
+def unpack(facts: dict[str, Any], arrays: Arrays) -> dict[str, Any]:
+    if "label_text" in arrays:
+        listed = json.loads(take(arrays, "label_text", np.uint8, None).tobytes())
+        require(isinstance(listed, list), "labels")
+        labels = np.fromiter((_restored(label, 0) for label in listed), object, len(listed))
+    else:
+        labels = take(arrays, "labels", np.int64, None)
+    tails = take(arrays, "tails", np.intc, None)
+    heads = take(arrays, "heads", np.intc, len(tails))
+    weights = take(arrays, "weights", np.float64, len(tails))
+    require(max(len(labels), 2 * len(tails)) < 2**31 - 2, "size")
+    require(all_below(tails, len(labels)) and all_below(heads, len(labels)), "edges")
+    require(are_costs(weights), "weights")
+
+    directed, geographic, crs = facts["directed"], facts["geographic"], facts["crs"]
+    require(type(directed) is type(geographic) is bool and isinstance(crs, str | None), "settings")
+    positions = None
+    if "positions" in arrays:
+        positions = take(arrays, "positions", np.float64, len(labels), None)
+        require(positions.shape[1] in (2, 3), "positions")
+        check_points(positions, geographic, lambda at: f"position {at}")
+    return {
+        "labels": labels,
+        "edges": (tails, heads, weights),
+        "directed": directed,
+        "positions": positions,
+        "geographic": geographic,
+        "crs": crs,
+    }
+
+
+def are_costs(values: NDArray[np.float64]) -> bool:
+    is_closed = values[values > LARGEST_COST] == np.inf
+    return bool(values.min(initial=0) >= 0 and is_closed.all())
+
+
+def _storable(part: Any, label: Any, depth: int) -> Any:
+    if isinstance(part, np.integer | np.floating | np.str_ | np.bool_):
+        part = part.item()
+    if type(part) in (str, float, bool) or (type(part) is int and part.bit_length() < 2048):
+        return part
+    if type(part) is tuple and depth < DEEPEST_TUPLE:
+        return [_storable(item, label, depth + 1) for item in part]
+    kind = type(part).__name__
+    if type(part) in (int, tuple):
+        raise InputTypeError(f"a node cannot be saved: its label holds too large a {kind}")
+    raise InputTypeError(
+        f"the node {brief(label)} cannot be saved: a file holds labels that are ints, floats, "
+        f"strings or tuples of them, not {kind}"
+    )
+
+
+def _restored(label: Any, depth: int) -> Any:
+    if type(label) is list and depth < DEEPEST_TUPLE:
+        return tuple([_restored(item, depth + 1) for item in label])
+    require(type(label) in (int, str, float, bool), "labels")
+    return label

@@ -1,0 +1,183 @@
+"""`save` and `lw.load`. The files in version1/ pin the format, and are never written again."""
+
+import math
+import os
+import re
+import struct
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import leastway as lw
+from indexing import indexed, maze, table_sides
+from leastway._saving.container import read_file, write_file
+from leastway.errors import FileError, FormatError, InputTypeError
+from oracle import check_path, near
+from strategies import maps, nodes_of, seeds
+
+KEPT = Path(__file__).parent / "version1"
+TRIPS = {
+    "graph": ("start", ("end", 1.5), "hierarchy", 30.5),
+    "two-way-graph": (2**40, 2**40 + 99, "hierarchy", 18),
+    "grid": ((0, 0), (12, 12), "subgoals", 82),
+    "hexgrid": ((0, 0), (12, 12), "landmarks", 67),
+    "voxels": ((0, 0, 0), (2, 3, 4), "astar", 9.5),
+    "raster": ((0, 0), (2, 2), "astar", 123),
+}
+
+
+@pytest.fixture(scope="module")
+def file(tmp_path_factory):
+    return tmp_path_factory.mktemp("saved") / "map.lw"
+
+
+@settings(max_examples=settings().max_examples // 2)
+@given(maps(), st.data(), st.booleans(), table_sides)
+def test_any_map_comes_back_as_it_was(file, spec, data, prepares, table_side):
+    built = indexed(spec.build(), table_side) if prepares else spec.build()
+    built.save(file)
+    loaded = lw.load(file)
+    start, goal = data.draw(nodes_of(spec)), data.draw(nodes_of(spec))
+    path, expected = loaded.path(start, goal), built.path(start, goal)
+    assert (type(loaded), path, path.algorithm) == (type(built), expected, expected.algorithm)
+    check_path(spec.adjacency(), path, start, goal)
+
+
+@pytest.mark.parametrize("name", TRIPS)
+def test_files_of_version_1_still_load(name):
+    start, goal, algorithm, cost = TRIPS[name]
+    loaded = lw.load(KEPT / f"{name}.lw")
+    path = loaded.path(start, goal)
+    assert (path.algorithm, path.cost) == (algorithm, near(cost))
+    assert loaded.path(start, goal, algorithm="dijkstra").cost == near(cost)
+
+
+def test_the_world_frame_and_positions_are_kept(file):
+    lw.load(KEPT / "raster.lw").save(file)
+    assert lw.load(file).to_world((0, 0)).tolist() == [115, 275]
+    lw.load(KEPT / "two-way-graph.lw").save(file)
+    assert lw.load(file).nearest_node((8.9, 9.2)) == 2**40 + 99
+
+
+def test_a_loaded_map_can_be_edited():
+    graph, grid = lw.load(KEPT / "graph.lw"), lw.load(KEPT / "grid.lw")
+    graph["start", 0] = grid[0, 0] = lw.WALL
+    assert not graph.path("start", 0) and not grid.path((0, 0), (0, 1))
+
+
+def test_labels_keep_their_types(file):
+    labels = ["7", 7, 2.5, math.inf, 2**80, "Zoë\ud800", ("a", (1, 2.0)), (), True, np.int16(3)]
+    lw.Graph([("hub", label) for label in labels]).save(file)
+    assert repr(lw.load(file).nodes) == repr(["hub", *labels[:-1], 3])
+
+
+@pytest.mark.parametrize("label", [frozenset([1]), b"raw", ("a", range(2)), 1j])
+def test_a_label_that_cannot_be_stored_is_refused_by_name(tmp_path, label):
+    with pytest.raises(InputTypeError, match=re.escape(repr(label))):
+        lw.Graph([("a", label)]).save(tmp_path / "map.lw")
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_saved_map_loads_under_any_name(tmp_path):
+    lw.Grid(walls=maze()).save(tmp_path / "level.txt")
+    assert lw.load(tmp_path / "level.txt").shape == maze().shape
+
+
+def test_a_failed_save_leaves_the_old_file_whole(tmp_path, monkeypatch):
+    def full_disk(descriptor):
+        raise OSError(28, "No space left on device")
+
+    lw.Grid(walls=[[0]]).save(tmp_path / "map.lw")
+    monkeypatch.setattr(os, "fsync", full_disk)
+    with pytest.raises(FileError, match=r"map\.lw: cannot be written: No space left"):
+        lw.Grid(walls=maze()).save(tmp_path / "map.lw")
+    assert [path.name for path in tmp_path.iterdir()] == ["map.lw"]
+    assert lw.load(tmp_path / "map.lw").shape == (1, 1)
+
+
+@pytest.mark.parametrize("name", ["missing/map.lw", "."])
+def test_a_place_that_cannot_hold_the_file_is_named(tmp_path, name):
+    with pytest.raises(FileError, match=re.escape(f"{tmp_path / name}: cannot be written")):
+        lw.Grid(walls=[[0]]).save(tmp_path / name)
+
+
+def test_a_file_cut_short_anywhere_says_so(file):
+    whole = (KEPT / "voxels.lw").read_bytes()
+    for length in range(1, len(whole), 3):
+        file.write_bytes(whole[:length])
+        with pytest.raises(FormatError, match=r"map\.lw: the file is cut short"):
+            lw.load(file)
+
+
+def test_any_flipped_bit_is_noticed(file):
+    whole = (KEPT / "voxels.lw").read_bytes()
+    for at in range(len(whole)):
+        file.write_bytes(whole[:at] + bytes([whole[at] ^ 1 << at % 8]) + whole[at + 1 :])
+        with pytest.raises(FormatError):
+            lw.load(file)
+
+
+def test_a_newer_file_asks_for_an_upgrade(file):
+    whole = (KEPT / "voxels.lw").read_bytes()
+    file.write_bytes(whole[:8] + struct.pack("<I", 2) + whole[12:])
+    with pytest.raises(FormatError, match=r"format version 2.*upgrade"):
+        lw.load(file)
+
+
+@np.errstate(all="ignore")
+def forge_array(array, random):
+    change = random.integers(8)
+    if change == 0 or not array.size:
+        return array[:-1]
+    if change == 1:
+        return np.zeros(array.shape, np.uint8)
+    values = array[random.choice(array.dtype.names)] if array.dtype.names else array.reshape(-1)
+    wild = [-1, 0, 1, len(values), 2**31 - 1, -(2**31), random.integers(200)]
+    if values.dtype.kind == "f":
+        wild += [math.nan, math.inf, 1e308]
+    for at in random.integers(len(values), size=random.choice([1, 1, 30])):
+        values[at] = np.array(random.choice(wild if change < 4 else values)).astype(values.dtype)
+    return array
+
+
+def forge_fact(facts, random):
+    name = random.choice(list(facts))
+    if isinstance(facts[name], dict):
+        return forge_fact(facts[name], random)
+    wild = [None, -1, 0, 1e300, 10**400, True, "x", "subgoals", "graph", [], [3, 4], [[1]], {}]
+    facts[name] = wild[random.integers(len(wild))]
+
+
+@pytest.mark.parametrize("name", TRIPS)
+@given(seeds)
+@settings(max_examples=settings().max_examples // 2)
+def test_a_forged_file_is_refused_or_harmless(file, name, random):
+    """Its checksum is right. Under LEASTWAY_CHECKED=1 any stray read fails this test."""
+    facts, arrays = read_file(KEPT / f"{name}.lw")
+    if random.random() < 0.2:
+        forge_fact(facts, random)
+    else:
+        victim = random.choice(list(arrays))
+        arrays[victim] = forge_array(arrays[victim], random)
+    write_file(file, facts, arrays)
+    with suppress(FormatError):
+        loaded = lw.load(file)
+        is_graph = isinstance(loaded, lw.Graph)
+        nodes = loaded.nodes if is_graph else list(np.ndindex(loaded.shape))
+        ends = [nodes[at] for at in random.integers(len(nodes), size=12)]
+        for path in loaded.paths(ends, ends[::-1], workers=1):
+            assert not (is_graph and path) or len(path.edges) == len(path) - 1
+        assert loaded.cost_matrix(ends, ends, workers=1).shape == (12, 12)
+
+
+def test_shortcuts_that_unpack_without_end_leave_the_query_to_a_search(file):
+    facts, arrays = read_file(KEPT / "two-way-graph.lw")
+    pieces = arrays["index.pieces"]
+    pieces[1:] = 2 * np.arange(len(pieces) - 1)[:, None]  # each is twice the one before
+    write_file(file, facts, arrays)
+    start, goal, _, cost = TRIPS["two-way-graph"]
+    assert lw.load(file).path(start, goal).cost == cost
