@@ -20,6 +20,7 @@ class GridGuide(Guide):
         self.targets = IntList()  # layer, row and column of each goal
         self.portals = IntList()  # the same, of each portal's tail
         self.price = [0.0] * 8
+        self.ties = True  # whether even ground has its rounded prices, as in GridSteps
 
     def aim(self, start: int, goals: IntList) -> int:
         self.start = self.lattice.locate(start)
@@ -67,7 +68,7 @@ class GridGuide(Guide):
     def _set_prices(self) -> None:
         """For each set of axes, the least that one step along all of them can cost."""
         for axes in range(1, 8):
-            if self.terrain.is_even():
+            if self.ties and self.terrain.is_even():
                 price = self.terrain.tied_by_axes[axes]
             elif self.lattice.shortest[axes] < INF:
                 price = self.lattice.shortest[axes] * self.terrain.cheapest

@@ -15,6 +15,7 @@ cdef class GridRouter(Router):
     cdef Jumps jumps
     cdef Pen pen
     cdef bint has_landmarks
+    cdef public object turn_router, tightener  # made on first use, by the layer above
 
     cdef bint _is_plain_query(self) noexcept nogil
     cdef bint _may_straighten(self) noexcept nogil

@@ -13,6 +13,7 @@ cdef class GridSteps(Space):
     cdef Links links
     cdef double head_share, tail_share
     cdef bint ties
+    cdef unsigned int listed
 
     @cython.locals(count=Py_ssize_t)
     cdef inline Py_ssize_t _list_moves(self, int node, unsigned int moves, Py_ssize_t line) noexcept nogil

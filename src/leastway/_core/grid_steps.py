@@ -9,7 +9,10 @@ if not cython.compiled:
 
 
 class GridSteps(Space):
-    """With `ties` set, even ground has its rounded prices; otherwise the true ones."""
+    """With `ties` set, even ground has its rounded prices; otherwise the true ones.
+
+    `listed` is the mask of the moves last listed. They come in its order, before any links.
+    """
 
     def __init__(self, terrain: Terrain, guide: Guide, backward: bool) -> None:
         self.terrain = terrain
@@ -34,6 +37,7 @@ class GridSteps(Space):
             prefetch(cython.address(self.terrain.narrow[node]))
 
     def _list_moves(self, node: int, moves: int, line: int) -> int:
+        self.listed = moves
         count = 0
         if self.terrain.off_ground == 0 and not self.lattice.rows_differ:
             while moves:
@@ -76,6 +80,7 @@ class GridSteps(Space):
             if self.terrain.is_open(self.lattice.wrapped_neighbor(layer, row, col, move)):
                 block |= 1 << move
         moves = self.lattice.legal_moves(block, row, col)
+        self.listed = moves
         count = 0
         while moves:
             move = lowest_bit(moves)
