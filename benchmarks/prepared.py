@@ -1,0 +1,87 @@
+"""Prepared maps: road networks and tile maps with an index."""
+
+import math
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import routingkit_cch
+
+import leastway as lw
+from benchmarks import maps, road_peers
+from benchmarks.grid_peers import nano
+from benchmarks.harness import Row, best_time, duration, mean_ratio, time_each, versus
+
+
+def run(data):
+    for roads in road_peers.road_maps(data):
+        yield from road_network(roads)
+    yield from tile_maps(maps.tile_maps(data))
+
+
+def timed(build):
+    began = time.perf_counter()
+    return build(), time.perf_counter() - began
+
+
+def road_network(roads):
+    name = roads.name
+    graph, preparing = timed(roads.graph().prepare)
+    metric, their_preparing = timed(road_peers.routingkit_builder(roads))
+    yield versus(f"{name}: `prepare()`, against routingkit-cch", their_preparing, preparing, 1)
+
+    ends = np.random.default_rng(0).integers(len(roads.points), size=(2, 4000))
+    starts, goals = ends[:, graph.path_costs(*ends) < np.inf][:, :1000].tolist()
+    pairs = list(zip(starts, goals, strict=True))
+    query = routingkit_cch.CCHQuery(metric)
+    ours = time_each(lambda start, goal: graph.path(start, goal).nodes, pairs)
+    theirs = time_each(lambda start, goal: query.run(start, goal).node_path, pairs)
+    yield versus(f"{name}: a path with its nodes, against routingkit-cch", theirs, ours, 2)
+
+    def their_matrix():
+        to_goals = routingkit_cch.CCHOneToMany(metric, goals)
+        return [to_goals.distances_from(start) for start in starts]
+
+    def our_matrix():
+        return graph.cost_matrix(starts, goals, workers=1)
+
+    expected = np.nan_to_num(np.array(their_matrix(), float), nan=np.inf)
+    assert np.array_equal(our_matrix(), expected), name
+    work = f"{name}: a {len(starts)} x {len(goals)} matrix, one worker, against routingkit-cch"
+    yield versus(work, best_time(their_matrix), best_time(our_matrix), 20)
+
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "roads.lw")
+        graph.save(file)
+        work = f"{name}: loading {file.stat().st_size / 1e6:.0f} MB, against preparing"
+        yield versus(work, preparing, best_time(lambda: lw.load(file)), 20)
+
+    network, their_preparing = timed(lambda: road_peers.pandarm_network(roads))
+    yield versus(f"{name}: `prepare()`, against pandarm", their_preparing, preparing)
+    theirs = best_time(lambda: network.shortest_paths(starts, goals))
+    batch = best_time(lambda: graph.paths(starts, goals))
+    yield versus(f"{name}: {len(pairs)} paths at once, all cores, against pandarm", theirs, batch)
+    for peer, make in road_peers.UNPREPARED_PEERS.items():
+        theirs = time_each(make(roads), pairs[:10], patience=1)
+        yield versus(f"{name}: a path with its nodes, against {peer}, unprepared", theirs, ours)
+
+
+def tile_maps(all_maps):
+    theirs, ours, preparing = {}, {}, {}
+    for m in all_maps:
+        grid, preparing[m.name] = timed(lw.Grid(walls=m.walls, diagonal=True).prepare)
+        ask = nano(m.walls, True)
+        for query in m.queries[::10]:
+            assert math.isclose(ask(*query)[1], grid.path(*query).cost, rel_tol=1e-5), m.name
+        theirs[m.name] = time_each(ask, m.queries, patience=0.6)
+        ours[m.name] = time_each(grid.path, m.queries)
+    work = "Prepared grids, 8 neighbours, against nano-astar"
+    yield Row(work, mean_ratio(theirs, ours), at_least=250)
+    worst = min(ours, key=lambda name: theirs[name] / ours[name])
+    for name in ours:
+        row = versus(f"… {name}", theirs[name], ours[name], 20 if name == worst else None)
+        row.detail += f"; prepared in {duration(preparing[name])}"
+        yield row
+    slowest = max(preparing, key=preparing.get)
+    yield Row("The longest time to prepare a grid", preparing[slowest], "s", None, 5, slowest)
