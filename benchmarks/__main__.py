@@ -15,6 +15,7 @@ SUITES = [
     "terrain",
     "prepared",
     "edits",
+    "movement",
 ]
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
@@ -97,6 +97,33 @@ class CellMap(Map):
                     tails, heads = np.append(tails, tail), np.append(heads, head)
                     costs = np.append(costs, cost)
             self._set_links(tails, heads, costs)
+
+    def inflated(self, radius: float, *, margin: float = 0.0, penalty: float | None = None) -> Self:
+        """A new grid for a round agent, with the same rules, links and world coordinates.
+
+        A cell becomes a wall if its centre is within `radius` of a wall's centre, in the units
+        of `spacing`. The edge of the map is not a wall.
+
+        >>> import leastway as lw
+        >>> lw.Grid(walls=[[1, 0, 0, 0, 0]]).inflated(1, margin=3)[0, :]
+        array([inf, inf,  3.,  2.,  1.])
+
+        Args:
+            margin: The width of a band beyond the radius, in which the ground costs more.
+            penalty: At the band's inner edge a cell costs `1 + penalty` times as much. That falls
+                evenly to no extra at its outer edge. 3 if not given.
+        """
+        from leastway._inflate import inflate
+
+        state = self.__getstate__()
+        state["index"] = None
+        grid = object.__new__(type(self))
+        try:
+            state["ground"] = inflate(state["ground"], self._rules, radius, margin, penalty)
+            grid.__setstate__(state)
+        except MemoryError as error:
+            raise _checks.out_of_memory(error, "inflating this grid") from None
+        return grid
 
     def cell_at(self, x: float, y: float) -> tuple[int, ...]:
         """The cell that holds a point in world coordinates, on a grid that a file gave a frame."""

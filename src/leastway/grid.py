@@ -1,11 +1,14 @@
 """Square and cubic grids: tile maps, cost rasters and voxels."""
 
 from collections.abc import Mapping, Sequence
+from math import inf
 from typing import Any
 
 from leastway._cell_map import CellMap
 from leastway._ground import read_ground
+from leastway._query import Heuristic, Query
 from leastway._rules import Rules
+from leastway.path import Path
 
 __all__ = ["Grid"]
 
@@ -58,3 +61,121 @@ class Grid(CellMap):
         ground = read_ground(unnamed, walls, walkable, costs, tiles, legend)
         given: Any = diagonal, corners, step_cost, spacing, diagonal_cost, wrap, None
         super().__init__(ground, Rules(*given))
+
+    def path(
+        self,
+        start: Any,
+        goal: Any,
+        *,
+        algorithm: str = "auto",
+        heuristic: Heuristic | None = None,
+        heuristic_weight: float = 1.0,
+        max_cost: float = inf,
+        max_expansions: int | None = None,
+        timeout: float | None = None,
+        closest: bool = False,
+        trace: bool = False,
+        any_angle: bool = False,
+        turn_cost: float = 0.0,
+    ) -> Path:
+        """The cheapest path from `start` to `goal`. If there is none, its `status` says why.
+
+        >>> import leastway as lw
+        >>> grid = lw.Grid(walls=[[0] * 5] * 4)
+        >>> grid.path((0, 0), (3, 4)).cost
+        7.0
+        >>> grid.path((0, 0), (3, 4), turn_cost=0.5).cost
+        7.5
+        >>> grid.path((0, 0), (3, 4), any_angle=True)
+        <Path found, cost 5, 2 nodes: (0, 0) (3, 4)>
+
+        Args:
+            algorithm: `"auto"`, `"astar"`, `"dijkstra"`, `"bidirectional"` or `"jps"`.
+            heuristic: `heuristic(cell, goal)`, in place of the grid's own estimate. The path is
+                the cheapest if it never overestimates.
+            heuristic_weight: Above 1 the search is greedier, and the path may cost up to that
+                many times the least.
+            max_cost: Give up on paths that cost more.
+            max_expansions: Give up after expanding this many nodes.
+            timeout: Give up after this many seconds.
+            closest: With no path to the goal, lead to the reached cell that is nearest to it.
+            trace: Record the search in `path.trace`.
+            any_angle: Give waypoints joined by straight legs, which cost no more than the steps.
+            turn_cost: Add this for each change of direction. A tiny value gives the fewest turns
+                among the cheapest paths.
+        """
+        # The check of `Map.path` again: on a small map a call to it would show in the time.
+        if (
+            algorithm == "auto"
+            and heuristic is None
+            and max_expansions is timeout is None
+            and closest is trace is any_angle is False
+            and heuristic_weight == 1.0
+            and max_cost == inf
+            and turn_cost == 0.0
+        ):
+            return self._path(start, goal, None)
+        limits = max_cost, max_expansions, timeout
+        query = Query(algorithm, heuristic, heuristic_weight, *limits, closest, trace)
+        if any_angle is False and turn_cost == 0.0:
+            return self._path(start, goal, query)
+        from leastway import _movement
+
+        return _movement.find(self, start, goal, True, query, any_angle, turn_cost)
+
+    def path_to_nearest(
+        self,
+        start: Any,
+        goals: Any,
+        *,
+        algorithm: str = "auto",
+        heuristic: Heuristic | None = None,
+        heuristic_weight: float = 1.0,
+        max_cost: float = inf,
+        max_expansions: int | None = None,
+        timeout: float | None = None,
+        closest: bool = False,
+        trace: bool = False,
+        any_angle: bool = False,
+        turn_cost: float = 0.0,
+    ) -> Path:
+        """The cheapest path to any of `goals`, by one search. The options are those of `path`.
+
+        >>> import leastway as lw
+        >>> list(lw.Grid(walls=[[0, 0, 0, 0]]).path_to_nearest((0, 1), [(0, 3), (0, 0)]))
+        [(0, 1), (0, 0)]
+        """
+        limits = max_cost, max_expansions, timeout
+        query = Query(algorithm, heuristic, heuristic_weight, *limits, closest, trace)
+        from leastway import _movement
+
+        return _movement.find(self, start, goals, False, query, any_angle, turn_cost)
+
+    def line_of_sight(self, a: Any, b: Any) -> bool:
+        """Whether the straight line between the centres of two cells is clear, ends included.
+
+        Where the line passes exactly through a corner, the `corners` rule decides. Without
+        `diagonal` it may not touch a wall at all.
+
+        >>> import leastway as lw
+        >>> grid = lw.Grid(walls=[[0, 1, 0], [0, 0, 0]])
+        >>> grid.line_of_sight((0, 0), (0, 2)), grid.line_of_sight((1, 0), (1, 2))
+        (False, True)
+        """
+        from leastway import _movement
+
+        return _movement.line_of_sight(self, a, b)
+
+    def smooth(self, path: Any) -> Path:
+        """Pull a path, or a sequence of cells, tight into straight legs that cost no more.
+
+        Each cell must be in sight of the one before it, or linked from it.
+
+        >>> import leastway as lw
+        >>> grid = lw.Grid(walls=[[0] * 5] * 4)
+        >>> grid.smooth([(0, 0), (0, 4), (3, 4)])
+        <Path found, cost 5, 2 nodes: (0, 0) (3, 4)>
+        """
+        from leastway import _movement
+
+        return _movement.smooth(self, path)
