@@ -28,12 +28,19 @@ DIRECTIVES = {
     "binding": False,
     "auto_pickle": False,
 }
-# Fused multiply-adds would round differently from one processor to the next, and break ties.
-FLAGS = [] if sys.platform == "win32" else ["-g0", "-O2", "-ffp-contract=off"]
+FLAGS = [
+    "-g0",
+    "-O2",
+    # Fused multiply-adds would round differently from one processor to the next, and break ties.
+    "-ffp-contract=off",
+    # Hot loops are written as small methods, and count on `inline` being obeyed.
+    "-DCYTHON_INLINE=inline __attribute__((always_inline))",
+]
 
 
 def kernel(name: str, source: Path) -> Extension:
-    return Extension(f"leastway._core.{name}", [source.as_posix()], extra_compile_args=FLAGS)
+    flags = [] if sys.platform == "win32" else FLAGS
+    return Extension(f"leastway._core.{name}", [source.as_posix()], extra_compile_args=flags)
 
 
 def kernels() -> list[Extension]:

@@ -24,11 +24,10 @@ cdef class Frontier:
     cdef Heap heap
     cdef double buckets_per_unit
     cdef readonly double key
-    cdef bint ordered
     cdef long long current
     cdef Py_ssize_t near_size, pool_size, spare
 
-    cdef void reset(self, double width, bint ordered) noexcept nogil
+    cdef void reset(self, double width) noexcept nogil
     @cython.locals(one=cython.ulonglong)
     cdef int push(self, double key, int node) except -1 nogil
     cdef int pop(self) except -2 nogil

@@ -34,15 +34,13 @@ class Frontier:
         self.filled = [0] * 64
         self.filled_words = 0
         self.heap = Heap()
-        self.reset(1.0, True)
+        self.reset(1.0)
 
-    def reset(self, width: float, ordered: bool) -> None:
-        """Empty the list. Unless `ordered`, a bucket's entries come out in any order."""
+    def reset(self, width: float) -> None:
         while self.filled_words:
             word = lowest_bit(self.filled_words)
             self._take_bucket(64 * word + lowest_bit(self.filled[word]))
         self.buckets_per_unit = 1 / width if width > 1e-300 else 1.0
-        self.ordered = ordered
         self.current = 0
         self.near_size = 0
         self.pool_size = 0
@@ -94,12 +92,11 @@ class Frontier:
         hole = self.near_size
         if hole == self.near.shape[0]:
             self._grow_near()
-        if self.ordered:
-            if hole >= LONGEST_SHIFT and self.near[hole - LONGEST_SHIFT].key < key:
-                return self.heap.push(key, node)
-            while hole > 0 and self.near[hole - 1].key < key:
-                self.near[hole] = self.near[hole - 1]
-                hole -= 1
+        if hole >= LONGEST_SHIFT and self.near[hole - LONGEST_SHIFT].key < key:
+            return self.heap.push(key, node)
+        while hole > 0 and self.near[hole - 1].key < key:
+            self.near[hole] = self.near[hole - 1]
+            hole -= 1
         self.near[hole].key = key
         self.near[hole].node = node
         self.near_size += 1
@@ -114,9 +111,7 @@ class Frontier:
                 self.current = cython.cast(cython.longlong, position)
             return 0
         self.current = following
-        entry = self._take_bucket(following & (RING - 1))
-        if self.ordered:
-            entry = self._reversed(entry)
+        entry = self._reversed(self._take_bucket(following & (RING - 1)))
         while entry >= 0:
             self._place(self.pool[entry].key, self.pool[entry].node)
             later = self.pool[entry].next

@@ -3,9 +3,12 @@
 import cython
 
 if not cython.compiled:
+    from leastway._core.codes import NEVER, SQUEEZE
     from leastway._core.machine import load_word, lowest_bit, prefetch
-    from leastway._core.search import Guide, Space
+    from leastway._core.search import Guide, Space, Tally
     from leastway._core.terrain import Terrain
+
+    UNREAD, NARROW, WIDE, LOOK_AHEAD = 0, 1, 2, 3
 
 
 class GridSteps(Space):
@@ -24,6 +27,19 @@ class GridSteps(Space):
         self.tail_share = 1 - self.head_share
         self.ties = False
 
+        # On a regular grid every cell has the same moves, less those that walls rule out.
+        self.is_regular = not (
+            self.lattice.wraps
+            or self.lattice.hex_axis
+            or self.lattice.rows_differ
+            or self.links.count
+        )
+        self.weights = [0.0] * 27
+        for move in range(self.lattice.move_count):
+            self.weights[move] = self.lattice.lengths[0, move] * max(
+                self.head_share, self.tail_share
+            )
+
     def list_steps(self, node: int) -> int:
         if self.lattice.is_plain:
             moves = self.lattice.legal_2d[self._block_2d(node)]
@@ -32,9 +48,101 @@ class GridSteps(Space):
             count = self._list_by_place(node)
         return self._list_links(node, count) if self.links.count else count
 
-    def foresee(self, node: int) -> None:
-        if self.terrain.off_ground and self.terrain.is_narrow:
-            prefetch(cython.address(self.terrain.narrow[node]))
+    def list_gains(self, tally: Tally) -> int:
+        if not self.is_regular:
+            return Space.list_gains(self, tally)
+        # The calls are inlined with constant arguments, so each case gets a loop of its own.
+        if self.terrain.off_ground == 0 or self.head_share == 0:
+            return self._list_regular_gains(tally, UNREAD)
+        if self.terrain.is_narrow:
+            return self._list_regular_gains(tally, NARROW)
+        return self._list_regular_gains(tally, WIDE)
+
+    def _list_regular_gains(self, tally: Tally, heads: int) -> int:
+        """Tries all neighbours, walls too, before it looks at the rules: a branch on each would
+        mispredict, and would wait for each load in turn.
+
+        A step costs `weights[move]` times the sum of `base` and, unless UNREAD, its head's cost.
+        """
+        tails_in_base = (heads == UNREAD) + self.terrain.takes_mean
+        # A wall's cost rules out the step onto it, and the border lies beside no diagonal.
+        rules_matter = (
+            heads == UNREAD
+            or self.lattice.corners == NEVER
+            or (self.lattice.corners != SQUEEZE and self.terrain.has_walls())
+        )
+        count = 0
+        for at in range(tally.batch_size):
+            if at + LOOK_AHEAD < tally.batch_size:
+                self._foresee(tally, tally.batch[at + LOOK_AHEAD].node, heads)
+            node, here = tally.batch[at].node, tally.batch[at].cost
+            base = tails_in_base * self._cost(node) if tails_in_base else 0.0
+            gains = self._try_block(tally, node, here, base, heads)
+            if rules_matter and self.lattice.ndim == 2:
+                gains &= self.lattice.legal_2d[self._block_2d(node)]
+            elif rules_matter and gains:
+                gains &= self.lattice.legal_moves(self._block_3d(node, self._block_2d(node)), 0, 0)
+            while gains:
+                move = lowest_bit(gains)
+                gains &= gains - 1
+                head = node + self.lattice.offset[move]
+                cost = here + self._price(head, move, base, heads)
+                tally.costs[head] = tally.gains[count].cost = cost
+                tally.gains[count].node = head
+                tally.gains[count].parent = node
+                count += 1
+        return count
+
+    def _try_block(self, tally: Tally, node: int, here: float, base: float, heads: int) -> int:
+        """The moves that would beat the tally."""
+        if self.lattice.ndim == 2:
+            return self._try_plane(tally, node, 0, here, base, heads)
+        before, after = node - self.lattice.plane, node + self.lattice.plane
+        gains = self._try_plane(tally, node, 9, here, base, heads) << 9
+        if self.lattice.corners == NEVER:
+            gains |= self._try(tally, before, 4, here, base, heads) << 4
+            return gains | self._try(tally, after, 22, here, base, heads) << 22
+        gains |= self._try_plane(tally, before, 0, here, base, heads)
+        return gains | self._try_plane(tally, after, 18, here, base, heads) << 18
+
+    def _foresee(self, tally: Tally, node: int, heads: int) -> None:
+        self._foresee_plane(tally, node, heads)
+        if self.lattice.ndim == 3:
+            self._foresee_plane(tally, node - self.lattice.plane, heads)
+            self._foresee_plane(tally, node + self.lattice.plane, heads)
+
+    def _foresee_plane(self, tally: Tally, node: int, heads: int) -> None:
+        stride = self.lattice.stride
+        prefetch(cython.address(tally.costs[node - stride]))
+        prefetch(cython.address(tally.costs[node + stride]))
+        if heads == NARROW:
+            prefetch(cython.address(self.terrain.narrow[node - stride]))
+            prefetch(cython.address(self.terrain.narrow[node + stride]))
+
+    def _try_plane(
+        self, tally: Tally, middle: int, move: int, here: float, base: float, heads: int
+    ) -> int:
+        stride = self.lattice.stride
+        above = self._try_row(tally, middle - stride, move, here, base, heads)
+        level = self._try_row(tally, middle, move + 3, here, base, heads)
+        below = self._try_row(tally, middle + stride, move + 6, here, base, heads)
+        return above + 8 * level + 64 * below
+
+    def _try_row(
+        self, tally: Tally, middle: int, move: int, here: float, base: float, heads: int
+    ) -> int:
+        left = self._try(tally, middle - 1, move, here, base, heads)
+        centre = self._try(tally, middle, move + 1, here, base, heads)
+        right = self._try(tally, middle + 1, move + 2, here, base, heads)
+        return left + 2 * centre + 4 * right
+
+    def _try(self, tally: Tally, head: int, move: int, here: float, base: float, heads: int) -> int:
+        return here + self._price(head, move, base, heads) < tally.costs[head]
+
+    def _price(self, head: int, move: int, base: float, heads: int) -> float:
+        if heads != UNREAD:
+            base += self.terrain.narrow[head] if heads == NARROW else self.terrain.wide[head]
+        return self.weights[move] * base
 
     def _list_moves(self, node: int, moves: int, line: int) -> int:
         self.listed = moves
@@ -70,8 +178,7 @@ class GridSteps(Space):
             return self._list_across_seam(node, layer, row, col, line)
         block = self._block_2d(node)
         if self.lattice.ndim == 3:
-            below = self._block_2d(node - self.lattice.plane)
-            block = below | (block << 9) | (self._block_2d(node + self.lattice.plane) << 18)
+            block = self._block_3d(node, block)
         return self._list_moves(node, self.lattice.legal_moves(block, row, col), line)
 
     def _list_across_seam(self, node: int, layer: int, row: int, col: int, line: int) -> int:
@@ -118,6 +225,12 @@ class GridSteps(Space):
         above, level, below = self._word(at - row), self._word(at), self._word(at + row)
         return (
             ((above >> shift) & 7) | (((level >> shift) & 7) << 3) | (((below >> shift) & 7) << 6)
+        )
+
+    def _block_3d(self, node: int, own_layer: int) -> int:
+        plane = self.lattice.plane
+        return (
+            self._block_2d(node - plane) | (own_layer << 9) | (self._block_2d(node + plane) << 18)
         )
 
     def _word(self, at: int) -> int:

@@ -33,9 +33,6 @@ class WholeSteps(Space):
             self.prices[step] = floor(self.steps.prices[step] * self.per_unit)
         return count
 
-    def foresee(self, node: int) -> None:
-        self.steps.foresee(node)
-
 
 class LandmarkGuide(Guide):
     """Sharpens the estimates of `compass` while it `is_on`, for up to `MOST_GOALS` goals.

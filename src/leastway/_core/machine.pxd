@@ -28,6 +28,12 @@ cdef extern from *:
         return word;
     }
 
+    static CYTHON_INLINE unsigned long long lw_bits_of(double value) {
+        unsigned long long bits;
+        memcpy(&bits, &value, 8);
+        return bits;
+    }
+
     #if defined(_WIN32)
     __declspec(dllimport) unsigned long long __stdcall GetTickCount64(void);
     #define lw_seconds() (GetTickCount64() * 1e-3)
@@ -44,6 +50,7 @@ cdef extern from *:
     int highest_bit "lw_highest_bit"(unsigned long long word) noexcept nogil
     # Eight bytes, lowest first. Naming the last one too lets the checked build test both ends.
     unsigned long long load_word "lw_load_word"(const void* first, const void* last) noexcept nogil
+    unsigned long long bits_of "lw_bits_of"(double value) noexcept nogil
     void prefetch "lw_prefetch"(const void* address) noexcept nogil
     double seconds "lw_seconds"() noexcept nogil
 

@@ -15,6 +15,11 @@ cdef struct Record:
     int parent
     unsigned int mark
 
+cdef struct Arrival:
+    double cost
+    int node
+    int parent
+
 cdef class Search
 
 
@@ -25,6 +30,15 @@ cdef class Guide:
     cdef double drift(self, int node) noexcept nogil
 
 
+cdef class Tally:
+    cdef double[::1] costs
+    cdef int[::1] parents
+    cdef Arrival[::1] batch, gains
+    cdef Py_ssize_t batch_size
+
+    cdef int grow_gains(self) except -1 with gil
+
+
 cdef class Space:
     cdef Guide guide, compass
     cdef int[::1] heads
@@ -32,7 +46,8 @@ cdef class Space:
     cdef bint keeps_straight
 
     cdef Py_ssize_t list_steps(self, int node) except -1 nogil
-    cdef void foresee(self, int node) noexcept nogil
+    @cython.locals(count=Py_ssize_t)
+    cdef Py_ssize_t list_gains(self, Tally tally) except -1 nogil
     cdef int expand(self, Search search, int node) except -1 nogil
     @cython.locals(held=int, head=int)
     cdef int _expand_along_line(self, Search search, int node, Py_ssize_t count) except -1 nogil

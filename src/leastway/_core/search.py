@@ -29,6 +29,7 @@ if not cython.compiled:
     from leastway._core.watch import Watch
 
 RECORD = np.dtype([("g", np.float64), ("parent", np.intc), ("mark", np.uintc)])
+ARRIVAL = np.dtype([("cost", np.float64), ("node", np.intc), ("parent", np.intc)])
 LAST_STAMP = 2**32 - 256
 
 
@@ -51,6 +52,21 @@ class Guide:
         return 0.0
 
 
+class Tally:
+    """What a sweep knows so far of each node, and the `batch` that it is about to expand."""
+
+    def __init__(self, size: int) -> None:
+        self.costs = np.full(size, np.inf)
+        self.parents = np.empty(size, np.intc)
+        self.batch = np.empty(64, ARRIVAL)
+        self.batch_size = 0
+        self.gains = np.empty(64 * 27, ARRIVAL)
+
+    def grow_gains(self) -> int:
+        self.gains = doubled(self.gains)
+        return 0
+
+
 class Space:
     """A map as one thread's search sees it, in one direction.
 
@@ -68,8 +84,22 @@ class Space:
         """Write the steps out of `node` to `heads` and `prices`, and return their number."""
         return 0
 
-    def foresee(self, node: int) -> None:
-        """A hint that `node` will be expanded soon."""
+    def list_gains(self, tally: Tally) -> int:
+        """Take every step out of the tally's batch. Enter those that beat it in its `costs` and
+        its `gains`, and return their number."""
+        count = 0
+        for at in range(tally.batch_size):
+            node = tally.batch[at].node
+            for step in range(self.list_steps(node)):
+                head, cost = self.heads[step], tally.batch[at].cost + self.prices[step]
+                if cost < tally.costs[head]:
+                    if count == tally.gains.shape[0]:
+                        tally.grow_gains()
+                    tally.costs[head] = tally.gains[count].cost = cost
+                    tally.gains[count].node = head
+                    tally.gains[count].parent = node
+                    count += 1
+        return count
 
     def expand(self, search: "Search", node: int) -> int:
         """Open the successors of `node`. Returning 1 declares it a goal and ends the search."""
@@ -137,7 +167,7 @@ class Search:
         if self.stamp >= LAST_STAMP:
             self._forget_stamps()
         self.stamp += STAMP_STEP
-        self.frontier.reset(bucket_width, True)
+        self.frontier.reset(bucket_width)
         self.expanded = 0
         self.next_check = 0
         self.goals_left = 1

@@ -1,8 +1,12 @@
-"""Dijkstra's algorithm for searches that cover much of the map (Dial 1969, Dinitz 1978).
+"""Dijkstra's algorithm for searches that cover much of the map.
 
-No step is cheaper than a bucket is wide, so the nodes of one bucket cannot improve each other
-and need no sorting. With no stamps, budgets or estimates either, a node costs about half of
-what it does in the best-first loop. Where some steps are nearly free the buckets are sorted.
+The open list is a radix heap (Ahuja, Mehlhorn, Orlin and Tarjan 1990) whose smallest buckets are
+as wide as the cheapest step. The nodes of such a bucket cannot improve each other, so they need
+no sorting (Dinitz 1978). Where steps may be free, a bucket holds one exact cost.
+
+Buckets far narrower than the usual step hold an entry or two, and sorting down to them is slow.
+The lowest few entries are then expanded together, in any order. One that is improved afterwards
+is simply expanded again, and each batch settles at least its lowest entry for good.
 """
 
 from typing import Any
@@ -11,24 +15,136 @@ import cython
 import numpy as np
 from numpy.typing import NDArray
 
+from leastway._core.lists import doubled
+from leastway._core.search import ARRIVAL
+
 if not cython.compiled:
-    from leastway._core.frontier import Frontier
     from leastway._core.lists import IntList
-    from leastway._core.machine import INF, prefetch
-    from leastway._core.search import Space
+    from leastway._core.machine import INF, bits_of, highest_bit, lowest_bit
+    from leastway._core.search import Space, Tally
     from leastway._core.watch import Watch
 
-    LOOK_AHEAD = 6
+    CHUNK, LEVELS, FEW = 64, 11, 32
 
 
-class Sweep:
-    """After `run`, `costs` holds each node's cost and, where that is finite, `parents` the node
+class RadixHeap:
+    """For costs that never fall below the last one taken. An entry lies at the level of the
+    highest 6-bit digit in which its rank differs from `current`, in the bucket of that digit.
+
+    A bucket is a stack of chunks in `pool`. `top` is the place after its last entry; `below`
+    is, for each chunk, the `top` that the bucket has without it, or else the next spare chunk.
+    """
+
+    def __init__(self) -> None:
+        self.pool = np.empty(16 * CHUNK, ARRIVAL)
+        self.below = np.empty(16, np.intp)
+        self.top = [0] * 704  # 64 for each level
+        self.filled = [0] * 11
+        self.reset(0.0)
+
+    def reset(self, width: float) -> None:
+        for level in range(LEVELS):
+            while self.filled[level]:
+                self.top[64 * level + lowest_bit(self.filled[level])] = 0
+                self.filled[level] &= self.filled[level] - 1
+        # Adding 2 ** 52 rounds to whole buckets. The bits of a positive double rise with it.
+        self.scale, self.bias = (1 / width, 2.0**52) if width > 1e-100 else (1.0, 0.0)
+        self.current = bits_of(self.bias)
+        self.chunks, self.spare = 0, -1
+
+    def push(self, cost: float, node: int, parent: int) -> int:
+        rank = bits_of(cost * self.scale + self.bias)
+        level = highest_bit((rank ^ self.current) | 1) // 6
+        digit = (rank >> (6 * level)) & 63
+        at = self.top[64 * level + digit]
+        if at & (CHUNK - 1) == 0:
+            one = 1
+            self.filled[level] |= one << digit
+            at = self._new_chunk(at)
+        self.pool[at].cost = cost
+        self.pool[at].node = node
+        self.pool[at].parent = parent
+        self.top[64 * level + digit] = at + 1
+        return 0
+
+    def take_chunk(self, few: int) -> int:
+        """The end in `pool` of a chunk of the lowest entries, good until the next push; 0 if the
+        heap is empty. They share one rank, or else are a whole bucket of at most `few`."""
+        while self.filled[0] == 0:
+            self.level = 1
+            while self.level < LEVELS and self.filled[self.level] == 0:
+                self.level += 1
+            if self.level == LEVELS:
+                return 0
+            if end := self.take_bucket(few):
+                return end
+            self._spread(self.level)
+        self.level = 0
+        return self._take()
+
+    def take_bucket(self, few: int) -> int:
+        """Like `take_chunk`, but only the next bucket of the same level, and only if that small."""
+        if self.filled[self.level] == 0:
+            return 0
+        last = self.top[64 * self.level + lowest_bit(self.filled[self.level])] - 1
+        return self._take() if last % CHUNK < few and self.below[last // CHUNK] == 0 else 0
+
+    def _take(self) -> int:
+        bucket = 64 * self.level + lowest_bit(self.filled[self.level])
+        end = self.top[bucket]
+        self.top[bucket] = self._release(end)
+        if self.top[bucket] == 0:
+            self.filled[self.level] &= self.filled[self.level] - 1
+        return end
+
+    def _spread(self, level: int) -> int:
+        """Move the lowest bucket of a level down to the levels below it, which are empty."""
+        bucket = 64 * level + lowest_bit(self.filled[level])
+        self.filled[level] &= self.filled[level] - 1
+        least, end = INF, self.top[bucket]
+        while end:
+            for at in range((end - 1) & -CHUNK, end):
+                least = min(least, self.pool[at].cost)
+            end = self.below[(end - 1) // CHUNK]
+        self.current = bits_of(least * self.scale + self.bias)
+        end, self.top[bucket] = self.top[bucket], 0
+        while end:
+            for at in range((end - 1) & -CHUNK, end):
+                self.push(self.pool[at].cost, self.pool[at].node, self.pool[at].parent)
+            end = self._release(end)
+        return 0
+
+    def _new_chunk(self, old_top: int) -> int:
+        chunk = self.spare
+        if chunk >= 0:
+            self.spare = self.below[chunk]
+        else:
+            if self.chunks == self.below.shape[0]:
+                self._grow()
+            chunk = self.chunks
+            self.chunks += 1
+        self.below[chunk] = old_top
+        return chunk * CHUNK
+
+    def _release(self, end: int) -> int:
+        chunk = (end - 1) // CHUNK
+        rest = self.below[chunk]
+        self.below[chunk] = self.spare
+        self.spare = chunk
+        return rest
+
+    def _grow(self) -> int:
+        self.pool, self.below = doubled(self.pool), doubled(self.below)
+        return 0
+
+
+class Sweep(Tally):
+    """After `run`, each node that was settled has its cost in `costs`, and in `parents` the node
     before it (-1 for a source)."""
 
     def __init__(self, size: int, watch: Watch) -> None:
-        self.costs = np.full(size, np.inf)
-        self.parents = np.empty(size, np.intc)
-        self.frontier = Frontier()
+        Tally.__init__(self, size)
+        self.heap = RadixHeap()
         self.watch = watch
         self.lowest, self.highest = size, -1
 
@@ -36,51 +152,39 @@ class Sweep:
         for node in range(self.lowest, self.highest + 1):
             self.costs[node] = INF
         self.lowest, self.highest = self.costs.shape[0], -1
-        self.expanded = 0
+        self.expanded = self.next_poll = 0
         self.was_cut_off = False
-        if cheapest_step > 1e-300 and 512 * cheapest_step >= typical_step:
-            self.frontier.reset(cheapest_step, False)
-        else:
-            self.frontier.reset(typical_step / 512, True)
+        self.few = FEW if 256 * cheapest_step < typical_step else 0
+        self.heap.reset(cheapest_step * (1 - 1e-6))
 
     def add_source(self, node: int) -> int:
-        return self._reach(node, 0.0, -1) if self.costs[node] > 0 else 0
+        if self.costs[node] > 0:
+            self.costs[node] = self.gains[0].cost = 0.0
+            self.gains[0].node, self.gains[0].parent = node, -1
+            self._push_gains(1, INF)
+        return 0
 
     def run(self, space: Space, goals: IntList, max_cost: float) -> int:
-        """Sweep until every goal has its final cost; with no goals, until nothing is left."""
+        """Sweep until every goal is settled; with no goals, until nothing is left."""
         waiting = 0
-        while True:
-            node = self.frontier.pop()
-            if node < 0:
-                return 0
-            cost_here = self.frontier.key
-            if cost_here > self.costs[node]:
+        while end := self.heap.take_chunk(self.few):
+            self.batch_size = 0
+            while end:
+                self._add_to_batch(end)
+                end = self.heap.take_bucket(self.few - self.batch_size)
+            if self.batch_size == 0:
                 continue
-            self.expanded += 1
-            if self.expanded & 4095 == 0:
-                self.watch.done = self.expanded
-                self.watch.poll()
-            while waiting < goals.size and self.costs[goals.items[waiting]] <= cost_here:
+            while waiting < goals.size and self._is_passed(goals.items[waiting]):
                 waiting += 1
                 if waiting == goals.size:
                     return 0
-            if self.frontier.near_size > LOOK_AHEAD:
-                self._foresee(space, self.frontier.near[self.frontier.near_size - LOOK_AHEAD].node)
-
-            # Which steps improve on their head is hard to predict, so gather them without a branch.
-            better = 0
-            for step in range(space.list_steps(node)):
-                head = space.heads[step]
-                cost = cost_here + space.prices[step]
-                space.heads[better] = head
-                space.prices[better] = cost
-                better += cost < self.costs[head]
-            for step in range(better):
-                head, cost = space.heads[step], space.prices[step]
-                if cost > max_cost:
-                    self.was_cut_off = True
-                elif cost < self.costs[head]:  # again, as parallel steps share a head
-                    self._reach(head, cost, node)
+            self._push_gains(space.list_gains(self), max_cost)
+            self.expanded += self.batch_size
+            if self.expanded >= self.next_poll:
+                self.next_poll = self.expanded + 4096
+                self.watch.done = self.expanded
+                self.watch.poll()
+        return 0
 
     def trace_back(self, node: int, trail: IntList) -> int:
         while node >= 0:
@@ -95,17 +199,39 @@ class Sweep:
                 self.parents[node] = self.parents[node] if self.costs[node] < INF else -1
         return np.asarray(self.costs), np.asarray(self.parents), self.was_cut_off
 
-    def _reach(self, node: int, cost: float, parent: int) -> int:
-        self.costs[node] = cost
-        self.parents[node] = parent
-        self.lowest = min(self.lowest, node)
-        self.highest = max(self.highest, node)
-        return self.frontier.push(cost, node)
+    def _add_to_batch(self, end: int) -> None:
+        """Batch a chunk's entries, less those since improved on. No branch could guess which."""
+        count = self.batch_size
+        for at in range((end - 1) & -CHUNK, end):
+            is_current = self.heap.pool[at].cost <= self.costs[self.heap.pool[at].node]
+            self.batch[count] = self.heap.pool[at]
+            count += is_current
+        for at in range(self.batch_size, count):
+            self.parents[self.batch[at].node] = self.batch[at].parent
+        self.batch_size = count
 
-    def _foresee(self, space: Space, node: int) -> None:
-        prefetch(cython.address(self.costs[node]))
-        prefetch(cython.address(self.parents[node]))
-        space.foresee(node)
+    def _is_passed(self, goal: int) -> bool:
+        """Whether the whole batch ranks above the goal, whose entry has then been taken."""
+        rank = self.costs[goal] * self.heap.scale + self.heap.bias
+        at = 0
+        while (
+            at < self.batch_size and rank < self.batch[at].cost * self.heap.scale + self.heap.bias
+        ):
+            at += 1
+        return at == self.batch_size
+
+    def _push_gains(self, count: int, max_cost: float) -> int:
+        lowest, highest = self.lowest, self.highest
+        for at in range(count):
+            node, cost = self.gains[at].node, self.gains[at].cost
+            lowest, highest = min(lowest, node), max(highest, node)
+            if cost <= max_cost:
+                self.heap.push(cost, node, self.gains[at].parent)
+            elif self.costs[node] > max_cost:
+                self.costs[node] = INF
+                self.was_cut_off = True
+        self.lowest, self.highest = lowest, highest
+        return 0
 
 
 def spread_owners(parents: NDArray[np.intc], owners: NDArray[np.intc]) -> None:

@@ -38,6 +38,7 @@ cdef class Terrain(Atlas):
     cpdef survey(self)
     cdef inline double cost_at(self, int node) noexcept nogil
     cpdef double read(self, int node) noexcept nogil
+    cdef bint has_walls(self) noexcept nogil
     cpdef bint is_even(self) noexcept nogil
     cpdef bint has_canonical_paths(self) noexcept nogil
     @cython.locals(stops=Stops)

@@ -101,6 +101,11 @@ class Terrain(Atlas):
     def read(self, node: int) -> float:
         return self.cost_at(node) if self.is_open(node) else INF
 
+    def has_walls(self) -> bool:
+        """For a terrain with costs."""
+        cells = self.lattice.extent[0] * self.lattice.extent[1] * self.lattice.extent[2]
+        return self.at_ground + self.off_ground < cells
+
     def is_even(self) -> bool:
         return self.off_ground == 0 and self.ground > 0 and not self.lattice.rows_differ
 
