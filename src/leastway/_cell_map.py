@@ -153,6 +153,16 @@ class CellMap(Map):
             self._names.labels(self._names.nodes(getattr(cells, "nodes", cells), "cells"))
         )
 
+    def __repr__(self) -> str:
+        from leastway._views import as_text
+
+        return as_text(self)
+
+    def _repr_html_(self) -> str:
+        from leastway._views import as_html
+
+        return as_html(self)
+
     def __getstate__(self) -> dict[str, Any]:
         with self._pinned() as pool:
             terrain: Any = pool.atlas

@@ -27,11 +27,13 @@ class Frame:
     x = a * col + b * row + c and y = d * col + e * row + f.
     `crs` is the coordinate reference system as text, such as "EPSG:32632" or WKT.
     `geographic` says that x and y are longitude and latitude.
+    `y_down` says that y grows downward, as on a screen.
     """
 
     transform: tuple[float, float, float, float, float, float]
     crs: str | None = None
     geographic: bool = False
+    y_down: bool = False
 
     def __post_init__(self) -> None:
         a, b, c, d, e, f = numbers = tuple(float(number) for number in self.transform)

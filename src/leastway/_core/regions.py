@@ -1,7 +1,8 @@
-"""Remembers which nodes a failed search could reach, so that the next one is refused at once."""
+"""Regions: those that failed searches found, so that the next is refused at once, and a census."""
 
 import cython
 import numpy as np
+from numpy.typing import NDArray
 
 if not cython.compiled:
     from leastway._core.lists import IntList
@@ -74,3 +75,48 @@ class Regions:
                     self.labels[head] = label
             at += 1
         return True
+
+
+class Census:
+    """Measures regions by flooding them. `unseen` has a 1 for each node that no flood has reached.
+    Where steps are one-way, `back` lists them reversed, so that a region ignores direction."""
+
+    def __init__(self, steps: Space, back: Space | None, unseen: NDArray[np.uint8]) -> None:
+        self.steps, self.back, self.unseen = steps, back, unseen
+        self.shore, self.next_shore = IntList(), IntList()
+        self.watch = Watch()
+
+    def sizes(self) -> NDArray[np.intc]:
+        """The number of nodes in each region that is still unseen."""
+        sizes = IntList()
+        for node in range(self.unseen.shape[0]):
+            if self.unseen[node]:
+                sizes.append(self.flood(node))
+        return sizes.to_array()
+
+    def flood(self, start: int) -> int:
+        """Returns how many nodes it reached."""
+        count = 0
+        self.unseen[start] = 0
+        self.next_shore.size = 0
+        self.next_shore.append(start)
+        while self.next_shore.size:
+            self.shore, self.next_shore = self.next_shore, self.shore
+            self.next_shore.size = 0
+            count += self.shore.size
+            for at in range(self.shore.size):
+                self.watch.done += 1
+                if self.watch.done & 8191 == 0:
+                    self.watch.poll()
+                self._spread(self.steps, self.shore.items[at])
+                if self.back is not None:
+                    self._spread(self.back, self.shore.items[at])
+        return count
+
+    def _spread(self, space: Space, node: int) -> int:
+        for step in range(space.list_steps(node)):
+            head = space.heads[step]
+            if self.unseen[head]:
+                self.unseen[head] = 0
+                self.next_shore.append(head)
+        return 0

@@ -161,6 +161,11 @@ def read(
     return grid
 
 
+def image_of(file: str) -> str:
+    """The name of the image that a map's YAML file refers to."""
+    return _Settings(Source(file)).image().name
+
+
 def _occupancy(
     darkness: NDArray[np.float64], low: float, high: float, scale: bool
 ) -> NDArray[np.float64]:

@@ -62,7 +62,7 @@ def read(
     grid = Grid(costs=costs, **rules)
     if orientation == "orthogonal":
         width, height = (whole(source, attributes, name) for name in ("tilewidth", "tileheight"))
-        grid._frame = Frame((width, 0, left * width, 0, height, top * height))
+        grid._frame = Frame((width, 0, left * width, 0, height, top * height), y_down=True)
     return grid
 
 

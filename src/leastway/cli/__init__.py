@@ -1,0 +1,63 @@
+"""The `leastway` command. Each subcommand has a module; docs/command.md is the manual."""
+
+import sys
+import warnings
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+import typer
+
+from leastway import __version__
+from leastway.cli import check, console, field, info, matrix, path, prepare
+from leastway.cli.flags import in_flags
+from leastway.errors import LeastwayError
+
+__all__ = ["main"]
+
+_BAD_INPUT, _INTERRUPTED = 2, 130
+# Some versions of Typer take this class from Click, and others keep it to themselves.
+_UsageError: Any = typer.BadParameter.__base__
+
+_app = typer.Typer(add_completion=False, context_settings={"help_option_names": ["-h", "--help"]})
+for _command in (path.path, field.field, matrix.matrix, prepare.prepare, info.info, check.check):
+    _app.command()(_command)
+
+
+@_app.callback(invoke_without_command=True)
+def _leastway(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """Shortest paths on tile maps, robots' maps, cost rasters, voxels and road networks.
+
+    The exit status is 0 for an answer, 1 for no path or a mismatch, and 2 for bad input.
+    """
+    if version:
+        print(f"leastway {__version__}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        typer.echo(context.get_help())
+        raise typer.Exit(_BAD_INPUT)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run the command on these arguments, or on the process's own, and return its exit status."""
+    if hasattr(sys.stdout, "reconfigure"):
+        sys.stdout.reconfigure(errors="backslashreplace")  # for labels that a terminal lacks
+    command = typer.main.get_command(_app)
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_: console.warn(in_flags(str(message)))
+            return command.main(arguments, "leastway", standalone_mode=False) or 0
+    except _UsageError as error:
+        asked = "leastway" if error.ctx is None else error.ctx.command_path
+        console.complain(f"{error.format_message()} (see `{asked} --help`)")
+    except LeastwayError as error:
+        console.complain(in_flags(str(error)))
+    except MemoryError:
+        console.complain("there is not enough memory for this")
+    except OSError as error:
+        console.complain(str(error))
+    except (KeyboardInterrupt, typer.Abort):
+        return _INTERRUPTED
+    return _BAD_INPUT

@@ -1,0 +1,82 @@
+"""What the command says to a person: errors, warnings, progress, numbers and tables."""
+
+import math
+import os
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+import typer
+
+PROGRESS_DELAY = 0.2  # seconds; work that ends sooner shows no bar
+_MARK_COLOURS = {"*": "yellow", "S": "green", "G": "red", "V": "cyan"}
+
+
+def complain(problem: str) -> None:
+    typer.echo(f"error: {printable(problem)}", err=True)
+
+
+def warn(problem: str) -> None:
+    typer.echo(f"warning: {printable(problem)}", err=True)
+
+
+def printable(value: object) -> str:
+    """Text on one line, with nothing in it that a terminal would obey."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in str(value))
+
+
+def number(value: float) -> str:
+    """Six significant digits, or more where the whole part needs them."""
+    return f"{value:.0f}" if 1e5 <= abs(value) < 1e15 else f"{value:.6g}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def table(rows: Sequence[Sequence[Any]]) -> list[str]:
+    """Aligned columns, with a dash for an infinite cost."""
+    cells = [[_cell(value) for value in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return ["  ".join(map(str.rjust, row, widths)) for row in cells]
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, float):
+        return "-" if value == math.inf else number(value)
+    return printable(value)
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
+    """A function of (done, total) that draws a bar on stderr, if that is a terminal."""
+    due = time.monotonic() + PROGRESS_DELAY if sys.stderr.isatty() else math.inf
+    bar: Any = None
+
+    def report(done: int, total: int) -> None:
+        nonlocal bar, due
+        if time.monotonic() < due:
+            return
+        due = time.monotonic() + PROGRESS_DELAY / 4
+        if bar is None:
+            from rich.console import Console
+            from rich.markup import escape
+            from rich.progress import Progress
+
+            bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
+            bar.add_task(escape(printable(label)), total=total)
+            stack.enter_context(bar)
+        bar.update(bar.task_ids[0], completed=done, total=total)
+
+    with ExitStack() as stack:
+        yield report
+
+
+def coloured(line: str) -> str:
+    """A line of a sketched map, with its marks in colour if stdout is a terminal."""
+    if not sys.stdout.isatty() or os.environ.get("NO_COLOR") or os.name == "nt":
+        return line
+    styles = {mark: typer.style(mark, colour, bold=True) for mark, colour in _MARK_COLOURS.items()}
+    return line.translate(str.maketrans(styles | {".": typer.style(".", dim=True)}))

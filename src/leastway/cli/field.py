@@ -1,0 +1,148 @@
+"""`leastway field`: the cost between every node and the nearest of some places."""
+
+import io
+import math
+import os
+from typing import Annotated, Any
+
+import numpy as np
+import typer
+
+from leastway.cli import console, flags, geo, output, places
+from leastway.cli.flags import option
+from leastway.cli.maps import MapFile
+from leastway.errors import InputError
+from leastway.field import Field
+
+MOST_PRINTED = 40, 20  # rows and columns
+_OUTPUT_HELP = "Write .tif, .npy, .json, .csv, .geojson or .txt."
+
+
+@flags.with_map_flags
+def field(
+    file: flags.MapArgument,
+    *,
+    sources: Annotated[
+        list[str] | None,
+        option(None, "--from", help="Costs from here. Repeat for more.", metavar="PLACE"),
+    ] = None,
+    goals: Annotated[
+        list[str] | None,
+        option(None, "--to", help="Costs to here. Repeat for more.", metavar="PLACE"),
+    ] = None,
+    world: flags.World = False,
+    max_cost: Annotated[float | None, option(None, help="Stop at this cost.", metavar="N")] = None,
+    json: flags.Json = False,
+    csv: flags.Csv = False,
+    geojson: flags.GeoJson = False,
+    out: Annotated[
+        str | None, option(None, "--output", "-o", help=_OUTPUT_HELP, metavar="FILE")
+    ] = None,
+    plot: flags.Plot = None,
+    map_flags: dict[str, Any],
+) -> int:
+    """Find the cost from, or to, the nearest of some places, for the whole map."""
+    outputs = output.Outputs(out, list(output.KINDS.values()), json=json, csv=csv, geojson=geojson)
+    if sources and goals:
+        raise InputError("a field runs --from places or --to places, not both")
+    if plot is not None:
+        from leastway.cli import pictures
+
+        suffix = outputs.expect("--plot", plot, pictures.SUFFIXES)
+    opened = MapFile(file, map_flags)
+    map = opened.map
+    outputs.spare(opened.files)
+    if outputs.kind == "geojson":
+        geo.require_geojson(map)
+    if outputs.kind == "geotiff" and (len(getattr(map, "shape", ())) != 2 or map._rules.layout):
+        raise InputError(f"a GeoTIFF holds a 2-D grid of squares, which {file} is not; write .csv")
+
+    roots = places.typed(opened, "--to" if goals else "--from", goals or sources, world)
+    if not (roots := roots or opened.marks().starts):
+        raise InputError(f"{file} marks no start; give --from PLACE or --to PLACE")
+    faults = [f"{places.shown(n)} {how}" for n in roots if (how := places.on_wall(opened, n))]
+    if len(faults) == len(roots):
+        typer.echo(f"no field: {'; '.join(faults)}", err=True)
+        return 1
+    for fault in faults:
+        console.warn(fault)
+
+    limit = math.inf if max_cost is None else max_cost
+    with console.progress_bar("field") as progress:
+        result = (map.field_to if goals else map.field_from)(
+            roots, max_cost=limit, progress=progress
+        )
+    costs = result.costs
+    reached = costs < np.inf
+    ends = places.shown(roots[0]) if len(roots) == 1 else f"{len(roots)} places"
+    heading = f"{'to' if goals else 'from'} {ends}"
+    count = console.counted(int(np.count_nonzero(reached)), "cell" if opened.is_grid else "node")
+    farthest = console.number(costs.max(where=reached, initial=0))
+    summary = [f"{heading}: {count} reached, the dearest at cost {farthest}"]
+    if plot is not None:
+        title = f"{os.path.basename(file)}: cost {heading}"
+        outputs.add(plot, pictures.picture(opened.plain, suffix, title, field=result))
+
+    writers: dict[str, Any] = {
+        "text": lambda: output.lines([*_as_table(map, costs, out is None), *summary]),
+        "json": lambda: _as_json(map, result),
+        "csv": lambda: _as_csv(map, result),
+        "geojson": lambda: _as_geojson(map, result),
+        "geotiff": lambda: geo.geotiff(map, costs),
+        "npy": lambda: _as_npy(costs),
+    }
+    outputs.finish(summary, writers)
+    return 0
+
+
+def _as_table(map: Any, costs: Any, is_for_screen: bool) -> list[str]:
+    from leastway._views import rows_run_upward
+
+    too_large = any(size > most for size, most in zip(costs.shape, MOST_PRINTED, strict=False))
+    if is_for_screen and (too_large or costs.ndim == 3):
+        return []
+    if costs.ndim == 1:
+        return console.table(list(zip(map.nodes, costs.tolist(), strict=True)))
+    rows = costs.reshape(-1, costs.shape[-1]).tolist()
+    return console.table(rows[::-1] if rows_run_upward(map) else rows)
+
+
+def _as_json(map: Any, field: Field) -> str:
+    labels = {} if hasattr(map, "shape") else {"nodes": map.nodes}
+    costs = np.where(field.costs < np.inf, field.costs, None).tolist()  # type: ignore[call-overload]
+    return output.as_json(labels | {"costs": costs, "owner": field.owner.tolist()})
+
+
+def _reached(map: Any, field: Field) -> tuple[Any, list[float], list[int]]:
+    """The nodes that have a cost, those costs, and their owners."""
+    reached = field.costs < np.inf
+    nodes: Any = np.argwhere(reached)
+    if not hasattr(map, "shape"):
+        nodes = map._pool.atlas.names.labels(nodes[:, 0])
+    return nodes, field.costs[reached].tolist(), field.owner[reached].tolist()
+
+
+def _as_csv(map: Any, field: Field) -> str:
+    nodes, costs, owners = _reached(map, field)
+    columns = output.node_columns(map, nodes) | {"cost": costs, "owner": owners}
+    return output.as_csv(list(columns), zip(*columns.values(), strict=True))
+
+
+def _as_geojson(map: Any, field: Field) -> str:
+    nodes, costs, owners = _reached(map, field)
+    points = geo.for_geojson(map, nodes).tolist()
+    if hasattr(map, "shape"):
+        names = [{"row": row, "col": col} for row, col in nodes.tolist()]
+    else:
+        names = [{"node": node} for node in nodes]
+    features = [
+        geo.feature("Point", point, name | {"cost": cost, "owner": owner})
+        for point, name, cost, owner in zip(points, names, costs, owners, strict=True)
+    ]
+    return output.as_json(geo.collection(features))
+
+
+def _as_npy(costs: Any) -> bytes:
+    stream = io.BytesIO()
+    np.save(stream, costs)
+    return stream.getvalue()

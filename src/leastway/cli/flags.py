@@ -1,0 +1,233 @@
+"""The flags that say how to read a map, which every subcommand shares."""
+
+import functools
+import inspect
+import math
+import re
+from collections.abc import Callable
+from typing import Annotated, Any
+
+import typer
+
+from leastway.errors import InputError
+
+GRIDS, GRAPHS, FILES = "Rules of grids", "Rules of graphs", "Reading the file"
+
+
+def option(panel: str | None, *names: str, help: str, metavar: str | None = None) -> Any:
+    return typer.Option(
+        *names, help=help, metavar=metavar, rich_help_panel=panel, show_default=False
+    )
+
+
+def _grid(help: str, metavar: str | None = None, *names: str) -> Any:
+    return option(GRIDS, *names, help=help, metavar=metavar)
+
+
+def _graph(help: str, metavar: str | None = None, *names: str) -> Any:
+    return option(GRAPHS, *names, help=help, metavar=metavar)
+
+
+def _file(help: str, metavar: str | None = None, *names: str) -> Any:
+    return option(FILES, *names, help=help, metavar=metavar)
+
+
+MapArgument = Annotated[
+    str, typer.Argument(metavar="MAP", help="A map in any format that Leastway reads.")
+]
+World = Annotated[
+    bool,
+    option(None, "--world", help="Places are world coordinates: x,y or longitude,latitude."),
+]
+Json = Annotated[bool, option(None, "--json", help="Print JSON.")]
+Csv = Annotated[bool, option(None, "--csv", help="Print CSV.")]
+GeoJson = Annotated[bool, option(None, "--geojson", help="Print GeoJSON.")]
+Plot = Annotated[
+    str | None, option(None, help="Draw a picture: .png, .svg, .pdf or .jpg.", metavar="FILE")
+]
+Algorithm = Annotated[
+    str | None, option(None, help="auto, astar, dijkstra, bidirectional or jps.", metavar="NAME")
+]
+
+
+def _declarations(
+    diagonal: Annotated[bool | None, _grid("Allow diagonal steps, or forbid them.")],
+    corners: Annotated[str | None, _grid("Diagonals by walls: avoid, cut or squeeze.", "RULE")],
+    step_cost: Annotated[str | None, _grid("Price a step by: enter or mean.", "RULE")],
+    spacing: Annotated[str | None, _grid("A cell's size: one, or one for each axis.", "N,N")],
+    diagonal_cost: Annotated[float | None, _grid("A diagonal's length in cells.", "N")],
+    wrap: Annotated[str | None, _grid("Join opposite edges: all, or axes such as 1.", "AXES")],
+    layout: Annotated[str | None, _grid("Hexes: odd-r, even-r, odd-q or even-q.", "NAME")],
+    radius: Annotated[float | None, _grid("Keep a round agent clear of the walls.", "N")],
+    directed: Annotated[
+        bool | None, _graph("Whether edges are one-way.", None, "--directed/--undirected")
+    ],
+    weight: Annotated[str | None, _graph("The column or attribute of weights.", "NAME")],
+    unweighted: Annotated[bool | None, _graph("Count each edge as 1.", None, "--unweighted")],
+    source: Annotated[str | None, _graph("The column where edges start.", "NAME")],
+    target: Annotated[str | None, _graph("The column where edges end.", "NAME")],
+    positions: Annotated[str | None, _graph("A table of node, x, y, or a .co file.", "FILE")],
+    no_positions: Annotated[bool | None, _graph("Load no positions.", None, "--no-positions")],
+    format: Annotated[str | None, _file("The map's format, if not by its suffix.", "NAME")],
+    values: Annotated[str | None, _file("Numbers are: walls, walkable or costs.", "KIND")],
+    legend: Annotated[list[str] | None, _file("Costs of symbols: '~=3,T=wall'.", "KEY=COST")],
+    geographic: Annotated[bool | None, _file("Whether coordinates are degrees.")],
+    threshold: Annotated[float | None, _file("Images: walls are darker than this.", "0..1")],
+    negate: Annotated[bool | None, _file("Images and ROS: walls are light.")],
+    unknown: Annotated[str | None, _file("ROS: unknown is wall, free or a cost.", "KIND")],
+    occupancy_cost: Annotated[float | None, _file("ROS: the price of occupancy.", "N")],
+    mode: Annotated[str | None, _file("ROS: trinary, scale or raw.", "NAME")],
+    free_thresh: Annotated[float | None, _file("ROS: free up to this.", "0..1")],
+    occupied_thresh: Annotated[float | None, _file("ROS: occupied from this.", "0..1")],
+    band: Annotated[int | None, _file("GeoTIFF: the band, from 1.", "N")],
+    layer: Annotated[list[str] | None, _file("Tiled: a layer of walls.", "NAME")],
+    wall_tiles: Annotated[list[str] | None, _file("Tiled: the tiles that are walls.", "ID,ID")],
+    header: Annotated[bool | None, _file("Tables: whether there is a header.")],
+    delimiter: Annotated[str | None, _file("Tables: a character, or tab.", "CHAR")],
+    decimal: Annotated[str | None, _file("Tables: the decimal mark.", "CHAR")],
+    encoding: Annotated[str | None, _file("Text: such as cp1252 or utf-16.", "NAME")],
+) -> None:
+    """Only its signature is used: Typer reads flags from parameters."""
+
+
+_MAP_FLAGS = [
+    parameter.replace(kind=parameter.KEYWORD_ONLY, default=None)
+    for parameter in inspect.signature(_declarations).parameters.values()
+]
+
+
+def with_map_flags(command: Callable[..., int]) -> Callable[..., int]:
+    """Give a subcommand the shared flags. Those that were used arrive in its `map_flags`."""
+
+    @functools.wraps(command)
+    def run(**arguments: Any) -> int:
+        shared = {flag.name: arguments.pop(flag.name) for flag in _MAP_FLAGS}
+        used = {name: value for name, value in shared.items() if value not in (None, [], ())}
+        return command(**arguments, map_flags=used)
+
+    own = [p for p in inspect.signature(command).parameters.values() if p.name != "map_flags"]
+    run.__signature__ = inspect.Signature([*own, *_MAP_FLAGS])  # type: ignore[attr-defined]
+    run.__annotations__ = {flag.name: flag.annotation for flag in [*own, *_MAP_FLAGS]}
+    return run
+
+
+def load_options(map_flags: dict[str, Any]) -> dict[str, Any]:
+    """The flags as keywords of `load`, but for --radius and --wrap, which need the map."""
+    options = {
+        name: _PARSERS[name](value) if name in _PARSERS else value
+        for name, value in map_flags.items()
+        if name not in ("radius", "wrap")
+    }
+    for denial, name in (("unweighted", "weight"), ("no_positions", "positions")):
+        if options.pop(denial, False):
+            if name in options:
+                raise InputError(f"give {as_flag(name)} or {as_flag(denial)}, not both")
+            options[name] = None
+    return options
+
+
+def numbers_in(text: str) -> list[float] | None:
+    """The finite numbers in `3,4`, `(3, 4)` or `3 4`; None if it holds anything else."""
+    words = re.split(r"\s*[,;]\s*|\s+", text.strip().strip("()[]").strip().replace("\u2212", "-"))
+    try:
+        values = list(map(float, words))
+    except ValueError:
+        return None
+    return values if all(map(math.isfinite, values)) else None
+
+
+def whole_numbers_in(text: str, flag: str, form: str) -> list[int]:
+    values = numbers_in(text)
+    if values is None or not all(value.is_integer() for value in values):
+        raise InputError(f"{flag} takes {form}, not {text!r}")
+    return list(map(int, values))
+
+
+def _spacing(text: str) -> float | list[float]:
+    if (sizes := numbers_in(text)) is None:
+        raise InputError(f"--spacing takes a number, or one for each axis as in 2,3; not {text!r}")
+    return sizes[0] if len(sizes) == 1 else sizes
+
+
+def _legend(texts: list[str]) -> dict[str, float]:
+    legend = {}
+    for text in texts:
+        # The key may itself be a comma, an equals sign or a space.
+        pairs = re.findall(r"(.[^=,]*)=([^=,]+)(?:,|$)", text)
+        if ",".join(map("=".join, pairs)) != text:
+            raise InputError(f"--legend takes KEY=COST pairs, such as '~=3,T=wall', not {text!r}")
+        for key, cost in pairs:
+            try:
+                legend[key.strip() or " "] = float(
+                    "inf" if cost.strip().lower() == "wall" else cost
+                )
+            except ValueError:
+                raise InputError(
+                    f"--legend gives {key!r} the cost {cost!r}: not a number or wall"
+                ) from None
+    return legend
+
+
+def _column(text: str) -> str | int:
+    return int(text) if re.fullmatch(r"[0-9]{1,4}", text) else text
+
+
+def _number_or_word(text: str) -> Any:
+    try:
+        value = float(text)
+    except ValueError:
+        return text
+    return int(value) if value.is_integer() else value
+
+
+def numeric_keys(legend: dict[str, float]) -> dict[Any, float]:
+    return {_number_or_word(key): cost for key, cost in legend.items()}
+
+
+_PARSERS: dict[str, Callable[[Any], Any]] = {
+    "spacing": _spacing,
+    "legend": _legend,
+    "source": _column,
+    "target": _column,
+    "weight": _column,
+    "unknown": _number_or_word,
+    "delimiter": lambda text: "\t" if text.lower() in ("tab", r"\t") else text,
+    "wall_tiles": lambda texts: whole_numbers_in(",".join(texts), "--wall-tiles", "tile ids"),
+}
+
+_OWN_FLAGS = (
+    *("algorithm", "heuristic_weight", "max_cost", "max_expansions", "timeout", "closest"),
+    *("any_angle", "turn_cost", "workers", "points_encoding"),
+)
+_NAMES = "|".join([*(flag.name for flag in _MAP_FLAGS), *_OWN_FLAGS])
+_SPECIAL = {
+    "weight=None": "--unweighted",
+    "positions=None": "--no-positions",
+    "directed=False": "--undirected",
+}
+
+
+def as_flag(keyword: str) -> str:
+    return "--" + keyword.replace("_", "-")
+
+
+def in_flags(message: str) -> str:
+    """A message from the library, with its keywords written as the command's flags."""
+
+    def setting(match: re.Match[str]) -> str:
+        flag, value = as_flag(match[1]), match[2] or ""
+        if value in ("True", "False"):
+            return _SPECIAL.get(match[0], flag if value == "True" else f"--no-{flag[2:]}")
+        bare = value.strip("'") if re.fullmatch(r"'[\w-]+'", value) else value
+        return _SPECIAL.get(match[0], f"{flag} {bare}".rstrip())
+
+    def listing(match: re.Match[str]) -> str:
+        return f"{as_flag(match[1])}; it takes {', '.join(map(as_flag, match[2].split(', ')))}"
+
+    message = message.replace(", or the query a heuristic=", "")
+    message = re.sub(r"option '(\w+)'; it takes (?!none)([\w, ]+)", listing, message)
+    message = re.sub(
+        rf"(?<= )({_NAMES})=(True|False|None|'[^']*')?(?![^\s,;:)])", setting, f" {message}"
+    )
+    subject = rf"(^ |: )({_NAMES})(?= must | needs | is for | prices | counts | has no )"
+    return re.sub(subject, lambda match: match[1] + as_flag(match[2]), message).lstrip()

@@ -1,0 +1,69 @@
+"""Opens the map that a subcommand was given."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from leastway._cell_map import CellMap
+from leastway.cli import flags
+from leastway.errors import InputError
+
+if TYPE_CHECKING:
+    from leastway.formats import Marks
+
+_DRAWN_IN_SYMBOLS = ("text", "movingai")
+
+
+class MapFile:
+    """Attributes:
+    map: The map to search, whose walls --radius has grown.
+    plain: The map as the file gives it.
+    files: Every file that it was read from.
+    """
+
+    def __init__(self, file: str, map_flags: dict[str, Any]) -> None:
+        from leastway import formats
+
+        self.name, self._options = file, flags.load_options(map_flags)
+        self.format = formats.format_of(file, **self._options).name
+        self._options["format"] = self.format
+        if "legend" in self._options and self.format not in _DRAWN_IN_SYMBOLS:
+            self._options["legend"] = flags.numeric_keys(self._options["legend"])
+        self.plain: Any = self._load(map_flags.get("wrap"))
+        self.map: Any = self.plain
+        self.is_grid = isinstance(self.map, CellMap)
+        self.radius: float | None = map_flags.get("radius")
+        if self.radius is not None:
+            self.require_squares("--radius")
+            self.map = self.plain.inflated(self.radius)
+
+        self.files = [file, self._options.get("positions")]
+        if self.format == "ros":
+            from leastway.formats.ros import image_of
+
+            self.files.append(image_of(file))
+
+    def marks(self) -> Marks:
+        from leastway.formats import read_marks
+
+        return read_marks(self.name, **self._options)
+
+    def require_squares(self, flag: str) -> None:
+        if not self.is_grid or self.map._rules.layout is not None:
+            kind = "has hexes" if self.is_grid else "is a graph"
+            raise InputError(f"{flag} is for grids of squares or cubes, but {self.name} {kind}")
+
+    def _load(self, wrap: str | None) -> Any:
+        from leastway.formats import load
+
+        if wrap is None:
+            return load(self.name, **self._options)
+        if wrap.lower() == "all":
+            return load(self.name, **self._options, wrap=True)
+        form = "all, or axes counted from 0, as in 1 or 0,1"
+        axes = flags.whole_numbers_in(wrap, "--wrap", form)
+        # Only the map can tell how many axes it has.
+        ndim = len(getattr(load(self.name, **self._options), "shape", (0, 0)))
+        if not all(0 <= axis < ndim for axis in axes):
+            raise InputError(f"--wrap takes axes from 0 to {ndim - 1} on this map, not {wrap!r}")
+        return load(self.name, **self._options, wrap=[axis in axes for axis in range(ndim)])

@@ -1,0 +1,170 @@
+"""Where a subcommand's results go, and how they are spelt in JSON and CSV."""
+
+from __future__ import annotations
+
+import csv
+import io
+import json
+import math
+import os
+import re
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from leastway._files import replacing
+from leastway.cli import geo
+from leastway.errors import FileError, InputError
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Mapping, Sequence
+
+KINDS = {
+    ".txt": "text",
+    ".json": "json",
+    ".csv": "csv",
+    ".geojson": "geojson",
+    ".tif": "geotiff",
+    ".tiff": "geotiff",
+    ".npy": "npy",
+}
+
+# What a spreadsheet would run as a formula, or turn into a number, a date or a truth value.
+_NOT_KEPT = re.compile(
+    r"\s*[=+\-@\uff1d\uff0b\uff0d\uff20].*|[\t\r\n'].*|\s*\(?[$\u20ac\u00a3]?[.,]?\d[\d\s./:%)-]*"
+    r"(e[+-]?\d+|[ap]m)?|true|false|(\d+[ /-]?)?"
+    r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}(?(3)|[ /-]?\d+)",
+    re.IGNORECASE | re.DOTALL,
+)
+_PLAIN_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,14}")  # a spreadsheet keeps 15 digits
+
+
+class Outputs:
+    """Checks the files before any work, and replaces them only once all of them are ready.
+
+    Attributes:
+        kind: That of the main result, which goes to `file` if there is one, or else to stdout.
+    """
+
+    def __init__(self, file: str | None, kinds: Sequence[str], **switches: bool) -> None:
+        asked = [kind for kind, is_on in switches.items() if is_on]
+        if len(asked) > 1:
+            raise InputError(f"give --{asked[0]} or --{asked[1]}, not both")
+        self.file, self.kind = file, asked[0] if asked else "text"
+        self._files: list[str] = []
+        self._ready: dict[str, bytes] = {}
+        if file is None:
+            return
+        suffixes = [suffix for suffix, kind in KINDS.items() if kind in kinds]
+        suffix = self.expect("--output", file, None if asked else suffixes)
+        if not asked:
+            self.kind = KINDS[suffix]
+        elif KINDS.get(suffix, "text") not in (self.kind, "text", self.kind.removeprefix("geo")):
+            raise InputError(f"--{self.kind} does not fit the suffix of --output {file}")
+
+    def expect(self, flag: str, file: str, suffixes: Sequence[str] | None) -> str:
+        """Note a file that is to be written, and return its suffix."""
+        suffix = check_target(flag, file, suffixes)
+        if any(_is_same(file, other) for other in self._files):
+            raise InputError(f"{flag} {file}: two results cannot go to one file")
+        self._files.append(file)
+        return suffix
+
+    def spare(self, inputs: Iterable[Any]) -> None:
+        for given in filter(None, inputs):
+            for file in self._files:
+                if _is_same(file, given):
+                    raise InputError(f"{file} is an input, and will not be overwritten")
+
+    def add(self, file: str, content: bytes) -> None:
+        self._ready[file] = content
+
+    def finish(
+        self,
+        summary: Sequence[str],
+        writers: Mapping[str, Callable[[], str | bytes]],
+        is_worth_keeping: bool = True,
+    ) -> None:
+        """Write the files, and print the result or, if that went to a file, the summary."""
+        if self.file is not None and is_worth_keeping:
+            content = writers[self.kind]()
+            if isinstance(content, str):
+                # Excel takes a CSV for UTF-8 only if it starts with a byte order mark.
+                needs_mark = self.kind == "csv" and not content.isascii()
+                content = content.encode("utf-8-sig" if needs_mark else "utf-8", "backslashreplace")
+            self.add(self.file, content)
+        printed = lines(summary) if self.file is not None else writers[self.kind]()
+        with ExitStack() as drafts:
+            for file, content in self._ready.items():
+                stream = drafts.enter_context(replacing(file))
+                stream.write(content)
+                stream.flush()  # a full disk shows here, before any file is replaced
+        print(printed, end="", flush=True)
+        if self.file is None and self.kind != "text":
+            return
+        for file in self._ready:
+            print(f"wrote {file}")
+
+
+def check_target(flag: str, file: str, suffixes: Sequence[str] | None) -> str:
+    path = Path(os.path.expanduser(file))
+    if os.path.isdir(path):
+        raise FileError(f"{flag} {file}: this is a folder, not a file")
+    if suffixes is not None and path.suffix.lower() not in suffixes:
+        raise InputError(f"{flag} {file}: the name must end in {' or '.join(suffixes)}")
+    if not os.path.isdir(path.parent):
+        raise FileError(f"{flag} {file}: there is no folder {path.parent}")
+    return path.suffix.lower()
+
+
+def _is_same(one: Any, other: Any) -> bool:
+    one, other = (os.path.realpath(os.path.expanduser(file)) for file in (one, other))
+    both_exist = os.path.exists(one) and os.path.exists(other)
+    return os.path.samefile(one, other) if both_exist else one == other
+
+
+def lines(texts: Iterable[str]) -> str:
+    return "".join(f"{text}\n" for text in texts)
+
+
+def finite(value: Any) -> Any:
+    """A number or nested lists of them, with None for infinity, which JSON lacks."""
+    if isinstance(value, list):
+        return list(map(finite, value))
+    return value if value < math.inf else None
+
+
+def as_json(value: Any) -> str:
+    return json.dumps(value, allow_nan=False, default=str) + "\n"
+
+
+def as_csv(header: Sequence[Any], rows: Iterable[Iterable[Any]]) -> str:
+    """Labels in the rows must have passed through `kept_as_text`."""
+    stream = io.StringIO()
+    writer = csv.writer(stream, lineterminator="\n")
+    writer.writerow(header)
+    writer.writerows(rows)
+    return stream.getvalue()
+
+
+def kept_as_text(label: Any) -> str:
+    """The label, behind an apostrophe if a spreadsheet would run it or change it."""
+    text = str(label)
+    if _PLAIN_INTEGER.fullmatch(text):
+        return text
+    # Where the list separator is a semicolon or tab, what follows one starts a cell.
+    guarded = re.sub(r"([;\t\r\n])(?=[\s\"]*[=+\-@])", r"\1'", text).replace("\r", "\n")
+    return "'" + guarded if _NOT_KEPT.fullmatch(text) else guarded
+
+
+def node_columns(map: Any, nodes: Any) -> dict[str, list[Any]]:
+    """The CSV columns that say which nodes these are, and where."""
+    if hasattr(map, "shape"):
+        axes = ("row", "col") if len(map.shape) == 2 else ("x", "y", "z")
+        columns = dict(zip(axes, nodes.T.tolist(), strict=True))
+    else:
+        columns = {"node": [kept_as_text(node) for node in nodes]}
+    if geo.has_coordinates(map):
+        axes = ("lon", "lat") if geo.reference(map)[1] else ("x", "y", "z")
+        columns.update(zip(axes, geo.coordinates(map, nodes).round(9).T.tolist(), strict=False))
+    return columns

@@ -1,0 +1,46 @@
+"""The pictures of --plot. Importing this loads Matplotlib."""
+
+from __future__ import annotations
+
+import io
+from typing import TYPE_CHECKING, Any
+
+from leastway.plot._scene import GOAL, INK, START
+from leastway.plot._still import draw_scene, mark, scene_of
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from leastway.field import Field
+    from leastway.path import Path
+
+SUFFIXES = (".png", ".svg", ".pdf", ".jpg", ".jpeg", ".webp")
+DPI = 130
+
+
+def picture(
+    map: Any,
+    suffix: str,
+    title: str,
+    *,
+    paths: Sequence[Path] = (),
+    field: Field | None = None,
+    starts: Sequence[Any] = (),
+    stops: Sequence[Any] = (),
+    goals: Sequence[Any] = (),
+) -> bytes:
+    from matplotlib.figure import Figure
+
+    scene = scene_of(map)
+    width, height = scene.figure_size()
+    figure = Figure((max(width + 1.2, 5), height + 0.8), DPI, layout="compressed")
+    ax = figure.subplots()
+    draw_scene(scene, list(paths), field, ax, True)
+    has_scores = scene.is_small and any(path.trace is not None for path in paths)
+    for nodes, colour in ((starts, START), (stops, INK), (goals, GOAL)):
+        for node in nodes:
+            mark(scene, ax, node, colour, has_scores)
+    ax.set_title(title, color=INK, size=10, parse_math=False, usetex=False, wrap=False)
+    stream = io.BytesIO()
+    figure.savefig(stream, format=suffix[1:], dpi=DPI, bbox_inches="tight")
+    return stream.getvalue()

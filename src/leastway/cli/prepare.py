@@ -1,0 +1,32 @@
+"""`leastway prepare`: index a map once, and save it for quick queries."""
+
+import os
+import time
+from typing import Annotated, Any
+
+from leastway.cli import console, flags, output
+from leastway.cli.flags import option
+from leastway.cli.maps import MapFile
+
+
+@flags.with_map_flags
+def prepare(
+    file: flags.MapArgument,
+    *,
+    out: Annotated[
+        str,
+        option(None, "--output", "-o", help="The .lw file to write.", metavar="FILE"),
+    ],
+    map_flags: dict[str, Any],
+) -> int:
+    """Build a map's index, and save both for the other commands to load."""
+    output.check_target("--output", out, (".lw",))
+    map = MapFile(file, map_flags).map
+    began = time.perf_counter()
+    with console.progress_bar("prepare") as progress:
+        map.prepare(progress=progress)
+    seconds = time.perf_counter() - began
+    map.save(out)
+    size = os.path.getsize(os.path.expanduser(out))
+    print(f"prepared in {seconds:.2f} s\nwrote {out} ({size:,} bytes)")
+    return 0

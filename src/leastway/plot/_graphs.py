@@ -1,0 +1,172 @@
+"""Draws graphs, and finds places for the nodes of small ones that have none."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from matplotlib.cm import ScalarMappable
+from matplotlib.collections import LineCollection
+from matplotlib.colors import Normalize, to_rgb
+from matplotlib.patches import FancyArrowPatch
+from matplotlib.transforms import ScaledTranslation
+
+from leastway.errors import InputError
+from leastway.plot._scene import FAINT, FIELD, INK, Scene, plain_text, score
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from matplotlib.artist import Artist
+    from matplotlib.axes import Axes
+    from numpy.typing import NDArray
+
+    from leastway.graph import Graph
+    from leastway.trace import Visit
+
+MOST_LABELLED_NODES, MOST_LABELLED_EDGES = 30, 120
+MOST_LAID_OUT = 500
+DISC = 44  # points across a labelled node
+
+
+class GraphScene(Scene):
+    def __init__(self, graph: Graph) -> None:
+        network: Any = graph._pool.atlas
+        self._names, self._directed = network.names, graph._directed
+        is_open = network.weights < np.inf
+        self._tails, self._heads = network.tails[is_open], network.heads[is_open]
+        self._weights = network.weights[is_open]
+        if network.size == 0:
+            raise InputError("the graph has no nodes to draw")
+        if graph._positions is not None:
+            self._places = graph._positions[:, :2]
+        elif network.size <= MOST_LAID_OUT:
+            self._places = lay_out(network.size, self._tails, self._heads)
+        else:
+            raise InputError(f"to draw a graph of over {MOST_LAID_OUT} nodes, give it positions=")
+        self._has_positions = graph._positions is not None
+        self.geographic = graph._geographic
+        self.is_small = (
+            network.size <= MOST_LABELLED_NODES and len(self._tails) <= MOST_LABELLED_EDGES
+        )
+        self._dot = DISC if self.is_small else float(np.clip(220 / network.size**0.5, 1, 9))
+        low, high = self._places.min(axis=0), self._places.max(axis=0)
+        margin = ((high - low).max() or 1) * (0.09 if self.is_small else 0.02)
+        self.bounds = np.array([low - margin, high + margin])
+
+    def points(self, nodes: Any) -> NDArray[np.float64]:
+        return self._places[self._names.nodes(list(nodes), "the path's nodes")]
+
+    def frame(self, ax: Axes) -> None:
+        super().frame(ax)
+        ax.locator_params(nbins=6)
+        if self.is_small or not self._has_positions:
+            ax.set(xticks=[], yticks=[])
+
+    def draw_ground(self, ax: Axes) -> None:
+        if self.is_small:
+            self._draw_weighted_edges(ax)
+            self._draw_nodes(ax, np.arange(len(self._places)), "white", 4.1)
+            return
+        low, high = np.minimum(self._tails, self._heads), np.maximum(self._tails, self._heads)
+        ends = np.divmod(np.unique(low.astype(np.int64) << 32 | high), 1 << 32)
+        pieces = np.full((len(ends[0]), 3, 2), np.nan)
+        pieces[:, 0], pieces[:, 1] = self._places[ends[0]], self._places[ends[1]]
+        # Broken lines of many edges each draw far faster than one line an edge, and one line for
+        # all would overflow the renderer.
+        lines = [pieces[at : at + 2000].reshape(-1, 2) for at in range(0, len(pieces), 2000)]
+        width = float(np.clip(self._dot / 5, 0.3, 1))
+        ax.add_collection(LineCollection(lines, colors=FAINT, linewidths=width, zorder=2.5))
+        if len(self._places) <= MOST_LAID_OUT:
+            x, y = self._places.T
+            ax.scatter(x, y, (self._dot / 2) ** 2, FAINT, linewidths=0, zorder=2.5)
+
+    def draw_field(self, ax: Axes, costs: NDArray[np.float64]) -> ScalarMappable:
+        if costs.shape != (len(self._places),):
+            raise InputError(
+                f"the field has shape {costs.shape}, but the graph {len(self._places)} nodes"
+            )
+        reached = np.flatnonzero(costs < np.inf)
+        scale = ScalarMappable(Normalize(0, costs[reached].max(initial=0) or 1), FIELD)
+        self._draw_nodes(ax, reached, scale.to_rgba(costs[reached]), 4.2)
+        return scale
+
+    def tint(self, ax: Axes, nodes: Sequence[Any], colour: str) -> list[Artist]:
+        # Small dots need a deeper colour than a disc that is written on.
+        shade = np.power(to_rgb(colour), 1 if self.is_small else 2.2)
+        return self._draw_nodes(ax, self._names.nodes(list(nodes), "the trace"), [shade], 4.3)
+
+    def write_scores(self, ax: Axes, visit: Visit) -> list[Artist]:
+        place = self.points([visit.node])[0]
+        return [
+            self._write(ax, place, -3, score(visit.f), size=9, weight="bold"),
+            self._write(ax, place, -12, f"{score(visit.g)}+{score(visit.h)}", size=6),
+        ]
+
+    def ring(self, ax: Axes, node: Any, colour: str) -> Artist:
+        x, y = self.points([node])[0]
+        return ax.scatter(x, y, DISC**2, "none", edgecolors=colour, linewidths=2.4, zorder=5)
+
+    def _draw_nodes(
+        self, ax: Axes, nodes: NDArray[Any], colours: Any, zorder: float
+    ) -> list[Artist]:
+        x, y = self._places[nodes].T
+        if not self.is_small:
+            return [ax.scatter(x, y, self._dot**2, colours, linewidths=0, zorder=2.6)]
+        artists: list[Artist] = [
+            ax.scatter(x, y, DISC**2, colours, edgecolors=INK, linewidths=0.8, zorder=zorder)
+        ]
+        for node in nodes.tolist():
+            name = " ".join(str(self._names.label(node)).split())
+            name = name if len(name) <= 10 else name[:9] + "…"
+            size = min(10, 52 / max(len(name), 1))
+            artists.append(self._write(ax, self._places[node], 8, name, size=size, zorder=zorder))
+        return artists
+
+    def _draw_weighted_edges(self, ax: Axes) -> None:
+        cheapest: dict[tuple[int, int], float] = {}
+        for tail, head, weight in zip(self._tails, self._heads, self._weights, strict=True):
+            for pair in [(tail, head), (head, tail)][: 1 if self._directed else 2]:
+                cheapest[pair] = min(weight, cheapest.get(pair, np.inf))
+        for (tail, head), weight in cheapest.items():
+            back = cheapest.get((head, tail))
+            if tail == head or (back == weight and tail > head):
+                continue
+            start, end = self._places[tail], self._places[head]
+            style = {"color": FAINT, "shrinkA": DISC / 2, "shrinkB": DISC / 2, "mutation_scale": 14}
+            arrow = "-" if back == weight else "-|>"
+            ax.add_artist(FancyArrowPatch(start, end, arrowstyle=arrow, **style))  # type: ignore[arg-type]
+            # Where the two directions differ, each weight stands nearer to its own arrowhead.
+            x, y = start + (end - start) * (0.5 if back in (None, weight) else 0.62)
+            box = {"boxstyle": "round,pad=0.15", "facecolor": "white", "linewidth": 0}
+            plain_text(ax, x, y, score(weight), size=8, bbox=box, zorder=4.05)
+
+    def _write(
+        self, ax: Axes, place: NDArray[np.float64], rise: float, text: str, **style: Any
+    ) -> Artist:
+        lifted = ax.transData + ScaledTranslation(0, rise / 72, ax.figure.dpi_scale_trans)
+        return plain_text(ax, place[0], place[1], text, transform=lifted, **style)
+
+
+def lay_out(size: int, tails: NDArray[np.intc], heads: NDArray[np.intc]) -> NDArray[np.float64]:
+    """Points whose distances follow the number of edges between nodes, by stress majorisation
+    (Gansner, Koren and North 2004)."""
+    hops = np.full((size, size), np.inf)
+    hops[tails, heads] = hops[heads, tails] = 1
+    np.fill_diagonal(hops, 0)
+    for middle in range(size):
+        np.minimum(hops, hops[:, middle, None] + hops[middle], out=hops)
+    hops[hops == np.inf] = hops[hops < np.inf].max() + 1
+
+    centring = np.eye(size) - 1 / size
+    spreads, axes = np.linalg.eigh(-centring @ hops**2 @ centring / 2)
+    # The jitter parts nodes that have the same neighbours.
+    points = np.random.default_rng(0).normal(0, 0.05, (size, 2))
+    points += axes[:, :-3:-1] * np.sqrt(spreads[:-3:-1].clip(0))
+    weights = 1 / np.maximum(hops, 1) ** 2 - np.eye(size)
+    solve = np.linalg.pinv(np.diag(weights.sum(axis=1)) - weights)
+    for _ in range(80):
+        x, y = points.T
+        pull = weights * hops / np.maximum(np.hypot(x[:, None] - x, y[:, None] - y), 1e-9)
+        points = solve @ (np.diag(pull.sum(axis=1)) - pull) @ points
+    return points

@@ -1,0 +1,201 @@
+"""Draws squares, hexes and voxels."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from matplotlib.cm import ScalarMappable
+from matplotlib.collections import PolyCollection
+from matplotlib.colors import LinearSegmentedColormap, Normalize, to_rgb
+from matplotlib.image import AxesImage
+from matplotlib.patches import Polygon
+from matplotlib.ticker import MaxNLocator
+from matplotlib.transforms import Affine2D
+
+from leastway import _views
+from leastway._views import HEX_PITCH
+from leastway.errors import InputError
+from leastway.plot._scene import FIELD, Scene, plain_text, points_per_unit, score
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from matplotlib.artist import Artist
+    from matplotlib.axes import Axes
+    from numpy.typing import NDArray
+
+    from leastway._cell_map import CellMap
+    from leastway.trace import Visit
+
+MOST_ACROSS = 2400  # a larger grid is sampled; no picture has that many pixels
+MOST_VOXELS_ACROSS = 320
+MOST_SCORED_ACROSS = 24
+MOST_OUTLINED_ACROSS = 64
+MOST_HEXAGONS = 40_000
+CELL_INCHES = 0.62
+
+_SQUARE = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
+_TURNS = np.radians(np.arange(0, 360, 60))
+_HEXAGON = np.stack([np.sin(_TURNS), np.cos(_TURNS)], axis=1) / math.sqrt(3)
+_GROUND = LinearSegmentedColormap.from_list("ground", np.divide(_views.GROUND_COLOURS, 255))
+
+
+class GridScene(Scene):
+    """A grid with a frame lies in world coordinates; on any other, x is the column and y the row.
+    A 3-D grid is seen along its last axis."""
+
+    def __init__(self, grid: CellMap) -> None:
+        self._grid, self._layout, self._frame = grid, grid._rules.layout, grid._frame
+        self._is_flat = len(grid.shape) == 2
+        rows, cols = grid.shape[:2]
+        self._costs = _views.cost_range(grid)
+        sample, self._step = _views.overview(
+            grid, MOST_ACROSS if self._is_flat else MOST_VOXELS_ACROSS
+        )
+        self._colours = (
+            _views.ground_colours(sample, *self._costs)
+            if self._is_flat
+            else _views.seen_from_above(sample)
+        )
+
+        self._placing, outline = Affine2D(), _SQUARE  # from (col, row) to (x, y)
+        if self._frame is not None:
+            a, b, c, d, e, f = self._frame.transform
+            self._placing = Affine2D.from_values(a, d, b, e, c + (a + b) / 2, f + (d + e) / 2)
+            outline = _SQUARE @ np.array([(a, d), (b, e)])
+            self.geographic = self._frame.geographic
+        elif self._layout is not None:
+            is_pointy = self._layout.endswith("r")
+            self._placing.scale(*((1, HEX_PITCH) if is_pointy else (HEX_PITCH, 1)))
+            outline = _HEXAGON if is_pointy else _HEXAGON[:, ::-1]
+        self._outline = outline
+        self.y_down = self._frame is None or self._frame.y_down
+
+        # The second row and column bring in the shift of hexes.
+        edge = [
+            (r, c) for r in (0, min(1, rows - 1), rows - 1) for c in (0, min(1, cols - 1), cols - 1)
+        ]
+        corners = (self._centres(np.array(edge))[:, None] + outline).reshape(-1, 2)
+        self.bounds = np.array([corners.min(axis=0), corners.max(axis=0)])
+        self.is_small = self._is_flat and max(rows, cols) <= MOST_SCORED_ACROSS
+        self._has_outlines = self._is_flat and max(rows, cols) <= MOST_OUTLINED_ACROSS
+        self._has_polygons = self._has_outlines or (
+            self._layout is not None and rows * cols <= MOST_HEXAGONS and self._step == 1
+        )
+
+    def points(self, nodes: Any) -> NDArray[np.float64]:
+        return self._centres(self._cells(nodes))
+
+    def line(self, nodes: Any) -> NDArray[np.float64]:
+        cells = self._cells(nodes)
+        points = self._centres(cells)
+        wraps = np.array(self._grid._rules.wrap) & (np.array(self._grid.shape) > 2)
+        crosses = np.abs(np.diff(cells, axis=0)) == np.subtract(self._grid.shape, 1)
+        seams = np.flatnonzero((crosses & wraps).any(axis=1))
+        return np.insert(points, seams + 1, np.nan, axis=0)
+
+    def figure_size(self) -> tuple[float, float]:
+        width, height = super().figure_size()
+        if not self.is_small:
+            return width, height
+        cell = width * np.ptp(self._outline[:, 0]) / np.ptp(self.bounds[:, 0])
+        scale = CELL_INCHES * (1 if self._layout is None else 1.25) / cell
+        return width * scale, height * scale
+
+    def frame(self, ax: Axes) -> None:
+        super().frame(ax)
+        if self._frame is not None:
+            ax.locator_params(nbins=6)
+            return
+        scales = self._placing.transform((1, 1))
+        for axis, count, scale in zip(
+            (ax.xaxis, ax.yaxis), self._grid.shape[1::-1], scales, strict=True
+        ):
+            ticks = MaxNLocator(count if self.is_small else 8, integer=True, steps=[1, 2, 5, 10])
+            lines = sorted({int(at) for at in ticks.tick_values(0, count) if 0 <= at < count})
+            axis.set_ticks(np.multiply(lines, scale), list(map(str, lines)))
+
+    def draw_ground(self, ax: Axes) -> ScalarMappable | None:
+        self._paint(ax, np.ones(self._colours.shape[:2], bool), self._colours, 0)
+        least, most = self._costs
+        if least < most and self._is_flat:
+            return ScalarMappable(Normalize(least, most), _GROUND)
+        return None
+
+    def draw_field(self, ax: Axes, costs: NDArray[np.float64]) -> ScalarMappable:
+        if costs.shape != self._grid.shape:
+            raise InputError(f"the field has shape {costs.shape}, but the grid {self._grid.shape}")
+        costs = costs[:: self._step, :: self._step]
+        if not self._is_flat:
+            costs = costs.min(axis=2)
+        reached = costs < np.inf
+        scale = ScalarMappable(Normalize(0, costs.max(where=reached, initial=0) or 1), FIELD)
+        self._paint(ax, reached, scale.to_rgba(np.where(reached, costs, 0), bytes=True)[..., :3], 1)
+        return scale
+
+    def tint(self, ax: Axes, nodes: Sequence[Any], colour: str) -> list[Artist]:
+        where = tuple(self._cells(nodes).T[:2] // self._step)
+        chosen = np.zeros(self._colours.shape[:2], bool)
+        chosen[where] = True
+        colours = np.zeros_like(self._colours)
+        colours[where] = self._colours[where] * to_rgb(colour)  # dear cells stay darker
+        return [self._paint(ax, chosen, colours, 2)]
+
+    def write_scores(self, ax: Axes, visit: Visit) -> list[Artist]:
+        ((x, y),) = self.points([visit.node])
+        size = np.ptp(self._outline, axis=0) * (1 if self._layout is None else 0.76)
+        right, down = size * (1, 1 if self.y_down else -1)
+        em = size[0] * points_per_unit(ax)
+        return [
+            plain_text(ax, x, y - 0.22 * down, score(visit.f), size=0.26 * em, weight="bold"),
+            plain_text(
+                ax, x - 0.42 * right, y + 0.3 * down, score(visit.g), size=0.17 * em, ha="left"
+            ),
+            plain_text(
+                ax, x + 0.42 * right, y + 0.3 * down, score(visit.h), size=0.17 * em, ha="right"
+            ),
+        ]
+
+    def ring(self, ax: Axes, node: Any, colour: str) -> Artist:
+        corners = self.points([node]) + 0.96 * self._outline
+        return ax.add_artist(Polygon(corners, fill=False, color=colour, linewidth=2.4, zorder=5))
+
+    def _cells(self, nodes: Any) -> NDArray[np.int64]:
+        names = self._grid._names
+        return names.labels(names.nodes(nodes, "the path's cells"))
+
+    def _centres(self, cells: NDArray[np.int64]) -> NDArray[np.float64]:
+        places = cells[:, 1::-1].astype(np.float64)
+        if self._layout is not None:
+            line = 0 if self._layout.endswith("r") else 1
+            places[:, line] += (cells[:, line] % 2 == self._layout.startswith("odd")) / 2
+        return self._placing.transform(places)
+
+    def _paint(
+        self, ax: Axes, chosen: NDArray[np.bool_], colours: NDArray[Any], zorder: int
+    ) -> Artist:
+        if self._has_polygons:
+            faces = colours[chosen] / 255
+            tiles = PolyCollection(
+                self._centres(np.argwhere(chosen))[:, None] + self._outline,
+                facecolors=faces,
+                edgecolors=0.88 * faces if self._has_outlines else faces,
+                linewidths=0.5,
+                zorder=zorder,
+            )
+            return ax.add_collection(tiles, autolim=False)
+        rows, cols = np.multiply(chosen.shape, self._step)
+        image = AxesImage(ax, origin="upper", extent=(-0.5, cols - 0.5, rows - 0.5, -0.5))
+        image.set_data(np.dstack([colours, chosen * np.uint8(255)]))
+        # Cells that are larger than a pixel keep their edges; smaller ones blend, and none is lost.
+        is_enlarged = max(chosen.shape) < ax.bbox.width / 2
+        image.set(
+            transform=self._placing + ax.transData,
+            interpolation="nearest" if is_enlarged else "hanning",
+            resample=True,
+            zorder=zorder,
+            clip_path=ax.patch,
+        )
+        return ax.add_image(image)

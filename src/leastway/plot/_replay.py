@@ -1,0 +1,162 @@
+"""A search step by step, as a GIF.
+
+Each frame paints only the nodes that changed over the frame before, so a replay costs about as
+much as one picture of the whole search.
+"""
+
+from __future__ import annotations
+
+import io
+import itertools
+import os
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+from PIL import Image
+
+from leastway import _checks
+from leastway._files import replacing
+from leastway.errors import InputError
+from leastway.path import Path
+from leastway.plot._graphs import GraphScene
+from leastway.plot._scene import CLOSED, FAINT, GOAL, INK, OPEN, ROUTES, START, Scene, score
+from leastway.plot._still import draw_line, draw_visits, mark, scene_of
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+
+    from matplotlib.artist import Artist
+
+    from leastway._map import Map
+    from leastway.trace import Trace, Visit
+
+MOST_FRAMES, MOST_SCORED_FRAMES = 60, 200
+LAST_FRAME_MS = 3000
+DPI = 90
+
+
+def animate(
+    map: Map, path: Path, file: str | os.PathLike[str], *, fps: float | None = None
+) -> None:
+    """Write a GIF that replays the search for `path`, which must be found with `trace=True`.
+
+    A small map gets a frame for each node taken from the open list, with F, G and H written on
+    the nodes, at 2 frames a second. A larger one gets 60 frames, at 12 a second.
+    """
+    if not isinstance(file, str | os.PathLike) or not os.fspath(file).lower().endswith(".gif"):
+        raise InputError(f"a replay is a GIF, so its file must end in .gif, unlike {file!r}")
+    gif = replay(map, path, fps)
+    with replacing(file) as stream:
+        stream.write(gif)
+
+
+def replay(map: Map, path: Path, fps: float | None = None, goals: Iterable[Any] = ()) -> bytes:
+    """`goals` are marked even if the path reaches none."""
+    scene = scene_of(map)
+    if not isinstance(path, Path) or path.trace is None:
+        raise InputError("a replay needs a path that was found with trace=True")
+    fps = (2 if scene.is_small else 12) if fps is None else _checks.real(fps, "fps")
+    if not 0.1 <= fps <= 50:
+        raise InputError(f"fps must be from 0.1 to 50, not {fps:g}")
+
+    frames = list(_frames(_Stage(scene), path, path.trace, [*goals, *path[-1:]]))
+    # With one palette for all, a frame stores only the pixels that changed.
+    samples = np.vstack([np.asarray(frames[at]) for at in (len(frames) // 2, -1)])
+    palette = Image.fromarray(samples).quantize(128, Image.Quantize.MAXCOVERAGE)
+    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    durations = [round(1000 / fps)] * len(rest) + [LAST_FRAME_MS]
+    stream = io.BytesIO()
+    first.save(stream, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
+    return stream.getvalue()
+
+
+def _frames(stage: _Stage, path: Path, trace: Trace, goals: list[Any]) -> Iterator[Image.Image]:
+    scene, ax, count = stage.scene, stage.ax, len(trace.expanded)
+
+    def ends() -> list[Artist]:
+        starts = [visit.node for visit in trace.expanded[:1]] or path[:1]
+        return [
+            *(mark(scene, ax, node, START, scene.is_small) for node in starts),
+            *(mark(scene, ax, node, GOAL, scene.is_small) for node in goals),
+        ]
+
+    parents: dict[tuple[Any, bool], Any] = {}
+    most = MOST_SCORED_FRAMES if scene.is_small else MOST_FRAMES
+    for first, stop in itertools.pairwise(np.linspace(0, count, min(count, most) + 1, dtype=int)):
+        latest: dict[Any, tuple[Visit, str]] = {}
+        for visit, opened in zip(trace.expanded[first:stop], trace.opened[first:stop], strict=True):
+            parents[visit.node, visit.backward] = visit.parent
+            latest[visit.node] = visit, CLOSED
+            latest.update((neighbour.node, (neighbour, OPEN)) for neighbour in opened)
+        for colour in (CLOSED, OPEN):
+            visits = [visit for visit, state in latest.values() if state == colour]
+            stage.paint(draw_visits(scene, ax, visits, colour))
+
+        visit = trace.expanded[stop - 1]
+        passing, caption = ends(), f"{stop:,} of {count:,} nodes expanded"
+        if scene.is_small:
+            caption = (
+                f"Step {stop}: expand {str(visit.node)[:30]}, with "
+                f"F = G + H = {score(visit.g)} + {score(visit.h)} = {score(visit.f)}"
+            )
+            passing.append(scene.ring(ax, visit.node, INK))
+        yield stage.photograph([*passing, *stage.route(_way_to(visit, parents))], caption)
+
+    outcome = f"Found a path of cost {path.cost:.6g}" if path else f"No path: {path.status}"
+    caption = f"{outcome}, after {count:,} expansion{'s' * (count != 1)}"
+    yield stage.photograph([*stage.route(path.nodes), *ends()], caption)
+
+
+def _way_to(visit: Visit, parents: dict[tuple[Any, bool], Any]) -> list[Any]:
+    way = [visit.node]
+    while (parent := parents.get((way[-1], visit.backward))) is not None:
+        way.append(parent)
+    return way
+
+
+class _Stage:
+    """A canvas that keeps what is painted on it, and forgets what only passes through a frame."""
+
+    def __init__(self, scene: Scene) -> None:
+        self.scene = scene
+        width, height = scene.figure_size()
+        page = max(width + 0.9, 6.2), height + 1.15
+        self._figure = figure = Figure(page, DPI, facecolor="white")
+        FigureCanvasAgg(figure)
+        self._canvas: Any = figure.canvas
+        left = (page[0] - width + 0.4) / 2
+        self.ax = figure.add_axes(
+            (left / page[0], 0.7 / page[1], width / page[0], height / page[1])
+        )
+        scene.frame(self.ax)
+        scene.draw_ground(self.ax)
+        key = [Patch(color=OPEN, label="open"), Patch(color=CLOSED, label="closed")]
+        if scene.is_small:
+            places = "G + H below" if isinstance(scene, GraphScene) else "G left, H right"
+            key.append(Patch(color="none", label=f"F in bold; {places}"))
+        figure.legend(handles=key, loc="lower center", ncols=3, frameon=False, labelcolor=FAINT)
+        self._canvas.draw()
+
+    def paint(self, artists: list[Artist]) -> None:
+        for artist in sorted(artists, key=lambda artist: artist.get_zorder()):
+            self._figure.draw_artist(artist)
+            artist.remove()
+
+    def route(self, nodes: Any) -> list[Artist]:
+        if len(nodes) < 2:
+            return []
+        return [draw_line(self.scene, self.ax, nodes, ROUTES[0], self.scene.is_small)]
+
+    def photograph(self, passing: list[Artist], caption: str) -> Image.Image:
+        kept = self._canvas.copy_from_bbox(self._figure.bbox)
+        top = 1 - 0.3 / self._figure.get_figheight()
+        title = self._figure.text(
+            0.5, top, caption, ha="center", size=11, color=INK, parse_math=False, usetex=False
+        )
+        self.paint([*passing, title])
+        frame = Image.fromarray(np.asarray(self._canvas.buffer_rgba())).convert("RGB")
+        self._canvas.restore_region(kept)
+        return frame

@@ -1,0 +1,112 @@
+"""What every kind of map supplies to a picture, and the colours that they share."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.colors import LinearSegmentedColormap, to_hex
+
+from leastway._views import WALL_COLOUR
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from matplotlib.artist import Artist
+    from matplotlib.axes import Axes
+    from matplotlib.cm import ScalarMappable
+    from numpy.typing import NDArray
+
+    from leastway.trace import Visit
+
+INK = to_hex(tuple(part / 255 for part in WALL_COLOUR))  # type: ignore[arg-type]
+FAINT = "#8a909c"
+OPEN, CLOSED = "#ffd97d", "#b5d8f2"
+START, GOAL = "#12936a", "#d62f4b"
+ROUTES = ("#e8442e", "#7b3fc4", "#0b6fd1", "#c2188b", "#0a8a6a", "#b36b00")
+FIELD = LinearSegmentedColormap.from_list("field", colormaps["YlGnBu"](np.linspace(0, 0.8, 32)))
+
+
+class Scene:
+    """One map, ready to draw. `nodes` are cells or labels, as the map names them.
+
+    Attributes:
+        is_small: Whether each node has room for its F, G and H.
+        bounds: The lowest and highest corners of the map, as rows of (x, y).
+    """
+
+    is_small: bool
+    bounds: NDArray[np.float64]
+    y_down = False
+    geographic = False
+
+    def points(self, nodes: Any) -> NDArray[np.float64]:
+        """The x and y of each node."""
+        raise NotImplementedError
+
+    def line(self, nodes: Any) -> NDArray[np.float64]:
+        """The points of a path. A row of NaN lifts the pen."""
+        return self.points(nodes)
+
+    def draw_ground(self, ax: Axes) -> ScalarMappable | None:
+        """Returns the scale of the colours, if they stand for costs."""
+        raise NotImplementedError
+
+    def draw_field(self, ax: Axes, costs: NDArray[np.float64]) -> ScalarMappable:
+        raise NotImplementedError
+
+    def tint(self, ax: Axes, nodes: Sequence[Any], colour: str) -> list[Artist]:
+        """Colour some nodes, opaquely, so that a replay can paint one frame over the last."""
+        raise NotImplementedError
+
+    def write_scores(self, ax: Axes, visit: Visit) -> list[Artist]:
+        """F, G and H, within the area that `tint` covers."""
+        raise NotImplementedError
+
+    def ring(self, ax: Axes, node: Any, colour: str) -> Artist:
+        """Outline one node of a small map."""
+        raise NotImplementedError
+
+    def figure_size(self) -> tuple[float, float]:
+        """The map's width and height in inches."""
+        width, height = np.ptp(self.bounds, axis=0) * (1, self._aspect())
+        scale = min(8 / width, 6.5 / height)
+        return max(width * scale, 1), max(height * scale, 1)
+
+    def frame(self, ax: Axes) -> None:
+        (left, low), (right, high) = self.bounds
+        ax.set_xlim(left, right)
+        ax.set_ylim((high, low) if self.y_down else (low, high))
+        ax.set_aspect(self._aspect())
+        ax.ticklabel_format(style="plain", useOffset=False)
+        ax.tick_params(colors=FAINT, labelsize=8, length=2)
+        ax.spines[:].set_visible(False)
+
+    def _aspect(self) -> float:
+        if not self.geographic:
+            return 1.0
+        return 1 / max(math.cos(math.radians(self.bounds[:, 1].mean())), 0.1)
+
+
+def points_per_unit(ax: Axes) -> float:
+    """The length in printer's points of one unit of x, as the axes are now laid out."""
+    ax.apply_aspect()
+    (left, _), (right, _) = ax.transData.transform([(0, 0), (1, 0)])
+    return abs(right - left) * 72 / ax.figure.dpi
+
+
+def score(value: float) -> str:
+    """A cost in at most five characters or so."""
+    if value >= 1e5:
+        return f"{value:.0e}".replace("e+0", "e").replace("e+", "e")
+    if value >= 100:
+        return f"{value:.0f}"
+    return f"{value:.2g}" if value < 1 else f"{value:.1f}".removesuffix(".0")
+
+
+def plain_text(ax: Axes, x: float, y: float, text: str, **style: Any) -> Artist:
+    """Dollar signs and backslashes in a label are shown as they are."""
+    style = {"ha": "center", "va": "center_baseline", "color": INK, "zorder": 6, **style}
+    return ax.text(x, y, text, parse_math=False, usetex=False, clip_on=True, **style)

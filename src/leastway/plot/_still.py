@@ -1,0 +1,138 @@
+"""One picture of a map, with paths, a field and what a search explored."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from matplotlib.patheffects import withStroke
+
+from leastway._cell_map import CellMap
+from leastway._checks import brief, flag
+from leastway.errors import InputTypeError
+from leastway.field import Field
+from leastway.graph import Graph
+from leastway.path import Path
+from leastway.plot._graphs import GraphScene
+from leastway.plot._grids import GridScene
+from leastway.plot._scene import CLOSED, FAINT, GOAL, OPEN, ROUTES, START, Scene
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from matplotlib.artist import Artist
+    from matplotlib.axes import Axes
+    from matplotlib.cm import ScalarMappable
+
+    from leastway._map import Map
+    from leastway.trace import Visit
+
+
+def draw(
+    map: Map,
+    paths: Path | Iterable[Path] = (),
+    *,
+    field: Field | None = None,
+    ax: Axes | None = None,
+    colorbar: bool = True,
+) -> Axes:
+    """Draw a grid, hex grid or graph, and return the axes.
+
+    Args:
+        paths: One path or several. One that was found with `trace=True` also shows its closed
+            nodes in blue and its open nodes in yellow, with F, G and H on a small map.
+        field: Colours each node that it reaches by its cost.
+        ax: The axes to draw on. By default they are those of a new pyplot figure.
+        colorbar: Whether to show the scale of the field, or else of the cells' costs.
+    """
+    scene, routes = scene_of(map), _listed(paths)
+    colorbar = flag(colorbar, "colorbar")
+    if field is not None and not isinstance(field, Field):
+        raise InputTypeError(f"field must come from field_from or field_to, not {brief(field)}")
+    if ax is None:
+        from matplotlib import pyplot
+
+        width, height = scene.figure_size()
+        _, ax = pyplot.subplots(figsize=(width + 1, height + 0.6), layout="compressed")
+    draw_scene(scene, routes, field, ax, colorbar)
+    return ax
+
+
+def scene_of(map: Map) -> Scene:
+    if isinstance(map, CellMap):
+        return GridScene(map)
+    if isinstance(map, Graph):
+        return GraphScene(map)
+    raise InputTypeError(f"a picture needs a Grid, HexGrid or Graph first, not {brief(map)}")
+
+
+def draw_scene(
+    scene: Scene, paths: list[Path], field: Field | None, ax: Axes, colorbar: bool
+) -> None:
+    scene.frame(ax)
+    scale, meaning = scene.draw_ground(ax), "cost of a cell"
+    if field is not None:
+        scale, meaning = scene.draw_field(ax, field.costs), "cost of the cheapest path"
+    if colorbar and scale is not None:
+        _draw_scale(ax, scale, meaning)
+    if field is not None and not any(paths):
+        colour = GOAL if field._leads_to_roots else START
+        for node in field._names.labels(field._roots[:1000]):
+            mark(scene, ax, node, colour, False)
+
+    traces = [path.trace for path in paths if path.trace is not None]
+    closed = {visit.node: visit for trace in traces for visit in trace.expanded}
+    still_open = {v.node: v for trace in traces for v in trace.open if v.node not in closed}
+    draw_visits(scene, ax, list(closed.values()), CLOSED)
+    draw_visits(scene, ax, list(still_open.values()), OPEN)
+    has_scores = scene.is_small and bool(traces)
+    for number, path in enumerate(paths):
+        if len(path):
+            draw_line(scene, ax, path.nodes, ROUTES[number % len(ROUTES)], has_scores)
+            mark(scene, ax, path[0], START, has_scores)
+            mark(scene, ax, path[-1], GOAL if path else FAINT, has_scores)
+
+
+def draw_visits(scene: Scene, ax: Axes, visits: list[Visit], colour: str) -> list[Artist]:
+    if not visits:
+        return []
+    artists = scene.tint(ax, [visit.node for visit in visits], colour)
+    if scene.is_small:
+        for visit in visits:
+            artists += scene.write_scores(ax, visit)
+    return artists
+
+
+def draw_line(scene: Scene, ax: Axes, nodes: Any, colour: str, has_scores: bool) -> Artist:
+    style: dict[str, Any] = {"solid_capstyle": "round", "solid_joinstyle": "round", "zorder": 4}
+    if has_scores:
+        style |= {"linewidth": 5, "alpha": 0.45}
+    else:
+        width = 2.2 if len(nodes) < 5000 else 1.0
+        halo = withStroke(linewidth=1.7 * width, foreground="white")
+        style |= {"linewidth": width, "path_effects": [halo]}
+    return ax.plot(*scene.line(nodes).T, color=colour, **style)[0]
+
+
+def mark(scene: Scene, ax: Axes, node: Any, colour: str, has_scores: bool) -> Artist:
+    """A dot on an end of a path, or a ring where a dot would hide what is written there."""
+    if has_scores or (scene.is_small and isinstance(scene, GraphScene)):
+        return scene.ring(ax, node, colour)
+    x, y = scene.points([node])[0]
+    shape = "o" if colour == START else "D"  # told apart without colour, too
+    size = 80 if colour == START else 55
+    return ax.scatter(x, y, size, colour, marker=shape, edgecolors="white", zorder=7, clip_on=False)
+
+
+def _draw_scale(ax: Axes, scale: ScalarMappable, meaning: str) -> None:
+    bar = ax.figure.colorbar(scale, ax=ax, fraction=0.04, pad=0.02, aspect=30)
+    bar.set_label(meaning, color=FAINT, size=9)
+    bar.ax.tick_params(colors=FAINT, labelsize=8, length=2)
+    bar.ax.spines[:].set_visible(False)
+
+
+def _listed(paths: Any) -> list[Path]:
+    listed = list(paths) if hasattr(paths, "__iter__") and not isinstance(paths, Path) else [paths]
+    if not all(isinstance(path, Path) for path in listed):
+        hint = "; give a field as field=" if isinstance(paths, Field) else ""
+        raise InputTypeError(f"paths must be a Path or several, not {brief(paths)}{hint}")
+    return listed
