@@ -6,16 +6,16 @@ import os
 import struct
 import zlib
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from leastway._core.climb import ARC
+from leastway._files import replacing
 from leastway._saving import MAGIC
-from leastway.errors import FileError, FormatError, InputTypeError
+from leastway.errors import FormatError
 
 VERSION = 1
 OPENING = struct.Struct("<8sII")  # the magic, the version and the header's length
@@ -35,7 +35,7 @@ def write_file(
     type_names = {dtype: name for name, dtype in TYPES.items()}
     listing = [[name, type_names[array.dtype], array.shape] for name, array in arrays.items()]
     header = json.dumps({"map": facts, "arrays": listing}, allow_nan=False).encode()
-    with _replacing(file) as stream:
+    with replacing(file) as stream:
         opening = OPENING.pack(MAGIC, VERSION, len(header)) + header
         stream.write(opening)
         checksum = zlib.crc32(opening)
@@ -108,30 +108,3 @@ def _parse_header(
 def _chunks(array: NDArray[Any]) -> Iterator[memoryview]:
     content = array.reshape(-1).view(np.uint8).data
     return (content[at : at + CHUNK] for at in range(0, len(content), CHUNK))
-
-
-@contextmanager
-def _replacing(file: str | os.PathLike[str]) -> Iterator[BinaryIO]:
-    """Write beside the file and then rename, so that a failure leaves any old file whole."""
-    try:
-        name = os.fsdecode(file)
-    except TypeError:
-        raise InputTypeError(f"file must be a path, not {type(file).__name__}") from None
-    try:
-        path = Path(os.path.realpath(os.path.expanduser(name)))
-        if path.exists() and not path.is_file():
-            raise OSError(f"this is {'a folder' if path.is_dir() else 'a pipe or device'}")
-        draft = path.with_name(f".{os.urandom(8).hex()}.part")
-        try:
-            with draft.open("xb") as stream:
-                if path.exists():
-                    draft.chmod(path.stat().st_mode & 0o777)
-                yield stream
-                stream.flush()
-                os.fsync(stream.fileno())
-            draft.replace(path)
-        finally:
-            with suppress(OSError):
-                draft.unlink()
-    except OSError as error:
-        raise FileError(f"{name}: cannot be written: {error.strerror or error}") from None

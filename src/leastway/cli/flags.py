@@ -12,6 +12,7 @@ import typer
 from leastway.errors import InputError
 
 GRIDS, GRAPHS, FILES = "Rules of grids", "Rules of graphs", "Reading the file"
+CLEARANCE = ("radius", "margin", "penalty")
 
 
 def option(panel: str | None, *names: str, help: str, metavar: str | None = None) -> Any:
@@ -59,6 +60,8 @@ def _declarations(
     wrap: Annotated[str | None, _grid("Join opposite edges: all, or axes such as 1.", "AXES")],
     layout: Annotated[str | None, _grid("Hexes: odd-r, even-r, odd-q or even-q.", "NAME")],
     radius: Annotated[float | None, _grid("Keep a round agent clear of the walls.", "N")],
+    margin: Annotated[float | None, _grid("A dearer band beyond the radius.", "N")],
+    penalty: Annotated[float | None, _grid("The band's extra cost at its inner edge.", "N")],
     directed: Annotated[
         bool | None, _graph("Whether edges are one-way.", None, "--directed/--undirected")
     ],
@@ -112,11 +115,11 @@ def with_map_flags(command: Callable[..., int]) -> Callable[..., int]:
 
 
 def load_options(map_flags: dict[str, Any]) -> dict[str, Any]:
-    """The flags as keywords of `load`, but for --radius and --wrap, which need the map."""
+    """The flags as keywords of `load`, but for those that need the map first."""
     options = {
         name: _PARSERS[name](value) if name in _PARSERS else value
         for name, value in map_flags.items()
-        if name not in ("radius", "wrap")
+        if name not in (*CLEARANCE, "wrap")
     }
     for denial, name in (("unweighted", "weight"), ("no_positions", "positions")):
         if options.pop(denial, False):

@@ -20,6 +20,7 @@ def info(file: flags.MapArgument, *, json: flags.Json = False, map_flags: dict[s
     map = opened.map
     facts: dict[str, Any] = {"format": opened.format, "kind": type(map).__name__}
     facts |= _grid_facts(opened) if opened.is_grid else _graph_facts(map)
+    facts["prepared"] = map._pool.index is not None
     if geo.has_coordinates(map):
         crs, geographic = geo.reference(map)
         facts |= {"crs": crs, "geographic": geographic} | _bounds(map)

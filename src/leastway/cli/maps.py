@@ -15,10 +15,12 @@ _DRAWN_IN_SYMBOLS = ("text", "movingai")
 
 
 class MapFile:
-    """Attributes:
-    map: The map to search, whose walls --radius has grown.
-    plain: The map as the file gives it.
-    files: Every file that it was read from.
+    """A map, and what the command needs to know of its file.
+
+    Attributes:
+        map: The map to search, whose walls --radius has grown.
+        plain: The map as the file gives it.
+        files: Every file that it was read from.
     """
 
     def __init__(self, file: str, map_flags: dict[str, Any]) -> None:
@@ -33,9 +35,11 @@ class MapFile:
         self.map: Any = self.plain
         self.is_grid = isinstance(self.map, CellMap)
         self.radius: float | None = map_flags.get("radius")
-        if self.radius is not None:
-            self.require_squares("--radius")
-            self.map = self.plain.inflated(self.radius)
+        if clearance := {name: map_flags[name] for name in flags.CLEARANCE if name in map_flags}:
+            if not self.is_grid:
+                flag = flags.as_flag(next(iter(clearance)))
+                raise InputError(f"{flag} is for grids, but {file} is a graph")
+            self.map = self.plain.inflated(**{"radius": 0} | clearance)
 
         self.files = [file, self._options.get("positions")]
         if self.format == "ros":

@@ -29,11 +29,15 @@ KINDS = {
     ".npy": "npy",
 }
 
-# What a spreadsheet would run as a formula, or turn into a number, a date or a truth value.
+_MONTH = (
+    r"(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?"
+    r"|oct(ober)?|(nov|dec)(ember)?)"
+)
+# What a spreadsheet would run as a formula, or turn into a truth value, a number or a date.
 _NOT_KEPT = re.compile(
-    r"\s*[=+\-@\uff1d\uff0b\uff0d\uff20].*|[\t\r\n'].*|\s*\(?[$\u20ac\u00a3]?[.,]?\d[\d\s./:%)-]*"
-    r"(e[+-]?\d+|[ap]m)?|true|false|(\d+[ /-]?)?"
-    r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}(?(3)|[ /-]?\d+)",
+    r"\s*[=+\-@\uff1d\uff0b\uff0d\uff20].*|[\t\r\n'].*|true|false"
+    r"|\s*\(?[$\u20ac\u00a3]?[.,]?\d[\d\s./:%)-]*(e[+-]?\d+|[ap]m)?"
+    rf"|\d+[ /-]?{_MONTH}([ /-]?\d+)?|{_MONTH}[ /-]?\d+",
     re.IGNORECASE | re.DOTALL,
 )
 _PLAIN_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,14}")  # a spreadsheet keeps 15 digits

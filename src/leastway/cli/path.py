@@ -1,9 +1,12 @@
 """`leastway path`: the cheapest way between places on a map."""
 
+import itertools
 import os
 import shutil
+from collections.abc import Iterator
 from typing import Annotated, Any
 
+import numpy as np
 import typer
 
 from leastway.cli import console, flags, geo, output, places
@@ -114,11 +117,11 @@ def path(
         ends: dict[str, Any] = {"starts": starts, "stops": waypoints, "goals": goals}
         outputs.add(plot, pictures.picture(opened.plain, suffix, title, paths=[found], **ends))
 
-    marks = dict.fromkeys(found, "*") | dict.fromkeys(waypoints, "V") | dict.fromkeys(goals, "G")
+    marks = dict.fromkeys(waypoints, "V") | dict.fromkeys(goals, "G")
     summary = _summary(trip, opened)
     writers = {
         "text": lambda: output.lines(
-            [*_route(opened, found, marks | {starts[0]: "S"}, out is None), *summary]
+            [*_route(opened, trip, marks | {starts[0]: "S"}, out is None), *summary]
         ),
         "json": lambda: output.as_json(_facts(trip) | _details(opened.map, found)),
         "csv": lambda: _as_csv(opened.map, found),
@@ -157,18 +160,21 @@ def _summary(trip: Trip, opened: MapFile) -> list[str]:
     if not len(path):
         return [f"no path: {trip.reason}"]
     ends = f"from {places.shown(path[0])} to {places.shown(path[-1])}"
-    size = console.counted(len(path), "cell" if opened.is_grid else "node")
+    noun = "waypoint" if trip.has_legs else "cell" if opened.is_grid else "node"
+    size = console.counted(len(path), noun)
     line = f"cost {console.number(path.cost)}, {size} {ends}"
     if path:
         return [f"{line} ({path.algorithm}, {path.expanded:,} expanded)"]
     return [f"no path: {trip.reason}", f"closest: {line}"]
 
 
-def _route(opened: MapFile, path: Path, marks: dict[Any, str], is_for_screen: bool) -> list[str]:
+def _route(opened: MapFile, trip: Trip, marks: dict[Any, str], is_for_screen: bool) -> list[str]:
     """A small map with the path on it, or else the nodes: on a grid, only where it turns."""
+    path = trip.path
     if opened.is_grid:
         from leastway._views import rows_run_upward, sketch
 
+        marks = dict.fromkeys(_cells_along(path) if trip.has_legs else path, "*") | marks
         width = shutil.get_terminal_size((100, 24)).columns if is_for_screen else 100
         if drawn := sketch(opened.plain, marks, MOST_SKETCHED_ROWS, width):
             drawn = drawn[::-1] if rows_run_upward(opened.plain) else drawn
@@ -178,6 +184,13 @@ def _route(opened: MapFile, path: Path, marks: dict[Any, str], is_for_screen: bo
     if is_for_screen and len(names) > MOST_LISTED_NODES:
         names[4:-4] = [f"({len(names) - 8:,} more; see --csv)"]
     return [" -> ".join(names)] if names else []
+
+
+def _cells_along(path: Path) -> Iterator[tuple[int, ...]]:
+    for start, end in itertools.pairwise(path.nodes):
+        line = np.linspace(start, end, np.abs(end - start).max() + 1)
+        yield from map(tuple, np.rint(line).astype(int).tolist())
+    yield from path
 
 
 def _facts(trip: Trip) -> dict[str, Any]:

@@ -10,7 +10,6 @@ import numpy as np
 
 from leastway.cli import places
 from leastway.cli.flags import as_flag
-from leastway.errors import InputError
 from leastway.path import Path, Status
 from leastway.trace import Trace
 
@@ -26,6 +25,7 @@ class Trip:
     Attributes:
         path: The legs joined. The budgets among the options hold for all of them together.
         reason: Why the goal was not reached, or None if it was.
+        has_legs: Whether the path holds only its waypoints, with straight lines between them.
     """
 
     def __init__(
@@ -40,8 +40,7 @@ class Trip:
         for name in ("any_angle", "turn_cost"):
             if name in options:
                 opened.require_squares(as_flag(name))
-                if len(goals) > 1:
-                    raise InputError(f"{as_flag(name)} takes one goal, not {len(goals)}")
+        self.has_legs = smooth or "any_angle" in options
         if smooth:
             opened.require_squares("--smooth")
 

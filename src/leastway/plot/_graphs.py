@@ -12,7 +12,7 @@ from matplotlib.patches import FancyArrowPatch
 from matplotlib.transforms import ScaledTranslation
 
 from leastway.errors import InputError
-from leastway.plot._scene import FAINT, FIELD, INK, Scene, plain_text, score
+from leastway.plot._scene import FAINT, FIELD, INK, Scene, plain_text, points_per_unit, score
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -26,7 +26,8 @@ if TYPE_CHECKING:
 
 MOST_LABELLED_NODES, MOST_LABELLED_EDGES = 30, 120
 MOST_LAID_OUT = 500
-DISC = 44  # points across a labelled node
+DISC = 44  # points across a labelled node, where there is room
+DOT_DEPTH = 2.2  # small dots need a deeper colour than a disc that is written on
 
 
 class GraphScene(Scene):
@@ -49,7 +50,6 @@ class GraphScene(Scene):
         self.is_small = (
             network.size <= MOST_LABELLED_NODES and len(self._tails) <= MOST_LABELLED_EDGES
         )
-        self._dot = DISC if self.is_small else float(np.clip(220 / network.size**0.5, 1, 9))
         low, high = self._places.min(axis=0), self._places.max(axis=0)
         margin = ((high - low).max() or 1) * (0.09 if self.is_small else 0.02)
         self.bounds = np.array([low - margin, high + margin])
@@ -59,6 +59,10 @@ class GraphScene(Scene):
 
     def frame(self, ax: Axes) -> None:
         super().frame(ax)
+        side = np.sqrt(np.ptp(self.bounds, axis=0).prod()) * points_per_unit(ax)
+        room = side / len(self._places) ** 0.5
+        least, most = (DISC * 0.6, DISC) if self.is_small else (1, 9)
+        self._dot = float(np.clip(room * 0.5, least, most))  # points across a node
         ax.locator_params(nbins=6)
         if self.is_small or not self._has_positions:
             ax.set(xticks=[], yticks=[])
@@ -75,7 +79,7 @@ class GraphScene(Scene):
         # Broken lines of many edges each draw far faster than one line an edge, and one line for
         # all would overflow the renderer.
         lines = [pieces[at : at + 2000].reshape(-1, 2) for at in range(0, len(pieces), 2000)]
-        width = float(np.clip(self._dot / 5, 0.3, 1))
+        width = float(np.clip(self._dot / 3.5, 0.3, 1))
         ax.add_collection(LineCollection(lines, colors=FAINT, linewidths=width, zorder=2.5))
         if len(self._places) <= MOST_LAID_OUT:
             x, y = self._places.T
@@ -92,8 +96,7 @@ class GraphScene(Scene):
         return scale
 
     def tint(self, ax: Axes, nodes: Sequence[Any], colour: str) -> list[Artist]:
-        # Small dots need a deeper colour than a disc that is written on.
-        shade = np.power(to_rgb(colour), 1 if self.is_small else 2.2)
+        shade = np.power(to_rgb(colour), 1 if self.is_small else DOT_DEPTH)
         return self._draw_nodes(ax, self._names.nodes(list(nodes), "the trace"), [shade], 4.3)
 
     def write_scores(self, ax: Axes, visit: Visit) -> list[Artist]:
@@ -105,7 +108,9 @@ class GraphScene(Scene):
 
     def ring(self, ax: Axes, node: Any, colour: str) -> Artist:
         x, y = self.points([node])[0]
-        return ax.scatter(x, y, DISC**2, "none", edgecolors=colour, linewidths=2.4, zorder=5)
+        return ax.scatter(
+            x, y, self._dot**2, "none", clip_on=False, edgecolors=colour, linewidths=2.4, zorder=5
+        )
 
     def _draw_nodes(
         self, ax: Axes, nodes: NDArray[Any], colours: Any, zorder: float
@@ -114,13 +119,22 @@ class GraphScene(Scene):
         if not self.is_small:
             return [ax.scatter(x, y, self._dot**2, colours, linewidths=0, zorder=2.6)]
         artists: list[Artist] = [
-            ax.scatter(x, y, DISC**2, colours, edgecolors=INK, linewidths=0.8, zorder=zorder)
+            ax.scatter(
+                x,
+                y,
+                self._dot**2,
+                colours,
+                clip_on=False,
+                edgecolors=INK,
+                linewidths=0.8,
+                zorder=zorder,
+            )
         ]
         for node in nodes.tolist():
             name = " ".join(str(self._names.label(node)).split())
             name = name if len(name) <= 10 else name[:9] + "…"
             size = min(10, 52 / max(len(name), 1))
-            artists.append(self._write(ax, self._places[node], 8, name, size=size, zorder=zorder))
+            artists.append(self._write(ax, self._places[node], 7, name, size=size, zorder=zorder))
         return artists
 
     def _draw_weighted_edges(self, ax: Axes) -> None:
@@ -133,7 +147,12 @@ class GraphScene(Scene):
             if tail == head or (back == weight and tail > head):
                 continue
             start, end = self._places[tail], self._places[head]
-            style = {"color": FAINT, "shrinkA": DISC / 2, "shrinkB": DISC / 2, "mutation_scale": 14}
+            style = {
+                "color": FAINT,
+                "shrinkA": self._dot / 2,
+                "shrinkB": self._dot / 2,
+                "mutation_scale": 14,
+            }
             arrow = "-" if back == weight else "-|>"
             ax.add_artist(FancyArrowPatch(start, end, arrowstyle=arrow, **style))  # type: ignore[arg-type]
             # Where the two directions differ, each weight stands nearer to its own arrowhead.
@@ -142,10 +161,26 @@ class GraphScene(Scene):
             plain_text(ax, x, y, score(weight), size=8, bbox=box, zorder=4.05)
 
     def _write(
-        self, ax: Axes, place: NDArray[np.float64], rise: float, text: str, **style: Any
+        self,
+        ax: Axes,
+        place: NDArray[np.float64],
+        rise: float,
+        text: str,
+        size: float,
+        **style: Any,
     ) -> Artist:
-        lifted = ax.transData + ScaledTranslation(0, rise / 72, ax.figure.dpi_scale_trans)
-        return plain_text(ax, place[0], place[1], text, transform=lifted, **style)
+        scale = self._dot / DISC
+        lifted = ax.transData + ScaledTranslation(0, rise * scale / 72, ax.figure.dpi_scale_trans)
+        return plain_text(
+            ax,
+            place[0],
+            place[1],
+            text,
+            size=size * scale,
+            transform=lifted,
+            clip_on=False,
+            **style,
+        )
 
 
 def lay_out(size: int, tails: NDArray[np.intc], heads: NDArray[np.intc]) -> NDArray[np.float64]:

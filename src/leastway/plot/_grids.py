@@ -151,10 +151,10 @@ class GridScene(Scene):
         return [
             plain_text(ax, x, y - 0.22 * down, score(visit.f), size=0.26 * em, weight="bold"),
             plain_text(
-                ax, x - 0.42 * right, y + 0.3 * down, score(visit.g), size=0.17 * em, ha="left"
+                ax, x - 0.42 * right, y + 0.3 * down, score(visit.g), size=0.19 * em, ha="left"
             ),
             plain_text(
-                ax, x + 0.42 * right, y + 0.3 * down, score(visit.h), size=0.17 * em, ha="right"
+                ax, x + 0.42 * right, y + 0.3 * down, score(visit.h), size=0.19 * em, ha="right"
             ),
         ]
 

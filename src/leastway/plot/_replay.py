@@ -13,15 +13,17 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from PIL import Image
 
 from leastway import _checks
 from leastway._files import replacing
+from leastway._views import ground_colours
 from leastway.errors import InputError
 from leastway.path import Path
-from leastway.plot._graphs import GraphScene
+from leastway.plot._graphs import DOT_DEPTH, GraphScene
 from leastway.plot._scene import CLOSED, FAINT, GOAL, INK, OPEN, ROUTES, START, Scene, score
 from leastway.plot._still import draw_line, draw_visits, mark, scene_of
 
@@ -62,15 +64,28 @@ def replay(map: Map, path: Path, fps: float | None = None, goals: Iterable[Any] 
     if not 0.1 <= fps <= 50:
         raise InputError(f"fps must be from 0.1 to 50, not {fps:g}")
 
-    frames = list(_frames(_Stage(scene), path, path.trace, [*goals, *path[-1:]]))
-    # With one palette for all, a frame stores only the pixels that changed.
-    samples = np.vstack([np.asarray(frames[at]) for at in (len(frames) // 2, -1)])
-    palette = Image.fromarray(samples).quantize(128, Image.Quantize.MAXCOVERAGE)
+    frames, palette = _frames(_Stage(scene), path, path.trace, [*goals, *path[-1:]]), _palette()
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     durations = [round(1000 / fps)] * len(rest) + [LAST_FRAME_MS]
     stream = io.BytesIO()
     first.save(stream, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
     return stream.getvalue()
+
+
+def _palette() -> Image.Image:
+    """The grounds, and their blends with the pens. With one palette for all frames, each stores
+    only the pixels that changed."""
+    ramp = ground_colours(np.linspace(0, 1, 12), 0, 1) / 255
+    tints = np.array([to_rgb(colour) for colour in ("white", OPEN, CLOSED)])
+    grounds = (tints[:, None] * ramp).reshape(-1, 3)
+    papers = np.vstack([tints, tints * ramp[0]])
+    pens = np.array([to_rgb(colour) for colour in (INK, FAINT, START, GOAL, ROUTES[0])])
+    shares = np.array([0, 0.15, 0.3, 0.45, 0.65, 0.85, 1])[:, None, None, None]
+    blends = (shares * pens[:, None] + (1 - shares) * papers).reshape(-1, 3)
+    colours = np.vstack([grounds, blends, tints**DOT_DEPTH])
+    palette = Image.new("P", (1, 1))
+    palette.putpalette(np.unique(np.rint(colours * 255).astype(np.uint8), axis=0).tobytes())
+    return palette
 
 
 def _frames(stage: _Stage, path: Path, trace: Trace, goals: list[Any]) -> Iterator[Image.Image]:

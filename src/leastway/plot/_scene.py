@@ -108,5 +108,12 @@ def score(value: float) -> str:
 
 def plain_text(ax: Axes, x: float, y: float, text: str, **style: Any) -> Artist:
     """Dollar signs and backslashes in a label are shown as they are."""
-    style = {"ha": "center", "va": "center_baseline", "color": INK, "zorder": 6, **style}
-    return ax.text(x, y, text, parse_math=False, usetex=False, clip_on=True, **style)
+    style = {
+        "ha": "center",
+        "va": "center_baseline",
+        "color": INK,
+        "zorder": 6,
+        "clip_on": True,
+        **style,
+    }
+    return ax.text(x, y, text, parse_math=False, usetex=False, **style)

@@ -1,0 +1,67 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+import rasterio
+
+import leastway as lw
+
+
+def raster(name, crs, transform):
+    with rasterio.open(name, "w", "GTiff", 3, 1, 1, crs, rasterio.Affine(*transform), "uint8") as d:
+        d.write(np.ones((1, 1, 3), np.uint8))
+
+
+def line_of(outcome):
+    (feature,) = outcome.json["features"]
+    assert feature["geometry"]["type"] == "LineString"
+    return np.array(feature["geometry"]["coordinates"])
+
+
+def test_a_projected_route_is_written_in_degrees(run):
+    # Zone 32 puts 9 degrees east on the equator at (500000, 0).
+    raster("utm.tif", "EPSG:32632", (100, 0, 499950, 0, -100, 50))
+    outcome = run("path utm.tif --from 0,0 --to 0,2 --geojson")
+    assert line_of(outcome)[[0, -1]] == pytest.approx(np.array([(9, 0), (9.0017973, 0)]), abs=1e-6)
+    assert outcome.json["features"][0]["properties"]["cost"] == 200
+
+
+def test_a_route_in_degrees_keeps_longitude_first(run):
+    raster("deg.tif", "EPSG:4326", (0.5, 0, -75, 0, -0.5, 41))
+    line = line_of(run("path deg.tif --world --from -74.9,40.9 --to -74.9,40.9 --geojson"))
+    assert line.tolist() == [[-74.75, 40.75]] * 2
+
+
+def test_a_route_over_the_antimeridian_does_not_circle_the_globe(run):
+    raster("fiji.tif", "EPSG:32660", (100_000, 0, 700_000, 0, -100_000, 100_000))
+    longitudes = line_of(run("path fiji.tif --from 0,0 --to 0,2 --geojson"))[:, 0]
+    assert 179 < longitudes[0] < 180 < longitudes[-1] < 182
+
+
+def test_a_map_with_no_crs_keeps_its_coordinates_and_says_so(run, robot_map):
+    outcome = run("path floor.yaml --from 0,0 --to 0,1 --geojson")
+    assert line_of(outcome).tolist() == [[-1.75, -0.75], [-1.25, -0.75]]
+    assert "no CRS" in outcome.err
+
+
+def test_a_geotiff_field_lies_over_its_map(run):
+    assert run("field marsh.asc --from 0,0 -o cost.tif").status == 0
+    with rasterio.open("cost.tif") as written, rasterio.open("marsh.asc") as given:
+        assert (written.transform, written.crs.to_epsg()) == (given.transform, 32632)
+        costs = written.read(1, masked=True).filled(np.inf)
+    assert np.array_equal(costs, lw.load("marsh.asc").field_from([(0, 0)]).costs)
+
+
+def test_a_field_in_geojson_has_a_point_for_each_cell_reached(run):
+    raster("deg.tif", "EPSG:4326", (0.5, 0, -75, 0, -0.5, 41))
+    run("field deg.tif --from 0,0 --max-cost 50000 -o cost.geojson")
+    features = json.loads(Path("cost.geojson").read_text())["features"]
+    assert [f["geometry"]["coordinates"] for f in features] == [[-74.75, 40.75], [-74.25, 40.75]]
+
+
+def test_points_in_degrees_are_placed_on_a_projected_map(run, refuse, robot_map):
+    raster("utm.tif", "EPSG:32632", (100, 0, 499950, 0, -100, 50))
+    Path("p.csv").write_text("name,lat,lon\nwest,0,9\neast,0,9.0018\n")
+    assert run("matrix utm.tif p.csv --json").json["costs"] == [[0, 200], [200, 0]]
+    assert "no CRS" in refuse("matrix floor.yaml p.csv")
