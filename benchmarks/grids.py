@@ -1,5 +1,6 @@
 """Tile maps: even ground with 4 and 8 neighbours."""
 
+import compileall
 import math
 from functools import partial
 
@@ -115,6 +116,7 @@ def short_trip():
 
 def start_up():
     script = "import leastway as lw; lw.Grid(walls=[[0, 1], [0, 0]]).path((0, 0), (1, 1))"
+    compileall.compile_dir(lw.__path__[0], quiet=1)  # as pip does, for NumPy too
     mine = numpy = math.inf
     for _ in range(20):
         mine = min(mine, best_time(lambda: in_new_process(script), 1))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from _thread import allocate_lock
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -32,11 +33,11 @@ class Map:
     `_editing`, and replaces the pool unless it can change the map in place."""
 
     _pool: Pool
+    _editing = allocate_lock()
     __iter__ = None  # indexing must not make a map look like a sequence
 
     def __init__(self, pool: Pool) -> None:
         self._pool = pool
-        self._editing = allocate_lock()
 
     def path(
         self,
@@ -353,6 +354,11 @@ class Map:
                 yield router
             finally:
                 pool.give_back(router)
+
+
+if hasattr(os, "register_at_fork"):
+    # The thread that held the lock does not live on in the child; its edit is whole or absent.
+    os.register_at_fork(after_in_child=lambda: setattr(Map, "_editing", allocate_lock()))
 
 
 def _pairs(pool: Pool, starts: Any, goals: Any) -> tuple[NDArray[np.intc], NDArray[np.intc]]:

@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 
-def doubled(items: NDArray[Any]) -> NDArray[Any]:
-    """A copy twice as long, whose second half is zero."""
-    old = np.asarray(items)
+def doubled(items: Any) -> NDArray[Any]:
+    """A copy twice as long, whose second half is zero. A memoryview must span its whole array."""
+    # Not np.asarray: it parses a struct's format in Python, and turns Ctrl-C there into ValueError.
+    old = items if isinstance(items, np.ndarray) else items.base
     new = np.zeros(2 * len(old), old.dtype)
     new[: len(old)] = old
     return new

@@ -56,7 +56,7 @@ class Tally:
     """What a sweep knows so far of each node, and the `batch` that it is about to expand."""
 
     def __init__(self, size: int) -> None:
-        self.costs = np.full(size, np.inf)
+        self.costs = np.empty(size)
         self.parents = np.empty(size, np.intc)
         self.batch = np.empty(64, ARRIVAL)
         self.batch_size = 0

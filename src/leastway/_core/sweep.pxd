@@ -9,6 +9,7 @@ cdef enum:
     CHUNK = 64
     LEVELS = 11
     FEW = 32
+    STRETCH = 262144
 
 
 @cython.final
@@ -43,7 +44,7 @@ cdef class Sweep(Tally):
     cdef long long expanded, next_poll
     cdef bint was_cut_off
 
-    cdef void begin(self, double cheapest_step, double typical_step) noexcept nogil
+    cdef int begin(self, double cheapest_step, double typical_step) except -1 nogil
     cdef int add_source(self, int node) except -1 nogil
     @cython.locals(waiting=Py_ssize_t, end=Py_ssize_t)
     cdef int run(self, Space space, IntList goals, double max_cost) except -1 nogil

@@ -24,7 +24,7 @@ if not cython.compiled:
     from leastway._core.search import Space, Tally
     from leastway._core.watch import Watch
 
-    CHUNK, LEVELS, FEW = 64, 11, 32
+    CHUNK, LEVELS, FEW, STRETCH = 64, 11, 32, 2**18
 
 
 class RadixHeap:
@@ -146,16 +146,21 @@ class Sweep(Tally):
         Tally.__init__(self, size)
         self.heap = RadixHeap()
         self.watch = watch
-        self.lowest, self.highest = size, -1
+        self.lowest, self.highest = 0, size - 1  # the range of `costs` that is not all inf
 
-    def begin(self, cheapest_step: float, typical_step: float) -> None:
-        for node in range(self.lowest, self.highest + 1):
-            self.costs[node] = INF
+    def begin(self, cheapest_step: float, typical_step: float) -> int:
+        while self.lowest <= self.highest:
+            end = min(self.lowest + STRETCH, self.highest + 1)
+            for node in range(self.lowest, end):
+                self.costs[node] = INF
+            self.lowest = end
+            self.watch.poll()
         self.lowest, self.highest = self.costs.shape[0], -1
         self.expanded = self.next_poll = 0
         self.was_cut_off = False
         self.few = FEW if 256 * cheapest_step < typical_step else 0
         self.heap.reset(cheapest_step * (1 - 1e-6))
+        return 0
 
     def add_source(self, node: int) -> int:
         if self.costs[node] > 0:
@@ -196,6 +201,8 @@ class Sweep(Tally):
         """`costs`, `parents` with -1 where not reached, and whether `max_cost` cut a step off."""
         with cython.nogil:
             for node in range(self.costs.shape[0]):
+                if node % STRETCH == 0:
+                    self.watch.poll()
                 self.parents[node] = self.parents[node] if self.costs[node] < INF else -1
         return np.asarray(self.costs), np.asarray(self.parents), self.was_cut_off
 
