@@ -182,6 +182,14 @@ def test_closest_leads_to_the_nearest_reached_node(data, max_cost):
         assert (path.status == "blocked") == (goal not in adjacency)
 
 
+def test_a_goal_on_a_wall_is_approached_without_searching_the_whole_map():
+    walls = np.zeros((500, 500), bool)
+    walls[20:41, 20:41] = True
+    path = lw.Grid(walls=walls).path((30, 0), (30, 30), closest=True)
+    assert (path.status, path[-1], path.cost) == ("blocked", (30, 19), 19)
+    assert path.expanded < 100
+
+
 @given(st.data(), st.integers(0, 20))
 def test_path_to_nearest_reaches_the_cheapest_goal(data, count):
     spec, built, start, _ = ask(data)

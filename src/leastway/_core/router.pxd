@@ -63,6 +63,7 @@ cdef class Router:
     cdef bint _sweep_pays(self, int start) noexcept nogil
     cdef void _use_exact_prices(self) noexcept nogil
     cdef int _find(self, int start) except -1 nogil
+    cdef bint _stop_beside_wall(self, int start) except -1 nogil
     cdef double _finish(self) except -1 nogil
 
     cdef int _route_released(self, int start) except -1

@@ -208,6 +208,10 @@ class Router:
             return self._sweep_to_goal(start)
         return self._best_first(self.steps, start, self.atlas.typical_step() / 256)
 
+    def _stop_beside_wall(self, start: int) -> bool:
+        """A quick way, if there is one, to the node closest to a goal that is on a wall."""
+        return False
+
     def _finish(self) -> float:
         """Put the trail in its final form and return its cost."""
         cost = 0.0
@@ -271,6 +275,8 @@ class Router:
 
     def _approach(self, start: int, hopeless: bool) -> int:
         """Make sure that the trail leads to the closest node: only A* and Dijkstra see them all."""
+        if self.status == BLOCKED and self.goals.size == 1 and self._stop_beside_wall(start):
+            return 0
         saw_all = self.method == ASTAR or self.method == DIJKSTRA
         if self.goals.size and not (self.trail.size and (saw_all or self._is_out_of_work())):
             verdict = self.status
