@@ -13,6 +13,7 @@ from pathlib import Path
 SUITES = [
     "grids",
     "terrain",
+    "roads",
     "prepared",
     "edits",
     "movement",
