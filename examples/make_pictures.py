@@ -48,7 +48,7 @@ def terrain(ax):
     grid = lw.Grid(costs=1 + (3 * slope / slope.mean()) ** 2, walls=lakes, diagonal=True)
     field = grid.field_from([nearest(~lakes, (215, 190))])
     reached = np.isfinite(field.costs)
-    villages = [(25, 40), (30, 300), (190, 380), (375, 350), (300, 25)]
+    villages = [(25, 40), (30, 300), (190, 380), (375, 350), (290, 130)]
     paths = [field.path(nearest(reached, village)) for village in villages]
     plot.draw(grid, paths, field=field, ax=ax, colorbar=False)
     ax.contour(np.ma.masked_invalid(field.costs), 22, colors="white", linewidths=0.4, alpha=0.7)

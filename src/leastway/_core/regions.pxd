@@ -30,6 +30,6 @@ cdef class Census:
 
     @cython.locals(sizes=IntList)
     cpdef sizes(self)
-    @cython.locals(count=Py_ssize_t)
+    @cython.locals(count=Py_ssize_t, at=Py_ssize_t)
     cpdef Py_ssize_t flood(self, int start) except -1
     cdef int _spread(self, Space space, int node) except -1

@@ -103,14 +103,16 @@ class Census:
         while self.next_shore.size:
             self.shore, self.next_shore = self.next_shore, self.shore
             self.next_shore.size = 0
-            count += self.shore.size
-            for at in range(self.shore.size):
+            at = 0
+            while at < self.shore.size:
                 self.watch.done += 1
                 if self.watch.done & 8191 == 0:
                     self.watch.poll()
                 self._spread(self.steps, self.shore.items[at])
                 if self.back is not None:
                     self._spread(self.back, self.shore.items[at])
+                at += 1
+            count += self.shore.size
         return count
 
     def _spread(self, space: Space, node: int) -> int:
@@ -118,5 +120,9 @@ class Census:
             head = space.heads[step]
             if self.unseen[head]:
                 self.unseen[head] = 0
-                self.next_shore.append(head)
+                # A whole row joins the shore at once, so that memory is read in order.
+                if -1 <= head - node <= 1:
+                    self.shore.append(head)
+                else:
+                    self.next_shore.append(head)
         return 0

@@ -90,6 +90,8 @@ def _shown(name: str, value: Any) -> str:
         return "  ".join(map(places.shown, value))
     if name in ("x", "y"):
         return " to ".join(f"{end:.10g}" for end in value)
+    if name in ("costs", "weights") and value[0] == value[1]:
+        value = value[0]
     if isinstance(value, list | tuple):
         joint = {"shape": " x ", "spacing": " x ", "costs": " to ", "weights": " to "}
         return joint.get(name, "  ").join(_shown("", item) for item in value)

@@ -62,7 +62,7 @@ class GraphScene(Scene):
         side = np.sqrt(np.ptp(self.bounds, axis=0).prod()) * points_per_unit(ax)
         room = side / len(self._places) ** 0.5
         least, most = (DISC * 0.6, DISC) if self.is_small else (1, 9)
-        self._dot = float(np.clip(room * 0.5, least, most))  # points across a node
+        self._dot = float(np.clip(room * (0.5 if self.is_small else 0.75), least, most))  # points across a node
         ax.locator_params(nbins=6)
         if self.is_small or not self._has_positions:
             ax.set(xticks=[], yticks=[])
@@ -79,7 +79,7 @@ class GraphScene(Scene):
         # Broken lines of many edges each draw far faster than one line an edge, and one line for
         # all would overflow the renderer.
         lines = [pieces[at : at + 2000].reshape(-1, 2) for at in range(0, len(pieces), 2000)]
-        width = float(np.clip(self._dot / 3.5, 0.3, 1))
+        width = float(np.clip(self._dot / 5, 0.3, 1))
         ax.add_collection(LineCollection(lines, colors=FAINT, linewidths=width, zorder=2.5))
         if len(self._places) <= MOST_LAID_OUT:
             x, y = self._places.T
