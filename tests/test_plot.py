@@ -136,6 +136,22 @@ def test_a_failed_search_can_be_replayed(tmp_path, goal):
         assert replay.n_frames == len(path.trace.expanded) + 1
 
 
+def test_a_search_on_a_graph_can_be_replayed(tmp_path):
+    graph = lw.Graph([("a", "b", 1), ("b", "c", 1), ("a", "c", 3)])
+    plot.animate(graph, graph.path("a", "c", trace=True), tmp_path / "a.gif")
+    with Image.open(tmp_path / "a.gif") as replay:
+        assert replay.n_frames == 4
+
+
+def test_unknown_space_around_a_map_in_the_world_is_cropped():
+    walkable = np.zeros((200, 200), bool)
+    walkable[50:60, 100:110] = True
+    grid = lw.Grid(walkable=walkable)
+    grid._frame = Frame((1, 0, 0, 0, 1, 0))
+    ax = drawn(grid)
+    assert (*ax.get_xlim(), *ax.get_ylim()) == (98, 112, 48, 62)
+
+
 def test_what_cannot_be_drawn_is_named(tmp_path):
     grid, other = lw.Grid(walls=[[0, 0]]), lw.Grid(walls=[[0], [0]])
     path = grid.path((0, 0), (0, 1))

@@ -39,6 +39,16 @@ def test_a_route_over_the_antimeridian_does_not_circle_the_globe(run):
     assert 179 < longitudes[0] < 180 < longitudes[-1] < 182
 
 
+def test_a_projected_road_network_is_written_in_degrees(run):
+    import networkx as nx
+
+    roads = nx.MultiDiGraph([(1, 2, {"length": 200})], crs="EPSG:32632")
+    roads.add_nodes_from([(1, {"x": 500000, "y": 0}), (2, {"x": 500200, "y": 0})])
+    nx.write_graphml(roads, "roads.graphml")
+    line = line_of(run("path roads.graphml --from 1 --to 2 --geojson"))
+    assert line == pytest.approx(np.array([(9, 0), (9.0017973, 0)]), abs=1e-6)
+
+
 def test_a_map_with_no_crs_keeps_its_coordinates_and_says_so(run, robot_map):
     outcome = run("path floor.yaml --from 0,0 --to 0,1 --geojson")
     assert line_of(outcome).tolist() == [[-1.75, -0.75], [-1.25, -0.75]]

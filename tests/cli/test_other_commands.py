@@ -76,6 +76,16 @@ def test_a_prepared_file_keeps_its_rules_and_index(run):
     assert run("info towns.csv --json").json["prepared"] is False
 
 
+def test_a_saved_tiled_map_is_still_drawn_from_the_top(run):
+    layer = '{"type": "tilelayer", "name": "Walls", "width": 2, "height": 2, "data": [0, 1, 0, 0]}'
+    Path("a.tmj").write_text(
+        '{"orientation": "orthogonal", "width": 2, "height": 2, "tilewidth": 8, "tileheight": 8,'
+        f' "layers": [{layer}]}}'
+    )
+    run("prepare a.tmj -o a.lw")
+    assert run("path a.lw --from 0,0 --to 1,1").out.startswith("S#\n*G\n")
+
+
 def test_info_counts_regions_under_the_rules(run):
     np.save("board.npy", np.indices((400, 400)).sum(axis=0) % 2)
     facts = run("info board.npy --diagonal --json").json

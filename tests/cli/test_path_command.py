@@ -116,6 +116,8 @@ def test_a_radius_closes_narrow_gaps(run):
     assert run("path m.txt").status == 0
     assert "separate regions for the radius 1.2" in run("path m.txt --radius 1.2").out
     assert "too near a wall" in run("path m.txt --radius 1.2 --from 1,3").out
+    expected = lw.load("m.txt").inflated(0, margin=2, penalty=5).path((2, 1), (2, 7)).cost
+    assert run("path m.txt --margin 2 --penalty 5 --json").json["cost"] == expected > 6
 
 
 def test_world_coordinates_may_be_negative(run, robot_map):
@@ -124,6 +126,7 @@ def test_world_coordinates_may_be_negative(run, robot_map):
     assert (answer["cost"], answer["world"][0], answer["nodes"][0]) == (5.5, [-1.75, 0.75], [3, 0])
     drawn = run(line).out.splitlines()
     assert (drawn[0][0], drawn[0][3], drawn[3][3]) == ("S", "#", "*")  # as in the image
+    assert "from -1.75,0.75 to 0.75,0.75" in drawn[-1]
 
 
 def test_points_snap_to_a_graph_but_not_from_far_away(run, refuse):

@@ -225,12 +225,13 @@ def in_flags(message: str) -> str:
         return _SPECIAL.get(match[0], f"{flag} {bare}".rstrip())
 
     def listing(match: re.Match[str]) -> str:
-        return f"{as_flag(match[1])}; it takes {', '.join(map(as_flag, match[2].split(', ')))}"
+        taken = match[2] if match[2] == "none" else ", ".join(map(as_flag, match[2].split(", ")))
+        return f"{as_flag(match[1])}; it takes {taken}"
 
     message = message.replace(", or the query a heuristic=", "")
-    message = re.sub(r"option '(\w+)'; it takes (?!none)([\w, ]+)", listing, message)
+    message = re.sub(r"option '(\w+)'; it takes ([\w, ]+)", listing, message)
     message = re.sub(
         rf"(?<= )({_NAMES})=(True|False|None|'[^']*')?(?![^\s,;:)])", setting, f" {message}"
     )
-    subject = rf"(^ |: )({_NAMES})(?= must | needs | is for | prices | counts | has no )"
+    subject = rf"(^ |: )({_NAMES})(?= must | needs | is for | is paid | prices | counts | has no )"
     return re.sub(subject, lambda match: match[1] + as_flag(match[2]), message).lstrip()

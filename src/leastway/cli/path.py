@@ -3,7 +3,8 @@
 import itertools
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Annotated, Any
 
 import numpy as np
@@ -19,6 +20,8 @@ from leastway.path import Path
 SEARCH = "The search"
 MOST_SKETCHED_ROWS = 64
 MOST_LISTED_NODES = 40
+
+Spelling = Callable[[Any], str]
 
 
 def _search(help: str, metavar: str | None = None, *names: str) -> Any:
@@ -118,10 +121,11 @@ def path(
         outputs.add(plot, pictures.picture(opened.plain, suffix, title, paths=[found], **ends))
 
     marks = dict.fromkeys(waypoints, "V") | dict.fromkeys(goals, "G")
-    summary = _summary(trip, opened)
+    spell = partial(places.in_world, opened.map) if world and opened.is_grid else places.shown
+    summary = _summary(trip, opened, spell)
     writers = {
         "text": lambda: output.lines(
-            [*_route(opened, trip, marks | {starts[0]: "S"}, out is None), *summary]
+            [*_route(opened, trip, marks | {starts[0]: "S"}, spell, out is None), *summary]
         ),
         "json": lambda: output.as_json(_facts(trip) | _details(opened.map, found)),
         "csv": lambda: _as_csv(opened.map, found),
@@ -155,11 +159,11 @@ def _ends(
     return starts, goals
 
 
-def _summary(trip: Trip, opened: MapFile) -> list[str]:
+def _summary(trip: Trip, opened: MapFile, spell: Spelling) -> list[str]:
     path = trip.path
     if not len(path):
         return [f"no path: {trip.reason}"]
-    ends = f"from {places.shown(path[0])} to {places.shown(path[-1])}"
+    ends = f"from {spell(path[0])} to {spell(path[-1])}"
     noun = "waypoint" if trip.has_legs else "cell" if opened.is_grid else "node"
     size = console.counted(len(path), noun)
     line = f"cost {console.number(path.cost)}, {size} {ends}"
@@ -168,7 +172,9 @@ def _summary(trip: Trip, opened: MapFile) -> list[str]:
     return [f"no path: {trip.reason}", f"closest: {line}"]
 
 
-def _route(opened: MapFile, trip: Trip, marks: dict[Any, str], is_for_screen: bool) -> list[str]:
+def _route(
+    opened: MapFile, trip: Trip, marks: dict[Any, str], spell: Spelling, is_for_screen: bool
+) -> list[str]:
     """A small map with the path on it, or else the nodes: on a grid, only where it turns."""
     path = trip.path
     if opened.is_grid:
@@ -180,7 +186,7 @@ def _route(opened: MapFile, trip: Trip, marks: dict[Any, str], is_for_screen: bo
             drawn = drawn[::-1] if rows_run_upward(opened.plain) else drawn
             return list(map(console.coloured, drawn)) if is_for_screen else drawn
     nodes = list(map(tuple, path.waypoints.tolist())) if opened.is_grid else path.nodes
-    names = list(map(places.shown, nodes))
+    names = list(map(spell, nodes))
     if is_for_screen and len(names) > MOST_LISTED_NODES:
         names[4:-4] = [f"({len(names) - 8:,} more; see --csv)"]
     return [" -> ".join(names)] if names else []

@@ -32,15 +32,16 @@ def picture(
     from matplotlib.figure import Figure
 
     scene = scene_of(map)
-    width, height = scene.figure_size()
+    scene.include([*starts, *stops, *goals])
+    has_scores = scene.is_small and any(path.trace is not None for path in paths)
+    width, height = scene.figure_size(has_scores)
     figure = Figure((max(width + 1.2, 5), height + 0.8), DPI, layout="compressed")
     ax = figure.subplots()
     draw_scene(scene, list(paths), field, ax, True)
-    has_scores = scene.is_small and any(path.trace is not None for path in paths)
     for nodes, colour in ((starts, START), (stops, INK), (goals, GOAL)):
         for node in nodes:
             mark(scene, ax, node, colour, has_scores)
-    ax.set_title(title, color=INK, size=10, parse_math=False, usetex=False, wrap=False)
+    ax.set_title(title, color=INK, size=10, parse_math=False, usetex=False)
     stream = io.BytesIO()
     figure.savefig(stream, format=suffix[1:], dpi=DPI, bbox_inches="tight")
     return stream.getvalue()

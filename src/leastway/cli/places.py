@@ -70,6 +70,11 @@ def shown(node: Any) -> str:
     return ",".join(map(str, node)) if isinstance(node, tuple) else console.printable(node)
 
 
+def in_world(grid: Any, cell: Any) -> str:
+    """A cell's centre as it would be typed with --world."""
+    return ",".join(f"{at:.10g}" for at in geo.coordinates(grid, cell).round(7) + 0.0)
+
+
 def on_wall(opened: MapFile, node: Any) -> str | None:
     """How the node is blocked, if it is."""
     if not opened.is_grid or opened.map[node] < math.inf:

@@ -47,7 +47,7 @@ class Trip:
         legs = self._search()
         self.reason = None if legs[-1] else self._why_not(len(legs) - 1, legs[-1].status)
         if smooth:
-            legs = [self._smoothed(leg) for leg in legs]
+            legs = [opened.map.smooth(leg) if len(leg) else leg for leg in legs]
         self.path = _joined(legs)
 
     def _search(self) -> list[Path]:
@@ -70,13 +70,6 @@ class Trip:
 
     def _ends(self, leg: int) -> list[Any]:
         return self._stops[leg + 1 : leg + 2] or self._goals
-
-    def _smoothed(self, leg: Path) -> Path:
-        if not len(leg):
-            return leg
-        smoothed = self._opened.map.smooth(leg)
-        smoothed.trace = leg.trace
-        return smoothed
 
     def _why_not(self, leg: int, status: Status) -> str:
         opened, start, ends = self._opened, self._stops[leg], self._ends(leg)

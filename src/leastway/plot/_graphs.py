@@ -57,12 +57,23 @@ class GraphScene(Scene):
     def points(self, nodes: Any) -> NDArray[np.float64]:
         return self._places[self._names.nodes(list(nodes), "the path's nodes")]
 
+    def line_between_discs(self, ax: Axes, nodes: Any) -> NDArray[np.float64]:
+        """A path in pieces that stop short of the labels, for drawing on top of them."""
+        pixels = ax.transData.transform(self.points(nodes))
+        steps = np.diff(pixels, axis=0)
+        radius = (self._dot / 2 + 2) * ax.figure.dpi / 72
+        trim = steps * radius / np.maximum(np.hypot(*steps.T), 2 * radius)[:, None]
+        pieces = np.stack([pixels[:-1] + trim, pixels[1:] - trim, steps * np.nan], axis=1)
+        return ax.transData.inverted().transform(pieces.reshape(-1, 2))
+
     def frame(self, ax: Axes) -> None:
         super().frame(ax)
         side = np.sqrt(np.ptp(self.bounds, axis=0).prod()) * points_per_unit(ax)
         room = side / len(self._places) ** 0.5
         least, most = (DISC * 0.6, DISC) if self.is_small else (1, 9)
-        self._dot = float(np.clip(room * (0.5 if self.is_small else 0.75), least, most))  # points across a node
+        self._dot = float(
+            np.clip(room * (0.5 if self.is_small else 0.75), least, most)
+        )  # points across a node
         ax.locator_params(nbins=6)
         if self.is_small or not self._has_positions:
             ax.set(xticks=[], yticks=[])

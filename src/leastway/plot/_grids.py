@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from itertools import product
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -73,10 +74,11 @@ class GridScene(Scene):
         self._outline = outline
         self.y_down = self._frame is None or self._frame.y_down
 
+        top, bottom, left, right = self._worth_showing(sample)
         # The second row and column bring in the shift of hexes.
-        edge = [
-            (r, c) for r in (0, min(1, rows - 1), rows - 1) for c in (0, min(1, cols - 1), cols - 1)
-        ]
+        edge = list(
+            product((top, min(top + 1, bottom), bottom), (left, min(left + 1, right), right))
+        )
         corners = (self._centres(np.array(edge))[:, None] + outline).reshape(-1, 2)
         self.bounds = np.array([corners.min(axis=0), corners.max(axis=0)])
         self.is_small = self._is_flat and max(rows, cols) <= MOST_SCORED_ACROSS
@@ -96,12 +98,13 @@ class GridScene(Scene):
         seams = np.flatnonzero((crosses & wraps).any(axis=1))
         return np.insert(points, seams + 1, np.nan, axis=0)
 
-    def figure_size(self) -> tuple[float, float]:
-        width, height = super().figure_size()
+    def figure_size(self, has_scores: bool) -> tuple[float, float]:
+        width, height = super().figure_size(has_scores)
         if not self.is_small:
             return width, height
         cell = width * np.ptp(self._outline[:, 0]) / np.ptp(self.bounds[:, 0])
         scale = CELL_INCHES * (1 if self._layout is None else 1.25) / cell
+        scale = scale if has_scores else min(scale, 1)
         return width * scale, height * scale
 
     def frame(self, ax: Axes) -> None:
@@ -161,6 +164,23 @@ class GridScene(Scene):
     def ring(self, ax: Axes, node: Any, colour: str) -> Artist:
         corners = self.points([node]) + 0.96 * self._outline
         return ax.add_artist(Polygon(corners, fill=False, color=colour, linewidth=2.4, zorder=5))
+
+    def _worth_showing(self, sample: NDArray[np.float64]) -> tuple[int, int, int, int]:
+        """The first and last row and column. A robot's map is often mostly unknown space."""
+        rows, cols = self._grid.shape[:2]
+        is_free = sample < np.inf
+        if self._frame is None or max(rows, cols) <= MOST_OUTLINED_ACROSS or not is_free.any():
+            return 0, rows - 1, 0, cols - 1
+        (top, bottom), (left, right) = (
+            np.flatnonzero(is_free.any(axis))[[0, -1]] * self._step for axis in (1, 0)
+        )
+        rim = max(bottom - top, right - left) // 20 + 2 * self._step
+        return (
+            max(top - rim, 0),
+            min(bottom + rim, rows - 1),
+            max(left - rim, 0),
+            min(right + rim, cols - 1),
+        )
 
     def _cells(self, nodes: Any) -> NDArray[np.int64]:
         names = self._grid._names

@@ -64,7 +64,9 @@ def replay(map: Map, path: Path, fps: float | None = None, goals: Iterable[Any] 
     if not 0.1 <= fps <= 50:
         raise InputError(f"fps must be from 0.1 to 50, not {fps:g}")
 
-    frames, palette = _frames(_Stage(scene), path, path.trace, [*goals, *path[-1:]]), _palette()
+    ends = [*goals, *path[-1:]]
+    scene.include(ends)
+    frames, palette = _frames(_Stage(scene), path, path.trace, ends), _palette()
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     durations = [round(1000 / fps)] * len(rest) + [LAST_FRAME_MS]
     stream = io.BytesIO()
@@ -126,10 +128,13 @@ def _frames(stage: _Stage, path: Path, trace: Trace, goals: list[Any]) -> Iterat
 
 
 def _way_to(visit: Visit, parents: dict[tuple[Any, bool], Any]) -> list[Any]:
-    way = [visit.node]
-    while (parent := parents.get((way[-1], visit.backward))) is not None:
-        way.append(parent)
-    return way
+    # With a turn cost a cell is expanded once for each heading, so its parents can form a loop.
+    way: dict[Any, Any] = {}
+    node = visit.node
+    while node is not None and node not in way:
+        way[node] = parents.get((node, visit.backward))
+        node = way[node]
+    return list(way)
 
 
 class _Stage:
@@ -137,7 +142,7 @@ class _Stage:
 
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
-        width, height = scene.figure_size()
+        width, height = scene.figure_size(True)
         page = max(width + 0.9, 6.2), height + 1.15
         self._figure = figure = Figure(page, DPI, facecolor="white")
         FigureCanvasAgg(figure)
@@ -163,7 +168,10 @@ class _Stage:
     def route(self, nodes: Any) -> list[Artist]:
         if len(nodes) < 2:
             return []
-        return [draw_line(self.scene, self.ax, nodes, ROUTES[0], self.scene.is_small)]
+        line = draw_line(self.scene, self.ax, nodes, ROUTES[0], self.scene.is_small)
+        if self.scene.is_small and isinstance(self.scene, GraphScene):
+            line.set_data(*self.scene.line_between_discs(self.ax, nodes).T)
+        return [line]
 
     def photograph(self, passing: list[Artist], caption: str) -> Image.Image:
         kept = self._canvas.copy_from_bbox(self._figure.bbox)

@@ -34,7 +34,7 @@ class Scene:
 
     Attributes:
         is_small: Whether each node has room for its F, G and H.
-        bounds: The lowest and highest corners of the map, as rows of (x, y).
+        bounds: The lowest and highest corners of what is shown, as rows of (x, y).
     """
 
     is_small: bool
@@ -69,7 +69,12 @@ class Scene:
         """Outline one node of a small map."""
         raise NotImplementedError
 
-    def figure_size(self) -> tuple[float, float]:
+    def include(self, nodes: Sequence[Any]) -> None:
+        """Widen the bounds to hold these nodes."""
+        points = np.vstack([self.bounds, self.points(nodes)])
+        self.bounds = np.array([points.min(axis=0), points.max(axis=0)])
+
+    def figure_size(self, has_scores: bool) -> tuple[float, float]:
         """The map's width and height in inches."""
         width, height = np.ptp(self.bounds, axis=0) * (1, self._aspect())
         scale = min(8 / width, 6.5 / height)

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from matplotlib.artist import Artist
     from matplotlib.axes import Axes
     from matplotlib.cm import ScalarMappable
+    from matplotlib.lines import Line2D
 
     from leastway._map import Map
     from leastway.trace import Visit
@@ -51,7 +52,7 @@ def draw(
     if ax is None:
         from matplotlib import pyplot
 
-        width, height = scene.figure_size()
+        width, height = scene.figure_size(any(path.trace is not None for path in routes))
         _, ax = pyplot.subplots(figsize=(width + 1, height + 0.6), layout="compressed")
     draw_scene(scene, routes, field, ax, colorbar)
     return ax
@@ -102,7 +103,7 @@ def draw_visits(scene: Scene, ax: Axes, visits: list[Visit], colour: str) -> lis
     return artists
 
 
-def draw_line(scene: Scene, ax: Axes, nodes: Any, colour: str, has_scores: bool) -> Artist:
+def draw_line(scene: Scene, ax: Axes, nodes: Any, colour: str, has_scores: bool) -> Line2D:
     style: dict[str, Any] = {"solid_capstyle": "round", "solid_joinstyle": "round", "zorder": 4}
     if has_scores:
         style |= {"linewidth": 5, "alpha": 0.45}
