@@ -82,7 +82,7 @@ class _StateSpace:
         _check_hashable(goal, "goal")
         self.states = [start]
         self.numbers = {start: 0}
-        self.is_goal = is_goal or {goal}.__contains__
+        self.is_goal = {goal}.__contains__ if is_goal is None else is_goal
         self.successors = successors
 
     def steps_from(self, node: int) -> list[tuple[int, float]] | None:
@@ -93,6 +93,10 @@ class _StateSpace:
         if not isinstance(found, Iterable):
             raise InputTypeError(
                 f"successors({brief(state)}) must yield (state, cost), but returned {brief(found)}"
+            )
+        if isinstance(found, dict):  # its keys alone would pass for steps if states are pairs
+            raise InputTypeError(
+                f"successors({brief(state)}) returned a dict; return its .items() instead"
             )
         steps = []
         for step in found:

@@ -64,6 +64,7 @@ class CallbackRouter(Router):
     def explore(self) -> int:
         self.method = self.algorithm or (ASTAR if self.has_own_guide else DIJKSTRA)
         self.has_callbacks = True
+        self.cost = INF
         self._find_within_budget(0)
         return self.status
 
