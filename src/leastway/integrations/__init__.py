@@ -1,0 +1,1 @@
+"""Leastway inside other libraries: a NetworkX backend, and cost matrices on Dask."""

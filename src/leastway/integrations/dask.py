@@ -1,0 +1,83 @@
+"""Cost matrices that outgrow one machine, as Dask arrays."""
+
+from __future__ import annotations
+
+import pickle
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from leastway import _checks
+from leastway._map import Map
+from leastway.errors import InputTypeError, MissingExtraError
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+__all__ = ["cost_matrix"]
+
+_FEWEST_CHUNKS = 64
+_MOST_COSTS_IN_A_CHUNK = 2**23
+
+
+def cost_matrix(map: Map, sources: Any, targets: Any, *, chunk_size: int | None = None) -> Any:
+    """`map.cost_matrix(sources, targets)` as a lazy Dask array, of the map as it is now.
+
+    >>> import leastway as lw
+    >>> from leastway.integrations.dask import cost_matrix
+    >>> cost_matrix(lw.Graph([("a", "b", 2)]), ["a", "b"], ["a", "b"]).compute()
+    array([[ 0.,  2.],
+           [inf,  0.]])
+
+    Args:
+        chunk_size: How many sources go in one task; or targets, if those are fewer.
+    """
+    try:
+        import cloudpickle
+        import dask.array
+        from dask.delayed import delayed
+    except ImportError as error:
+        raise MissingExtraError('this needs Dask: pip install "leastway[dask]"') from error
+    if not isinstance(map, Map):
+        raise InputTypeError(f"map must be a Grid, HexGrid or Graph, not a {type(map).__name__}")
+    if chunk_size is not None:
+        chunk_size = _checks.whole(chunk_size, "chunk_size", 1)
+    # Tasks carry node numbers: a label that is equal only to itself would not survive the trip.
+    names = map._pool.atlas.names
+    few, many = names.nodes(sources, "sources"), names.nodes(targets, "targets")
+    if not (len(few) and len(many)):
+        return dask.array.empty((len(few), len(many)), chunks=-1)
+    backward = len(many) < len(few)  # each node of the smaller side costs one sweep
+    if backward:
+        few, many = many, few
+    if chunk_size is None:
+        chunk_size = max(1, min(len(few) // _FEWEST_CHUNKS, _MOST_COSTS_IN_A_CHUNK // len(many)))
+
+    # The map is one task, whose result each worker fetches once. Scattered data would be gone
+    # with the workers that held it, but a task can be run again.
+    shared = delayed(_unpack)(cloudpickle.dumps((map, many)))
+    parts = dask.array.from_array(few, chunks=chunk_size)
+    rows = parts.map_blocks(
+        _rows,
+        shared,
+        backward,
+        new_axis=1,
+        chunks=(parts.chunks[0], (len(many),)),
+        meta=np.empty((0, 0)),
+    )
+    return rows.T if backward else rows
+
+
+def _unpack(packed: bytes) -> tuple[Map, NDArray[np.intc]]:
+    return pickle.loads(packed)
+
+
+def _rows(
+    few: NDArray[np.intc], shared: tuple[Map, NDArray[np.intc]], backward: bool
+) -> NDArray[np.float64]:
+    map, many = shared
+    labels = map._pool.atlas.names.labels
+    # Dask runs a task on each of its threads, so a task starts none of its own.
+    if backward:
+        return map.cost_matrix(labels(many), labels(few), workers=1).T
+    return map.cost_matrix(labels(few), labels(many), workers=1)
