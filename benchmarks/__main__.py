@@ -15,6 +15,7 @@ SUITES = [
     "terrain",
     "roads",
     "prepared",
+    "networkx_backend",
     "edits",
     "movement",
 ]
