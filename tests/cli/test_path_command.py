@@ -152,6 +152,8 @@ def test_points_snap_to_a_graph_but_not_from_far_away(run, refuse):
         ("path lesson.txt --to 0,-1", "outside the map, whose shape is 5 x 8"),
         ("path lesson.txt --from 0,0 --from 0,1", "--via"),
         ("path lesson.txt --world --from 1,1", "no world coordinates"),
+        ("path lesson.txt --world", "no world coordinates"),
+        ("path marsh.asc --from 1.0,2.0 --to 0,0", "add --world"),
         ("path lesson.txt --algorithm fast", "--algorithm must be one of"),
         ("path lesson.txt --max-cost -1", "--max-cost must"),
         ("path lesson.txt --diagonal-cost 1", "it needs --diagonal"),
@@ -176,6 +178,22 @@ def test_points_snap_to_a_graph_but_not_from_far_away(run, refuse):
 )
 def test_bad_input_gets_one_line(refuse, line, words):
     assert words in refuse(line)
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "legend"),
+    [
+        ("m.csv", "11,21,41\n41,41,41\n", "11=1,21=wall,41=2"),
+        ("m.csv", "2,3,4\n4,4,4\n", "2=1,3=wall,4=2"),
+        ("m.txt", "234\n444\n", "2=1,3=wall,4=2"),
+        ("m.txt", ".T~\n~~~\n", "T=wall,~=2"),
+        ("m.txt", ".=4\n444\n", "==wall,4=2"),
+    ],
+)
+def test_a_legend_prices_codes_and_symbols(run, name, cells, legend):
+    Path(name).write_text(cells)
+    outcome = run(f"path {name} --from 0,0 --to 0,2 --json --legend {legend}")
+    assert (outcome.err, outcome.json["cost"]) == ("", 8)
 
 
 def test_advice_from_a_reader_names_flags_that_work(run, refuse):

@@ -152,7 +152,7 @@ def _spacing(text: str) -> float | list[float]:
     return sizes[0] if len(sizes) == 1 else sizes
 
 
-def _legend(texts: list[str]) -> dict[str, float]:
+def _legend(texts: list[str]) -> dict[Any, float]:
     legend = {}
     for text in texts:
         # The key may itself be a comma, an equals sign or a space.
@@ -160,10 +160,9 @@ def _legend(texts: list[str]) -> dict[str, float]:
         if ",".join(map("=".join, pairs)) != text:
             raise InputError(f"--legend takes KEY=COST pairs, such as '~=3,T=wall', not {text!r}")
         for key, cost in pairs:
+            code = _number_or_word(key.strip() or " ")
             try:
-                legend[key.strip() or " "] = float(
-                    "inf" if cost.strip().lower() == "wall" else cost
-                )
+                legend[code] = float("inf" if cost.strip().lower() == "wall" else cost)
             except ValueError:
                 raise InputError(
                     f"--legend gives {key!r} the cost {cost!r}: not a number or wall"
@@ -181,10 +180,6 @@ def _number_or_word(text: str) -> Any:
     except ValueError:
         return text
     return int(value) if value.is_integer() else value
-
-
-def numeric_keys(legend: dict[str, float]) -> dict[Any, float]:
-    return {_number_or_word(key): cost for key, cost in legend.items()}
 
 
 _PARSERS: dict[str, Callable[[Any], Any]] = {

@@ -11,8 +11,6 @@ from leastway.errors import InputError
 if TYPE_CHECKING:
     from leastway.formats import Marks
 
-_DRAWN_IN_SYMBOLS = ("text", "movingai")
-
 
 class MapFile:
     """A map, and what the command needs to know of its file.
@@ -29,8 +27,6 @@ class MapFile:
         self.name, self._options = file, flags.load_options(map_flags)
         self.format = formats.format_of(file, **self._options).name
         self._options["format"] = self.format
-        if "legend" in self._options and self.format not in _DRAWN_IN_SYMBOLS:
-            self._options["legend"] = flags.numeric_keys(self._options["legend"])
         self.plain: Any = self._load(map_flags.get("wrap"))
         self.map: Any = self.plain
         self.is_grid = isinstance(self.map, CellMap)

@@ -22,6 +22,8 @@ class Places(NamedTuple):
 
 def typed(opened: MapFile, flag: str, texts: list[str] | None, world: bool) -> list[Any]:
     find = _at_coordinates if world else _cell if opened.is_grid else _labelled
+    if world:
+        _require_coordinates(opened.map)
     nodes = []
     for text in texts or ():
         try:
@@ -89,7 +91,13 @@ def on_wall(opened: MapFile, node: Any) -> str | None:
 def _cell(grid: Any, text: str) -> tuple[int, ...]:
     values, ndim = numbers_in(text), len(grid.shape)
     hint = "" if grid._frame is None else "; for world coordinates add --world"
-    if values is None or len(values) != ndim or not all(value.is_integer() for value in values):
+    looks_like_a_point = grid._frame is not None and "." in text
+    if (
+        values is None
+        or len(values) != ndim
+        or not all(value.is_integer() for value in values)
+        or looks_like_a_point
+    ):
         form = "ROW,COL" if ndim == 2 else "I,J,K"
         raise InputError(f"a cell is {ndim} whole numbers, {form}{hint}")
     if not all(0 <= at < extent for at, extent in zip(values, grid.shape, strict=True)):
@@ -124,7 +132,6 @@ def _labelled(graph: Any, text: str) -> Any:
 
 
 def _at_coordinates(map: Any, text: str) -> Any:
-    _require_coordinates(map)
     is_grid = hasattr(map, "shape")
     size = 2 if is_grid else map._positions.shape[1]
     if (point := numbers_in(text)) is None or len(point) != size:

@@ -14,9 +14,11 @@ TALL = 10
 
 
 def table_kind(source: Source, options: Mapping[str, Any]) -> str:
-    """Either "matrix" or "edges"."""
+    """Either "matrix" or "edges", or "text" for rows of digits that a legend prices."""
     table = read_table(source, options.get("delimiter"), SAMPLE_ROWS).without_title()
     columns = table.used_columns()
+    if len(columns) < 2 and options.get("legend"):
+        return "text"
     if len(columns) < 2:
         raise source.error(
             "this is neither a text map of # . S G or 0 1 9, nor a table of several columns; "
