@@ -3,7 +3,7 @@ cimport cython
 from leastway._core.climb cimport Arc
 from leastway._core.heap cimport Heap
 from leastway._core.lists cimport IntList
-from leastway._core.machine cimport INF
+from leastway._core.machine cimport INF, prefetch
 from leastway._core.watch cimport Watch
 
 cdef struct Span:

@@ -16,7 +16,7 @@ from leastway._core.lists import doubled
 if not cython.compiled:
     from leastway._core.heap import Heap
     from leastway._core.lists import IntList
-    from leastway._core.machine import INF
+    from leastway._core.machine import INF, prefetch
     from leastway._core.watch import Watch
 
 SPAN = np.dtype([("start", np.intp), ("count", np.intc), ("room", np.intc)], align=True)
@@ -27,11 +27,11 @@ LONG_LIST = 512
 # A node with more pairs of neighbours than this is not contracted.
 MOST_PAIRS = 40_000
 # A witness search gives up after so many arcs. That can add a shortcut, but never lose one.
-WITNESS_ARCS = 3000
+WITNESS_ARCS = 1500
 ESTIMATE_ARCS = 100
 MOST_PIECES = 2**30
 # A node may leave this much ahead of its turn, which saves most of the second looks.
-SLACK = 0.5
+SLACK = 1.0
 # As a cost, no way improves on it; as a cost to beat, none does.
 BARRED = -1.0
 # The priority of a node with too many pairs: after all others.
@@ -190,6 +190,7 @@ class Contraction:
                         touched += 1
                     self.marks[head].cost = new
                     self.heap.push(new, head)
+                    prefetch(cython.address(self.pool[self.spans[head].start]))
                     to_beat = self.marks[head].to_beat
                     if new <= to_beat:
                         self.marks[head].to_beat = BARRED
