@@ -160,6 +160,14 @@ def test_landmarks_cut_the_search_on_a_hex_maze():
     assert after.expanded < before.expanded / 2
 
 
+def test_trips_among_lone_walls_stay_with_jumps():
+    walls = np.random.default_rng(6).random((160, 160)) < 0.05
+    walls[80, 60] = walls[100, 100] = False
+    plain, prepared = lw.Grid(walls=walls, diagonal=True), lw.Grid(walls=walls, diagonal=True)
+    path = prepared.prepare().path((80, 60), (100, 100))
+    assert (path.algorithm, path) == ("jps", plain.path((80, 60), (100, 100)))
+
+
 def test_open_ground_gets_no_landmarks_since_they_would_only_slow_it():
     grid = lw.HexGrid(walls=np.zeros((40, 40))).prepare()
     assert grid.path((0, 0), (39, 39)).algorithm == "astar"

@@ -14,8 +14,6 @@ from leastway._core.router cimport Router
 from leastway._core.search cimport Space
 from leastway._core.terrain cimport Terrain
 
-cdef long long FEW_JUMPS
-
 cdef bint suits_hierarchy(Router router, HierarchyQuery query) except -1 nogil
 cdef int consult(Router router, HierarchyQuery query, int start, bint unpacks) except -1 nogil
 cpdef step_prices(Terrain terrain)
@@ -28,8 +26,8 @@ cdef class HierarchyRouter(NetworkRouter):
 
 cdef class SubgoalRouter(GridRouter):
     cdef readonly HierarchyQuery query
+    cdef int short_trip, few_jumps
 
-    @cython.locals(side=int)
     cdef bint _is_short_trip(self, int start) noexcept nogil
 
 

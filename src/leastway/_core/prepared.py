@@ -35,8 +35,6 @@ if not cython.compiled:
     from leastway._core.terrain import Terrain
     from leastway._core.watch import Watch
 
-FEW_JUMPS = 48
-
 
 def suits_hierarchy(router: Router, query: HierarchyQuery) -> bool:
     """A hierarchy takes no estimate and cannot stop halfway. With a table it has no need to."""
@@ -99,9 +97,18 @@ class HierarchyRouter(NetworkRouter):
 
 
 class SubgoalRouter(GridRouter):
-    def __init__(self, terrain: Terrain, new_query: Callable[[Watch], HierarchyQuery]) -> None:
+    """On a trip of up to `short_trip` rows and columns it first tries `few_jumps` jumps."""
+
+    def __init__(
+        self,
+        terrain: Terrain,
+        new_query: Callable[[Watch], HierarchyQuery],
+        short_trip: int,
+        few_jumps: int,
+    ) -> None:
         GridRouter.__init__(self, terrain)
         self.query = new_query(self.watch)
+        self.short_trip, self.few_jumps = short_trip, few_jumps
 
     def _choose(self, start: int) -> int:
         # With `closest`, walls count among the goals.
@@ -114,7 +121,7 @@ class SubgoalRouter(GridRouter):
             return GridRouter._find(self, start)
         if self._is_short_trip(start):
             # A few jumps often settle it, for less than it takes to enter the hierarchy.
-            self.method, self.max_expansions, self.has_plan = JPS, FEW_JUMPS, True
+            self.method, self.max_expansions, self.has_plan = JPS, self.few_jumps, True
             status = GridRouter._find(self, start)
             self.max_expansions = NO_LIMIT
             if status != LIMIT:
@@ -127,12 +134,11 @@ class SubgoalRouter(GridRouter):
         return GridRouter._find(self, start)
 
     def _is_short_trip(self, start: int) -> bool:
-        side = max(self.terrain.lattice.extent[1], self.terrain.lattice.extent[2])
-        if side < 128 or self.goals.size > 1:
+        if self.short_trip == 0 or self.goals.size > 1:
             return False
         here = self.terrain.lattice.locate(start)
         there = self.terrain.lattice.locate(self.goals.items[0])
-        return max(abs(here[1] - there[1]), abs(here[2] - there[2])) <= side // 16
+        return max(abs(here[1] - there[1]), abs(here[2] - there[2])) <= self.short_trip
 
 
 class LandmarkRouter(GridRouter):

@@ -37,7 +37,9 @@ class LandmarkIndex(Index):
         by_cell = take(arrays, "potentials", np.intc, math.prod(self.shape), None)
         require(0 < by_cell.shape[1] <= 2 * MOST_LANDMARKS, "landmarks")
         self.potentials = _line_aligned(atlas.size, by_cell.shape[1])
-        _cells(self.potentials, self.shape)[...] = by_cell.reshape(*self.shape, -1)
+        cells, given = _cells(self.potentials, self.shape), by_cell.reshape(*self.shape, -1)
+        for row in range(0, len(cells), 16):  # in parts, between which Ctrl-C is answered
+            cells[row : row + 16] = given[row : row + 16]
 
     def arrays(self) -> Arrays:
         by_cell = _cells(self.potentials, self.shape).reshape(-1, self.potentials.shape[1])
@@ -69,21 +71,20 @@ def place_landmarks(terrain: Any, report: Report) -> LandmarkIndex | None:
     unit = math.ldexp(1.0, min(math.frexp(span)[1] - 31, 980))
     remoteness = np.where(is_reached, costs, -1.0)
 
-    shape = terrain.lattice.shape
-    potentials = np.empty((*shape, 2 * count), np.intc)
+    blank = np.zeros((math.prod(terrain.lattice.shape), 2 * count), np.intc)
+    index = LandmarkIndex(terrain, {"unit": np.array([unit]), "potentials": blank})
     for column in range(2 * count):
         report(column / (2 * count + 2))
         backward = column % 2 == 1
         if not backward:
             landmark = int(remoteness.argmax())
         costs = np.minimum(surveyor.whole_costs(landmark, backward, unit), FARTHEST)
-        potentials[..., column] = _cells(-costs if backward else costs, shape)[..., 0]
+        index.potentials[:, column] = -costs if backward else costs
         if column == 0:
             remoteness = np.where(is_reached, costs, -1.0)
         elif not backward:
             np.minimum(remoteness, costs, out=remoteness)
-    arrays = {"unit": np.array([unit]), "potentials": potentials.reshape(-1, 2 * count)}
-    return LandmarkIndex(terrain, arrays)
+    return index
 
 
 def _from_within_large_region(terrain: Any, surveyor: Surveyor) -> NDArray[np.float64]:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from leastway._core.grid_router import GridRouter
 from leastway._core.lattice import padded_shape
 from leastway._core.moves import CORNER_RULES
 from leastway._core.prepared import SubgoalRouter, step_prices
@@ -15,7 +16,7 @@ from leastway._core.watch import Watch
 from leastway._indexes.base import Index, Report, watch_of
 from leastway._indexes.hierarchy import Hierarchy, build_hierarchy
 from leastway._indexes.matrix import buckets_pay, fill_by_buckets
-from leastway._indexes.stored import require
+from leastway._indexes.stored import require, take
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -25,6 +26,8 @@ if TYPE_CHECKING:
     from leastway._progress import Progress
 
 MOST_ARCS = 2**26
+FEW_JUMPS = 48
+TRIAL_TRIPS = 24
 GRAIN = 2.0**-40  # prices are multiples of this, so that sums are exact and equal ways tie
 
 
@@ -37,14 +40,18 @@ class SubgoalIndex(Index):
         require(has_subgoals(atlas), "kind of index")
         self.corners = _corners(atlas)
         self.hierarchy = Hierarchy(arrays, self.corners.count)
+        self.short_trip, self.few_jumps = take(arrays, "short_trips", np.intc, 2).tolist()
+        require(self.short_trip >= 0 and self.few_jumps >= 0, "short trips")
 
     def arrays(self) -> Arrays:
-        return self.hierarchy.arrays
+        short_trips = np.array([self.short_trip, self.few_jumps], np.intc)
+        return self.hierarchy.arrays | {"short_trips": short_trips}
 
     def new_router(self, atlas: Any) -> Router:
-        return SubgoalRouter(
-            atlas, lambda watch: SubgoalQuery(self.corners, *self.hierarchy.query_parts(watch))
-        )
+        def new_query(watch: Watch) -> SubgoalQuery:
+            return SubgoalQuery(self.corners, *self.hierarchy.query_parts(watch))
+
+        return SubgoalRouter(atlas, new_query, self.short_trip, self.few_jumps)
 
     def fill_matrix(
         self,
@@ -73,7 +80,7 @@ def has_subgoals(terrain: Any) -> bool:
 
 
 def build_subgoal_index(terrain: Any, report: Report) -> SubgoalIndex | None:
-    """None if the corners see so many of each other that their graph is too large."""
+    """None if the corners' graph is too large, or jump point search is quicker on any trip."""
     corners = _corners(terrain)
     graph = corners.list_arcs(MOST_ARCS, Watch())
     if graph is None:
@@ -81,7 +88,50 @@ def build_subgoal_index(terrain: Any, report: Report) -> SubgoalIndex | None:
     table_side = isqrt(max(2 * terrain.size, 6 * len(graph[1])))
     first_out, heads, weights = graph
     watch = watch_of(corners.count, report)
-    return SubgoalIndex(terrain, build_hierarchy(first_out, heads, weights, watch, table_side))
+    arrays = build_hierarchy(first_out, heads, weights, watch, table_side)
+    index = SubgoalIndex(terrain, {**arrays, "short_trips": np.zeros(2, np.intc)})
+    side = max(terrain.lattice.shape)
+    if side >= 128:  # on a smaller map the hierarchy is quick enough for any trip
+        index.short_trip, index.few_jumps = _reach_of_jumps(index, terrain)
+    # With a table it still bounds the hardest trips, even if most go quicker by jumps.
+    return index if index.short_trip < side or index.hierarchy.table.size else None
+
+
+def _reach_of_jumps(index: SubgoalIndex, terrain: Any) -> tuple[int, int]:
+    """Up to what length trial trips go quicker by jumps, and how many jumps to allow them.
+
+    This counts expansions, not seconds, so that one map always gets the same index.
+    """
+    side = max(terrain.lattice.shape)
+    reach, jumps = side // 16, FEW_JUMPS
+    is_free, hierarchy = _free(terrain), index.hierarchy
+    if not hierarchy.core_size:
+        return reach, jumps
+    if not hierarchy.table.size:
+        jumps_per_node = hierarchy.search_effort() / hierarchy.core_size
+    else:  # a small hierarchy stays in the cache
+        jumps_per_node = 0.25 if len(hierarchy.up[1]) < 30_000 else 0.75
+    random = np.random.default_rng(0)
+    free = np.flatnonzero(is_free)
+    routers = index.new_router(terrain), GridRouter(terrain)
+    while reach < side:
+        starts = random.choice(free, 8 * TRIAL_TRIPS)
+        rows, cols = random.integers(-2 * reach, 2 * reach + 1, (2, len(starts)))
+        rows += starts // terrain.lattice.stride
+        cols += starts % terrain.lattice.stride
+        goals = np.ravel_multi_index((rows, cols), is_free.shape, mode="clip")
+        trips = np.stack([starts, goals])[:, is_free.flat[goals]][:, :TRIAL_TRIPS]
+        starts, goals = np.ascontiguousarray(trips, np.intc)
+        climbed, jumped = (router.route_pairs(starts, goals, None)[1][:, 2] for router in routers)
+        if jumped.sum() >= jumps_per_node * climbed.sum():
+            break
+        reach, jumps = 2 * reach, max(jumps, int(2 * jumps_per_node * climbed.mean()))
+    return reach, jumps
+
+
+def _free(terrain: Any) -> NDArray[np.bool_]:
+    bits = np.unpackbits(terrain.free_array, count=terrain.size, bitorder="little")
+    return bits.view(bool).reshape(padded_shape(terrain.lattice.shape))
 
 
 def _corners(terrain: Any) -> Corners:
@@ -90,5 +140,4 @@ def _corners(terrain: Any) -> Corners:
     row, col, diagonal = (
         round(price / min(prices) / GRAIN) * GRAIN if price < inf else inf for price in prices
     )
-    free = np.unpackbits(terrain.free_array, count=terrain.size, bitorder="little").view(bool)
-    return Corners(free.reshape(padded_shape(terrain.lattice.shape)), (row, col, diagonal))
+    return Corners(_free(terrain), (row, col, diagonal))
