@@ -18,6 +18,7 @@ SUITES = [
     "networkx_backend",
     "edits",
     "movement",
+    "straightness",
 ]
 
 
