@@ -1,12 +1,13 @@
 """Grids of hexagons."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NoReturn
 
 from leastway import _checks
 from leastway._cell_map import CellMap
 from leastway._ground import read_ground
 from leastway._rules import LAYOUTS, Rules
+from leastway.errors import NotOnThisMapError
 
 __all__ = ["HexGrid"]
 
@@ -44,3 +45,13 @@ class HexGrid(CellMap):
         ground = read_ground(unnamed, walls, walkable, costs, tiles, legend)
         given: Any = False, "avoid", step_cost, spacing, None, wrap, layout
         super().__init__(ground, Rules(*given))
+
+    def line_of_sight(self, a: Any, b: Any) -> NoReturn:
+        """Not on hexes."""
+        raise NotOnThisMapError("line_of_sight needs a Grid of squares or cubes, not a HexGrid")
+
+    def smooth(self, path: Any) -> NoReturn:
+        """Not on hexes."""
+        raise NotOnThisMapError(
+            "smooth needs a Grid of squares or cubes; on a HexGrid, path.waypoints has the turns"
+        )
