@@ -5,13 +5,15 @@ import statistics
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import leastway as lw
 from oracle import GridSpec, dijkstra, near
 from sight_oracle import sees, visibility_graph, walk_legs
 from strategies import CORNERS, cells, cost_arrays, free_cells, seeds
+
+BRIEFLY = settings(max_examples=settings().max_examples // 2)  # the oracles are slow
 
 
 @st.composite
@@ -38,6 +40,7 @@ def drawn(rows, **options):
     return lw.Grid(tiles=rows.split(), legend={".": 1, "#": lw.WALL}, **options)
 
 
+@BRIEFLY
 @given(straight_grids(), seeds)
 def test_line_of_sight_is_exact_and_symmetric(spec, random):
     grid = spec.build()
@@ -70,6 +73,7 @@ def test_a_long_line_misses_a_corner_by_a_hair():
     assert not grid.line_of_sight((0, 1), (1, 200_000))
 
 
+@BRIEFLY
 @given(straight_grids(), st.data())
 def test_an_any_angle_path_is_clear_and_never_dearer(spec, data):
     grid = spec.build()
@@ -86,6 +90,7 @@ def test_an_any_angle_path_is_clear_and_never_dearer(spec, data):
                 assert grid.smooth(path).cost <= path.cost
 
 
+@BRIEFLY
 @given(straight_grids(), st.data())
 def test_a_leg_of_one_step_costs_what_the_step_does(spec, data):
     grid, start = spec.build(), data.draw(free_cells(spec))

@@ -4,13 +4,15 @@ import math
 
 import numpy as np
 import pytest
-from hypothesis import assume, given
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from scipy.ndimage import distance_transform_edt
 
 import leastway as lw
 from oracle import GridSpec, check_path
 from strategies import free_cells, grids, seeds
+
+BRIEFLY = settings(max_examples=settings().max_examples // 2)  # the oracles are slow
 
 
 def clearance(spec):
@@ -21,6 +23,7 @@ def clearance(spec):
     return distances
 
 
+@BRIEFLY
 @given(grids(), seeds, st.sampled_from([0, 0.3, 1, 2.5, 3.2]), st.sampled_from([0, 2]), st.data())
 def test_walls_grow_and_all_else_is_kept(spec, random, radius, margin, data):
     assume(not any(isinstance(size, list) for size in spec.per_axis("spacing", 1)))

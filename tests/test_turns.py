@@ -8,12 +8,14 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import leastway as lw
 from oracle import GridSpec, near
 from strategies import even_grids, free_cells, grids
+
+BRIEFLY = settings(max_examples=settings().max_examples // 2)  # the oracles are slow
 
 square_grids = grids().filter(lambda spec: "layout" not in spec.options)
 
@@ -74,6 +76,7 @@ def turns(path):
     return len(path.waypoints) - 2
 
 
+@BRIEFLY
 @given(st.one_of(square_grids, even_grids(12)), st.sampled_from([0.01, 0.7, 5, 1e6]), st.data())
 def test_the_path_is_the_cheapest_with_its_turns(spec, turn_cost, data):
     grid, moves, start = spec.build(), moves_of(spec), data.draw(free_cells(spec))
@@ -90,6 +93,7 @@ def test_the_path_is_the_cheapest_with_its_turns(spec, turn_cost, data):
     assert nearest.cost == near(min(least.get(goal, math.inf) for goal in goals))
 
 
+@BRIEFLY
 @given(even_grids(16), st.sampled_from([1e-9, 1e-300]), st.sampled_from([1, 1e7]), st.data())
 def test_a_tiny_cost_gives_the_fewest_turns_among_the_shortest(spec, tiny, scale, data):
     spec.costs *= scale
