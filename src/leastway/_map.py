@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from leastway import _checks
+from leastway._core.batches import fill_rows, route_pairs, sweep_field
 from leastway._core.lists import IntList
 from leastway._core.router import METHOD_NAMES, Pool
 from leastway._core.sweep import spread_owners
@@ -146,7 +147,7 @@ class Map:
 
         def work(router: Any, part: slice) -> None:
             trails = IntList()
-            costs, facts = router.route_pairs(sources[part], targets[part], trails)
+            costs, facts = route_pairs(router, sources[part], targets[part], trails)
             nodes, edges = self._unpack(router.atlas, trails)
             layout = router.atlas.names.layout
             first, paths = 0, []
@@ -175,7 +176,7 @@ class Map:
         """
 
         def work(router: Any, part: slice) -> None:
-            costs[part] = router.route_pairs(sources[part], targets[part], None)[0]
+            costs[part] = route_pairs(router, sources[part], targets[part], None)[0]
 
         with self._pinned() as pool:
             sources, targets = _pairs(pool, starts, goals)
@@ -195,7 +196,7 @@ class Map:
         """
 
         def work(router: Any, part: slice) -> None:
-            router.fill_rows(few[part], many, backward, rows[part])
+            fill_rows(router, few[part], many, backward, rows[part])
 
         with self._pinned() as pool:
             names = pool.atlas.names
@@ -316,7 +317,7 @@ class Map:
             _checks.room_for(12 * atlas.size, "a field of this map")
             if report:
                 router.watch.listener = lambda done: report(min(done, atlas.size - 1), atlas.size)
-            costs, parents, was_cut_off = router.field(roots, backward, max_cost)
+            costs, parents, was_cut_off = sweep_field(router, roots, backward, max_cost)
             edges, free = self._field_details(atlas, parents, backward)
         if report:
             report(atlas.size, atlas.size)

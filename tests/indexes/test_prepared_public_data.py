@@ -1,4 +1,4 @@
-"""Real maps against SciPy and published lengths. LEASTWAY_ALL_DATA=1 runs every map and row."""
+"""Real maps against SciPy and published lengths. LEASTWAY_ALL_ROWS=1 runs every map and row."""
 
 import gzip
 import os
@@ -11,7 +11,7 @@ from scipy.sparse.csgraph import dijkstra
 import leastway as lw
 from leastway.formats.scenarios import read_scenarios
 
-EVERYTHING = os.environ.get("LEASTWAY_ALL_DATA") == "1"
+EVERYTHING = os.environ.get("LEASTWAY_ALL_ROWS") == "1"
 
 
 def chosen(data, pattern, sample):

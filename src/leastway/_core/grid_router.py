@@ -36,11 +36,11 @@ class GridRouter(Router):
         # node costs it about twice as much, so the two draw level near this ratio.
         cython.declare(is_blind=cython.bint)
         is_blind = self.terrain.cheapest < 0.6 * self.terrain.typical
-        if is_blind and not self.closest and not self.has_budget() and self._sweep_pays(start):
+        if is_blind and not self.closest and not self.has_budget() and self.sweep_pays(start):
             return SWEEP
         return ASTAR
 
-    def _sweep_pays(self, start: int) -> bool:
+    def sweep_pays(self, start: int) -> bool:
         cython.declare(radius=cython.int)
         layer, row, col = self.lattice.locate(start)
         radius = 0
@@ -52,7 +52,7 @@ class GridRouter(Router):
             cells *= min(2.0 * radius, self.lattice.extent[axis])
         return 64 * cells >= self.terrain.size
 
-    def _use_exact_prices(self) -> None:
+    def use_exact_prices(self) -> None:
         self.forward.ties = self.backward.ties = False
 
     def _find(self, start: int) -> int:
@@ -128,7 +128,7 @@ class GridRouter(Router):
             self.pen.draw(self.trail, self._may_straighten())
             if self.terrain.off_ground == 0:
                 return self.pen.even_cost()
-        self._use_exact_prices()
+        self.use_exact_prices()
         return Router._finish(self)
 
     def _is_plain_query(self) -> bool:

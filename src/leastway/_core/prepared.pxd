@@ -21,7 +21,6 @@ cpdef step_prices(Terrain terrain)
 
 cdef class HierarchyRouter(NetworkRouter):
     cdef readonly HierarchyQuery query
-    cdef bint unpacks
 
 
 cdef class SubgoalRouter(GridRouter):

@@ -27,7 +27,6 @@ if not cython.compiled:
     from leastway._core.grid_router import GridRouter
     from leastway._core.hierarchy import HierarchyQuery
     from leastway._core.landmarks import MOST_GOALS, LandmarkGuide, WholeSteps
-    from leastway._core.lists import IntList
     from leastway._core.machine import INF
     from leastway._core.network import Network, NetworkRouter
     from leastway._core.router import Router
@@ -68,16 +67,6 @@ class HierarchyRouter(NetworkRouter):
     def __init__(self, network: Network, new_query: Callable[[Watch], HierarchyQuery]) -> None:
         NetworkRouter.__init__(self, network)
         self.query = new_query(self.watch)
-        self.unpacks = True
-
-    def route_pairs(
-        self, starts: NDArray[np.intc], goals: NDArray[np.intc], trails: IntList | None
-    ) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
-        self.unpacks = trails is not None
-        try:
-            return Router.route_pairs(self, starts, goals, trails)
-        finally:
-            self.unpacks = True
 
     def _choose(self, start: int) -> int:
         if suits_hierarchy(self, self.query):
@@ -86,7 +75,7 @@ class HierarchyRouter(NetworkRouter):
 
     def _find(self, start: int) -> int:
         if self.method == HIERARCHY:
-            status = consult(self, self.query, start, self.unpacks)
+            status = consult(self, self.query, start, self.needs_trail)
             if status != RUNNING:
                 return status
             self.method = NetworkRouter._choose(self, start)
@@ -175,7 +164,7 @@ class Surveyor(GridRouter):
         Each step counts its whole units only; with a `unit` of 0, its true price.
         """
         space: Space = self.steps_back if backward else self.steps
-        self._begin_sweep()
+        self.begin_sweep()
         self.forward.ties = self.backward.ties = self.terrain.is_even()
         if unit:
             space = WholeSteps(space, space.heads.shape[0], unit)

@@ -32,6 +32,7 @@ cdef class Router:
     cdef Search search_back
     cdef Sweep sweep
     cdef IntList goals
+    cdef bint needs_trail
     cdef int known_regions
 
     cdef int algorithm
@@ -52,23 +53,17 @@ cdef class Router:
     cdef bint has_budget(self) noexcept nogil
     cpdef int route(self, int start, int goal) except -1
     cpdef int route_to_nearest(self, int start, const int[::1] goals) except -1
-    @cython.locals(costs="double[::1]", facts="long long[:, ::1]")
-    cpdef tuple route_pairs(self, const int[::1] starts, const int[::1] goals, IntList trails)
-    @cython.locals(space=Space, searched=bint, swept=bint)
-    cpdef fill_rows(self, const int[::1] sources, const int[::1] targets, bint backward, double[:, :] rows)
-    @cython.locals(space=Space, sweep=Sweep)
-    cpdef tuple field(self, const int[::1] sources, bint backward, double max_cost)
 
     cdef int _choose(self, int start) except -1 nogil
-    cdef bint _sweep_pays(self, int start) noexcept nogil
-    cdef void _use_exact_prices(self) noexcept nogil
+    cdef bint sweep_pays(self, int start) noexcept nogil
+    cdef void use_exact_prices(self) noexcept nogil
     cdef int _find(self, int start) except -1 nogil
     cdef bint _stop_beside_wall(self, int start) except -1 nogil
     cdef double _finish(self) except -1 nogil
 
-    cdef int _route_released(self, int start) except -1
+    cdef int _answer_released(self, int start) except -1
     @cython.locals(hopeless=bint)
-    cdef int _route(self, int start) except -1 nogil
+    cdef int answer(self, int start) except -1 nogil
     @cython.locals(status=int)
     cdef int _refusal(self, int start) noexcept nogil
     cdef int _find_within_budget(self, int start) except -1 nogil
@@ -79,9 +74,8 @@ cdef class Router:
     @cython.locals(status=int)
     cdef int _meet(self, int start) except -1 nogil
     cdef int _sweep_to_goal(self, int start) except -1 nogil
-    cdef bint _settle_goals(self, Space space, int source) except -1 nogil
-    cdef int _begin(self, Search search, double bucket_width, double weight) except -1 nogil
-    cdef int _begin_sweep(self) except -1 nogil
+    cdef int begin_search(self, Search search, double bucket_width, double weight) except -1 nogil
+    cdef int begin_sweep(self) except -1 nogil
     cdef int _partial_end(self, int start) noexcept nogil
     cdef int _lay_trail(self, int end) except -1 nogil
     cdef int _set_goals(self, const int[::1] goals) except -1

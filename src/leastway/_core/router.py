@@ -75,6 +75,7 @@ class Router:
         self.sweep: Sweep = None  # type: ignore[assignment]
         self.goals = IntList()
         self.trail = IntList()
+        self.needs_trail = True  # if not, a method that knows the cost may leave it empty
         self.known_regions = 0
         self.clear_plan()
 
@@ -116,76 +117,11 @@ class Router:
     def route(self, start: int, goal: int) -> int:
         self.goals.size = 0
         self.goals.append(goal)
-        return self._route_released(start)
+        return self._answer_released(start)
 
     def route_to_nearest(self, start: int, goals: NDArray[np.intc]) -> int:
         self._set_goals(goals)
-        return self._route_released(start)
-
-    def route_pairs(
-        self, starts: NDArray[np.intc], goals: NDArray[np.intc], trails: IntList | None
-    ) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
-        """Each pair's cost, and a row of status, method, expanded and its end in `trails`."""
-        costs = np.empty(starts.shape[0])
-        facts = np.zeros((starts.shape[0], 4), np.int64)
-        with cython.nogil:
-            for pair in range(starts.shape[0]):
-                self.watch.poll()
-                self.goals.size = 0
-                self.goals.append(goals[pair])
-                facts[pair, 0] = self._route(starts[pair])
-                facts[pair, 1] = self.method
-                facts[pair, 2] = self.expanded
-                costs[pair] = self.cost
-                if trails is not None:
-                    trails.reserve(self.trail.size)
-                    for at in range(self.trail.size):
-                        trails.items[trails.size + at] = self.trail.items[at]
-                    trails.size += self.trail.size
-                    facts[pair, 3] = trails.size
-        return np.asarray(costs), np.asarray(facts)
-
-    def fill_rows(
-        self,
-        sources: NDArray[np.intc],
-        targets: NDArray[np.intc],
-        backward: bool,
-        rows: NDArray[np.float64],
-    ) -> None:
-        """Write the cost from each source to each target (or back), by one search a source."""
-        space = self.steps_back if backward else self.steps
-        with cython.nogil:
-            for row in range(sources.shape[0]):
-                self.watch.poll()
-                source = sources[row]
-                self.goals.size = 0
-                for column in range(targets.shape[0]):
-                    if self.atlas.is_open(targets[column]):
-                        self.goals.append(targets[column])
-                searched = self.goals.size > 0 and self.atlas.is_open(source)
-                swept = searched and self._settle_goals(space, source)
-                for column in range(targets.shape[0]):
-                    if swept:
-                        rows[row, column] = self.sweep.costs[targets[column]]
-                    else:
-                        rows[row, column] = (
-                            self.search.cost_of(targets[column]) if searched else INF
-                        )
-
-    def field(
-        self, sources: NDArray[np.intc], backward: bool, max_cost: float
-    ) -> tuple[NDArray[np.float64], NDArray[Any], bool]:
-        """What `Sweep.arrays` gives. The caller owns the arrays."""
-        space = self.steps_back if backward else self.steps
-        self.goals.size = 0
-        with cython.nogil:
-            self._begin_sweep()
-            for at in range(sources.shape[0]):
-                if self.atlas.is_open(sources[at]):
-                    self.sweep.add_source(sources[at])
-            self.sweep.run(space, self.goals, max_cost)
-        sweep, self.sweep = self.sweep, None  # type: ignore[assignment]
-        return sweep.arrays()
+        return self._answer_released(start)
 
     # What each kind of map supplies.
 
@@ -193,11 +129,11 @@ class Router:
         """The method that `auto` stands for in this query."""
         return ASTAR
 
-    def _sweep_pays(self, start: int) -> bool:
+    def sweep_pays(self, start: int) -> bool:
         """Whether the goals are so far off that setting up a sweep is worth its time."""
         return True
 
-    def _use_exact_prices(self) -> None:
+    def use_exact_prices(self) -> None:
         """Called before a search whose sums are reported as they are."""
 
     def _find(self, start: int) -> int:
@@ -225,14 +161,15 @@ class Router:
 
     # The same for all maps.
 
-    def _route_released(self, start: int) -> int:
+    def _answer_released(self, start: int) -> int:
         if self.has_callbacks:
-            return self._route(start)  # calls Python at every node, so keep the GIL
+            return self.answer(start)  # calls Python at every node, so keep the GIL
         with cython.nogil:
-            self._route(start)
+            self.answer(start)
         return self.status
 
-    def _route(self, start: int) -> int:
+    def answer(self, start: int) -> int:
+        """Find the way from `start` to the nearest of `goals`, as planned."""
         self.trail.size = 0
         self.cost = INF
         self.expanded = 0
@@ -291,7 +228,9 @@ class Router:
         return self.expanded >= self.max_expansions or self.watch.poll() == 1
 
     def _best_first(self, space: Space, start: int, bucket_width: float) -> int:
-        self._begin(self.search, bucket_width, 0.0 if self.method == DIJKSTRA else self.weight)
+        self.begin_search(
+            self.search, bucket_width, 0.0 if self.method == DIJKSTRA else self.weight
+        )
         self.steps.compass.aim(start, self.goals)
         for at in range(self.goals.size):
             self.search.add_goal(self.goals.items[at])
@@ -306,8 +245,8 @@ class Router:
         if self.search_back is None or self.search.recorder is not None:
             self._make_search_back()
         bucket_width = self.atlas.typical_step() / 256
-        self._begin(self.search, bucket_width, 0.0)
-        self._begin(self.search_back, bucket_width, 0.0)
+        self.begin_search(self.search, bucket_width, 0.0)
+        self.begin_search(self.search_back, bucket_width, 0.0)
         self.search_back.tracks_closest = False
         self.steps.compass.aim(start, self.goals)
         self.search.add_start(self.steps, start)
@@ -344,7 +283,7 @@ class Router:
         return FOUND
 
     def _sweep_to_goal(self, start: int) -> int:
-        self._begin_sweep()
+        self.begin_sweep()
         self.sweep.add_source(start)
         self.sweep.run(self.steps, self.goals, INF)
         self.expanded += self.sweep.expanded
@@ -354,23 +293,7 @@ class Router:
         self.trail.reverse(0)
         return FOUND
 
-    def _settle_goals(self, space: Space, source: int) -> bool:
-        """Find the cost of every goal. True if they are in `sweep`, false if in `search`."""
-        if self._sweep_pays(source):
-            self._begin_sweep()
-            self.sweep.add_source(source)
-            self.sweep.run(space, self.goals, INF)
-            return True
-        self._use_exact_prices()
-        self._begin(self.search, self.atlas.typical_step() / 256, 0.0)
-        self.search.goals_left = 0
-        for at in range(self.goals.size):
-            self.search.goals_left += self.search.add_goal(self.goals.items[at])
-        self.search.add_start(space, source)
-        self.search.run(space)
-        return False
-
-    def _begin(self, search: Search, bucket_width: float, weight: float) -> int:
+    def begin_search(self, search: Search, bucket_width: float, weight: float) -> int:
         search.weight = weight
         search.max_expansions = self.max_expansions - self.expanded
         search.poll_every = 1 if self.has_callbacks else 128
@@ -387,10 +310,10 @@ class Router:
         )
         return search.begin(bucket_width)
 
-    def _begin_sweep(self) -> int:
+    def begin_sweep(self) -> int:
         if self.sweep is None:
             self._make_sweep()
-        self._use_exact_prices()
+        self.use_exact_prices()
         self.sweep.begin(self.atlas.cheapest_step(), self.atlas.typical_step())
         return 0
 

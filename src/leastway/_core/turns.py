@@ -175,7 +175,7 @@ class TurnRouter(Router):
 
     def _find(self, start: int) -> int:
         weight = 0.0 if self.method == DIJKSTRA else self.weight
-        self._begin(self.search, self.atlas.typical_step() / 256, weight)
+        self.begin_search(self.search, self.atlas.typical_step() / 256, weight)
         # Rounding can close a state just ahead of a way to it that has fewer turns.
         self.search.reopens = self.search.reopens or weight <= 1
         self.states.guide.aim(start, self.goals)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from leastway._core.batches import route_pairs
 from leastway._core.lattice import padded_shape
 from leastway._core.prepared import LandmarkRouter, Surveyor
 from leastway._core.router import METHOD_NAMES
@@ -104,8 +105,8 @@ def _helps(index: LandmarkIndex, terrain: Any) -> bool:
     region = _free_nodes(terrain)
     region = region[index.potentials[region, 0] < FARTHEST]
     starts, goals = region[np.random.default_rng(0).integers(len(region), size=(2, TRIAL_TRIPS))]
-    guided = index.new_router(terrain).route_pairs(starts, goals, None)[1]
-    plain = Surveyor(terrain).route_pairs(starts, goals, None)[1]
+    guided = route_pairs(index.new_router(terrain), starts, goals, None)[1]
+    plain = route_pairs(Surveyor(terrain), starts, goals, None)[1]
     # An expansion costs more with landmarks than without, and much more than in a sweep.
     is_sweep = np.array(METHOD_NAMES)[plain[:, 1]] == "dijkstra"
     return bool(guided[:, 2].sum() < (plain[:, 2] / np.where(is_sweep, 4.0, 2.5)).sum())

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from leastway._core.batches import route_pairs
 from leastway._core.grid_router import GridRouter
 from leastway._core.lattice import padded_shape
 from leastway._core.moves import CORNER_RULES
@@ -122,7 +123,7 @@ def _reach_of_jumps(index: SubgoalIndex, terrain: Any) -> tuple[int, int]:
         goals = np.ravel_multi_index((rows, cols), is_free.shape, mode="clip")
         trips = np.stack([starts, goals])[:, is_free.flat[goals]][:, :TRIAL_TRIPS]
         starts, goals = np.ascontiguousarray(trips, np.intc)
-        climbed, jumped = (router.route_pairs(starts, goals, None)[1][:, 2] for router in routers)
+        climbed, jumped = (route_pairs(router, starts, goals, None)[1][:, 2] for router in routers)
         if jumped.sum() >= jumps_per_node * climbed.sum():
             break
         reach, jumps = 2 * reach, max(jumps, int(2 * jumps_per_node * climbed.mean()))
