@@ -144,7 +144,8 @@ def _lay_out(costs: NDArray[Any] | None, mask: NDArray[Any] | None, marks_walls:
 
     values = np.asarray(costs)
     first = values.flat[0]
-    if 0 <= first < 1e30 and (values[-1] == first).all() and values.min() == first == values.max():
+    may_be_even = 0 <= float(first) < 1e30 and (values[-1] == first).all()
+    if may_be_even and values.min() == first == values.max():
         return Ground(shape, packed(free), None, float(first) + 0.0)
     _checks.room_for(7 * size, f"a grid of costs of shape {shape}")
     dtype = np.dtype(np.float32 if fits_float32(values) else np.float64)
