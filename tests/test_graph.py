@@ -183,3 +183,37 @@ def test_bad_input_is_told_why(attempt, message):
 def test_an_unknown_node_is_a_key_error():
     with pytest.raises(KeyError):
         lw.Graph(AB).path("x", "a")
+
+
+PLACES = pd.DataFrame({"id": [2, 0, 1], "x": [20, 0, 10], "y": 0})
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"positions": PLACES.set_index("id")},
+        {"positions": PLACES.set_index("id"), "nodes": [0, 1, 2]},
+        {"positions": PLACES.set_index("id").apply(tuple, axis=1)},
+        {"positions": PLACES.sort_values("id", ignore_index=True)[["x", "y"]]},
+        {"positions": PLACES.sort_values("id")[["x", "y"]], "nodes": [0, 1, 2]},
+        {"positions": zip([0, 10, 20], [0, 0, 0], strict=True)},
+    ],
+)
+def test_a_table_of_positions_gives_each_node_its_own_point(options):
+    graph = lw.Graph.from_arrays([0, 1], [1, 2], **options)
+    assert graph.nearest_node(zip(PLACES.x, PLACES.y, strict=True)) == [2, 0, 1]
+
+
+def test_a_table_of_positions_may_be_indexed_by_text():
+    places = pd.DataFrame([(0, 0), (5, 0)], index=["b", "a"])
+    assert lw.Graph([("a", "b")], positions=places).nearest_node((0, 0)) == "b"
+
+
+def test_an_index_that_could_be_nodes_or_row_numbers_is_not_guessed():
+    with pytest.raises(lw.LeastwayError, match=r"\[1, 2, 0\], could be the nodes or old row"):
+        lw.Graph([(0, 1), (1, 2)], positions=PLACES.sort_values("id")[["x", "y"]])
+
+
+def test_a_dataframes_header_is_not_taken_for_nodes():
+    with pytest.raises(lw.LeastwayError, match=r"sources must be 1-D, but has shape \(2, 1\)"):
+        lw.Graph([(0, 1)]).cost_matrix(pd.DataFrame([1, 1]), [1])

@@ -92,7 +92,7 @@ class LabelNames:
 
 def as_labels(values: Any, name: str) -> NDArray[Any]:
     """A 1-D array of int64 if the values are all such, else of the values as objects."""
-    if hasattr(values, "dtype"):
+    if hasattr(values, "dtype") or hasattr(values, "iloc"):  # a dataframe iterates over its header
         array = np.asarray(values)
         if array.ndim != 1:
             raise InputError(f"{name} must be 1-D, but has shape {array.shape}")

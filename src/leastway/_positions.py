@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -21,6 +21,8 @@ def read_positions(
 ) -> NDArray[np.float64]:
     """A row for each node. An array's row i is the integer label i, unless `in_node_order`."""
     labels = names.array
+    if hasattr(positions, "iloc"):
+        positions = _from_table(positions, in_node_order)
     if isinstance(positions, Mapping):
         for label in names.listed:
             if label not in positions:
@@ -52,7 +54,23 @@ def read_positions(
     return points
 
 
+def _from_table(table: Any, in_node_order: bool) -> Any:
+    """A pandas table as a mapping if its index holds the nodes, or else as rows."""
+    index, rows = table.index, table.to_numpy().tolist()
+    if index.name is not None or index.dtype.kind not in "iu":
+        return dict(zip(index, rows, strict=True))
+    # Sorting or filtering a table leaves such an index, and so does building one from node ids.
+    if not in_node_order and (index != np.arange(len(index))).any():
+        raise InputError(
+            f"the index of positions, {brief(index[:9].tolist())}, could be the nodes or old row "
+            "numbers; give positions.rename_axis('node') if it is the nodes, or "
+            "positions.to_numpy() if row i is the node i"
+        )
+    return rows or np.empty((0, 2))
+
+
 def as_points(values: Any, name: str) -> NDArray[np.float64]:
+    values = list(values) if isinstance(values, Iterator) else values
     try:
         points = np.array(values, np.float64)
     except (TypeError, ValueError):
