@@ -73,3 +73,10 @@ def test_a_field_reports_progress_to_the_end():
 def test_one_node_in_place_of_a_sequence_is_explained(built, node):
     with pytest.raises(lw.LeastwayError, match=r"sequence of .* for one .* write \["):
         built.field_from(node)
+
+
+@pytest.mark.parametrize("form", [np.asarray, np.ndarray.tolist, np.nonzero])
+@pytest.mark.parametrize("shape", [(3, 2), (3, 4), (2, 2, 2)])
+def test_a_mask_given_for_cells_is_refused_with_the_remedy(form, shape):
+    with pytest.raises(lw.LeastwayError, match=r"goals must be .* np\.argwhere\(mask\)"):
+        lw.Grid(walls=np.zeros(shape)).field_to(form(np.ones(shape, bool)))

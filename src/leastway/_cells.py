@@ -62,6 +62,13 @@ class CellNames:
             return ((cells.astype(np.int64) + 1) @ self.strides).astype(np.intc)
         if np.ndim(cells) == 0:
             raise InputTypeError(f"{role} must be a sequence of cells, not {brief(values)}")
+        if cells.dtype == bool or (
+            cells.ndim == 2 and len(cells) == len(self.shape) != cells.shape[1]
+        ):
+            raise InputTypeError(
+                f"{role} must be a sequence of cells of {len(self.shape)} whole numbers, not "
+                f"{brief(values)}; np.argwhere(mask) lists the cells of a mask"
+            )
         # One by one, which finds the cell to name in the error.
         return np.array(
             [self.node(cell, f"{role}[{at}]") for at, cell in enumerate(values)], np.intc
