@@ -167,3 +167,13 @@ def test_what_cannot_be_drawn_is_named(tmp_path):
     }.items():
         with pytest.raises(lw.LeastwayError, match=words):
             attempt()
+
+
+@pytest.mark.parametrize("gap", [np.inf, np.nan, np.ma.masked])
+def test_an_array_of_costs_spans_the_fields_colours_and_leaves_its_gaps_bare(gap):
+    grid, costs = lw.Grid(walls=np.zeros((1, 3))), np.ma.array([[100.0, 101, 0]])
+    costs[0, 2] = gap
+    cells = [(0, 0), (1, 0), (2, 0)]
+    near, far, bare = colours_at(drawn(grid, field=costs), cells)
+    assert [near, far] == [FIELD(end, bytes=True)[:3] for end in (0.0, 1.0)]
+    assert bare == colours_at(drawn(grid), cells)[2]

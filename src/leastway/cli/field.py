@@ -44,7 +44,10 @@ def field(
     """Find the cost from, or to, the nearest of some places, for the whole map."""
     outputs = output.Outputs(out, list(output.KINDS.values()), json=json, csv=csv, geojson=geojson)
     if sources and goals:
-        raise InputError("a field runs --from places or --to places, not both")
+        raise InputError(
+            "a field runs --from places or --to places, not both; for a corridor, write one "
+            "field of each kind and add them"
+        )
     if plot is not None:
         from leastway.cli import pictures
 

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from matplotlib.cm import ScalarMappable
 from matplotlib.collections import LineCollection
-from matplotlib.colors import Normalize, to_rgb
+from matplotlib.colors import to_rgb
 from matplotlib.patches import FancyArrowPatch
 from matplotlib.transforms import ScaledTranslation
 
 from leastway.errors import InputError
-from leastway.plot._scene import FAINT, FIELD, INK, Scene, plain_text, points_per_unit, score
+from leastway.plot._scene import FAINT, INK, Scene, field_scale, plain_text, points_per_unit, score
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -102,7 +102,7 @@ class GraphScene(Scene):
                 f"the field has shape {costs.shape}, but the graph {len(self._places)} nodes"
             )
         reached = np.flatnonzero(costs < np.inf)
-        scale = ScalarMappable(Normalize(0, costs[reached].max(initial=0) or 1), FIELD)
+        scale = field_scale(costs[reached])
         self._draw_nodes(ax, reached, scale.to_rgba(costs[reached]), 4.2)
         return scale
 

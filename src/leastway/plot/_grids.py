@@ -18,7 +18,7 @@ from matplotlib.transforms import Affine2D
 from leastway import _views
 from leastway._views import HEX_PITCH
 from leastway.errors import InputError
-from leastway.plot._scene import FIELD, Scene, plain_text, points_per_unit, score
+from leastway.plot._scene import Scene, field_scale, plain_text, points_per_unit, score
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -134,7 +134,7 @@ class GridScene(Scene):
         if not self._is_flat:
             costs = costs.min(axis=2)
         reached = costs < np.inf
-        scale = ScalarMappable(Normalize(0, costs.max(where=reached, initial=0) or 1), FIELD)
+        scale = field_scale(costs[reached])
         self._paint(ax, reached, scale.to_rgba(np.where(reached, costs, 0), bytes=True)[..., :3], 1)
         return scale
 

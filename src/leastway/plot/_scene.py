@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from matplotlib import colormaps
-from matplotlib.colors import LinearSegmentedColormap, to_hex
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import LinearSegmentedColormap, Normalize, to_hex
 
 from leastway._views import WALL_COLOUR
 
@@ -16,7 +17,6 @@ if TYPE_CHECKING:
 
     from matplotlib.artist import Artist
     from matplotlib.axes import Axes
-    from matplotlib.cm import ScalarMappable
     from numpy.typing import NDArray
 
     from leastway.trace import Visit
@@ -93,6 +93,14 @@ class Scene:
         if not self.geographic:
             return 1.0
         return 1 / max(math.cos(math.radians(self.bounds[:, 1].mean())), 0.1)
+
+
+def field_scale(costs: NDArray[np.float64]) -> ScalarMappable:
+    """Colours from the least of these costs to the greatest."""
+    least, most = (costs.min(), costs.max()) if len(costs) else (0, 0)
+    # Equal paths' costs differ in their last digits, which must not span the scale.
+    is_level = math.isclose(least, most)
+    return ScalarMappable(Normalize(least, least + (abs(least) or 1) if is_level else most), FIELD)
 
 
 def points_per_unit(ax: Axes) -> float:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from matplotlib.patheffects import withStroke
 
 from leastway._cell_map import CellMap
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.cm import ScalarMappable
     from matplotlib.lines import Line2D
+    from numpy.typing import NDArray
 
     from leastway._map import Map
     from leastway.trace import Visit
@@ -32,7 +34,7 @@ def draw(
     map: Map,
     paths: Path | Iterable[Path] = (),
     *,
-    field: Field | None = None,
+    field: Field | NDArray[Any] | None = None,
     ax: Axes | None = None,
     colorbar: bool = True,
 ) -> Axes:
@@ -41,14 +43,15 @@ def draw(
     Args:
         paths: One path or several. One that was found with `trace=True` also shows its closed
             nodes in blue and its open nodes in yellow, with F, G and H on a small map.
-        field: Colours each node that it reaches by its cost.
+        field: Colours each node that it reaches by its cost. An array like a field's `costs`,
+            such as the sum of two, is drawn the same way.
         ax: The axes to draw on. By default they are those of a new pyplot figure.
         colorbar: Whether to show the scale of the field, or else of the cells' costs.
     """
     scene, routes = scene_of(map), _listed(paths)
     colorbar = flag(colorbar, "colorbar")
     if field is not None and not isinstance(field, Field):
-        raise InputTypeError(f"field must come from field_from or field_to, not {brief(field)}")
+        field = _as_costs(field)
     if ax is None:
         from matplotlib import pyplot
 
@@ -67,15 +70,16 @@ def scene_of(map: Map) -> Scene:
 
 
 def draw_scene(
-    scene: Scene, paths: list[Path], field: Field | None, ax: Axes, colorbar: bool
+    scene: Scene, paths: list[Path], field: Field | NDArray[Any] | None, ax: Axes, colorbar: bool
 ) -> None:
     scene.frame(ax)
     scale, meaning = scene.draw_ground(ax), "cost of a cell"
     if field is not None:
-        scale, meaning = scene.draw_field(ax, field.costs), "cost of the cheapest path"
+        costs = field.costs if isinstance(field, Field) else field
+        scale, meaning = scene.draw_field(ax, costs), "cost of the cheapest path"
     if colorbar and scale is not None:
         _draw_scale(ax, scale, meaning)
-    if field is not None and not any(paths):
+    if isinstance(field, Field) and not any(paths):
         colour = GOAL if field._leads_to_roots else START
         for node in field._names.labels(field._roots[:1000]):
             mark(scene, ax, node, colour, False)
@@ -129,6 +133,15 @@ def _draw_scale(ax: Axes, scale: ScalarMappable, meaning: str) -> None:
     bar.set_label(meaning, color=FAINT, size=9)
     bar.ax.tick_params(colors=FAINT, labelsize=8, length=2)
     bar.ax.spines[:].set_visible(False)
+
+
+def _as_costs(values: Any) -> NDArray[np.float64]:
+    if not isinstance(values, np.ndarray) or values.dtype.kind not in "iuf":
+        raise InputTypeError(
+            f"field must come from field_from or field_to, or be an array of costs, "
+            f"not {brief(values)}"
+        )
+    return np.where(np.ma.getmaskarray(values) | ~np.isfinite(values), np.inf, values)
 
 
 def _listed(paths: Any) -> list[Path]:
