@@ -4,12 +4,15 @@ LEASTWAY_CHECKED=1 builds them with Cython's bounds and overflow checks.
 LEASTWAY_ANNOTATE=1 writes Cython's annotated HTML under build/.
 """
 
+import multiprocessing
 import os
 import sys
+import zlib
 from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
 
 CORE = Path("src/leastway/_core")
 CHECKED = os.environ.get("LEASTWAY_CHECKED") == "1"
@@ -22,7 +25,7 @@ DIRECTIVES = {
     "boundscheck": CHECKED,
     "overflowcheck": CHECKED,
     "initializedcheck": CHECKED,
-    "nonecheck": CHECKED,
+    "show_performance_hints": not CHECKED,
     "wraparound": False,
     "cdivision": True,
     "binding": False,
@@ -30,7 +33,7 @@ DIRECTIVES = {
 }
 FLAGS = [
     "-g0",
-    "-O2",
+    *(["-O1", "-include", str(CORE / "checked.h")] if CHECKED else ["-O2"]),
     # Fused multiply-adds would round differently from one processor to the next, and break ties.
     "-ffp-contract=off",
     # Hot loops are written as small methods, and count on `inline` being obeyed.
@@ -41,6 +44,15 @@ FLAGS = [
 def kernel(name: str, source: Path) -> Extension:
     flags = [] if sys.platform == "win32" else FLAGS
     return Extension(f"leastway._core.{name}", [source.as_posix()], extra_compile_args=flags)
+
+
+def spare_abs() -> None:
+    """Cython's overflow check on abs() reads the argument before computing it, and so fails."""
+    from Cython.Compiler.ExprNodes import SimpleCallNode
+
+    SimpleCallNode.overflowcheck = property(lambda call: False, lambda call, value: None)
+    if sys.platform == "linux":
+        multiprocessing.set_start_method("fork", force=True)  # so that Cython's workers see this
 
 
 def kernels() -> list[Extension]:
@@ -59,11 +71,27 @@ def kernels() -> list[Extension]:
     )
 
 
+def objects_folder() -> Path:
+    """Setuptools goes by dates alone, so each way of compiling needs a folder of its own."""
+    settings = [*FLAGS, *(os.environ.get(name) for name in ("CC", "CFLAGS", "CPPFLAGS", "LDFLAGS"))]
+    return GENERATED / f"{zlib.crc32(repr(settings).encode()):08x}"
+
+
+class BuildKernels(build_ext):
+    def copy_extensions_to_source(self) -> None:
+        """The modules in the source tree may be newer than these, and from another build."""
+        self.force = True
+        super().copy_extensions_to_source()
+
+
 if __name__ == "__main__":
+    if CHECKED:
+        spare_abs()
     setup(
         ext_modules=kernels(),
+        cmdclass={"build_ext": BuildKernels},
         options={
-            "build": {"build_base": str(GENERATED)},
+            "build": {"build_base": str(objects_folder())},
             "build_ext": {"parallel": os.cpu_count()},
         },
     )

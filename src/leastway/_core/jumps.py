@@ -163,7 +163,8 @@ class Jumps(Space):
         run = 0
         while True:
             at = bit - run - 1
-            word = self._word((at >> 3) - 7) << (7 - (at & 7))
+            with cython.overflowcheck(False):  # the bits above `at` are meant to fall off
+                word = self._word((at >> 3) - 7) << (7 - (at & 7))
             if word:
                 return run + 64 - highest_bit(word)
             run += SCAN_BITS

@@ -73,7 +73,7 @@ class Stops:
         onward = (self.south if by_columns else self.east) >> 3
         back = (self.north if by_columns else self.west) >> 3
         # An early turn is where a wall is about to end: the same test, on walls, looking ahead.
-        invert = -1 if self.turns_early else 0
+        invert = 0xFFFFFF if self.turns_early else 0
         if self.turns_early:
             onward, back = back, onward
         for at in range(first, end):

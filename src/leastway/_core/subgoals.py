@@ -153,7 +153,8 @@ class Corners:
         else:
             at = origin - 1
             while origin - at <= room:
-                word = self.stops[layer, at >> 6] << (63 - (at & 63))
+                with cython.overflowcheck(False):  # the bits above `at` are meant to fall off
+                    word = self.stops[layer, at >> 6] << (63 - (at & 63))
                 if word:
                     return origin - at + 63 - highest_bit(word)
                 at = (at & ~63) - 1
