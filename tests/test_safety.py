@@ -8,14 +8,19 @@ import sys
 import threading
 import time
 import weakref
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 import leastway as lw
+from indexing import indexed
 
 ALGORITHMS = ["auto", "astar", "dijkstra", "bidirectional"]
+# Checks and sanitizers slow the kernels several times over.
+IS_SLOWED = os.environ.get("LEASTWAY_CHECKED") == "1" or "ASAN_OPTIONS" in os.environ
+CTRL_C_SECONDS = 2 if IS_SLOWED else 0.2
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and fork")
 
 
@@ -42,6 +47,8 @@ ENDS = (0, 0), (3999, 3999)
 LONG_CALLS = {
     **{name: ("rough", lambda m, name=name: m.path(*ENDS, algorithm=name)) for name in ALGORITHMS},
     "jps": ("noise", lambda m: m.path(*ENDS)),
+    "turns": ("rough", lambda m: m.path(*ENDS, turn_cost=3)),
+    "any_angle": ("rough", lambda m: m.path(*ENDS, any_angle=True)),
     "field": ("rough", lambda m: m.field_from(ENDS[:1])),
     "paths": ("noise", lambda m: m.paths([ENDS[0]] * 40, [ENDS[1]] * 40, workers=2)),
     "matrix": ("rough", lambda m: m.cost_matrix(ENDS, ENDS, workers=2)),
@@ -73,9 +80,87 @@ def test_ctrl_c_stops_a_long_call_and_leaves_the_map_usable(large, name):
     finally:
         timer.cancel()
         signal.signal(signal.SIGINT, previous)
-    assert spent < (2 if os.environ.get("LEASTWAY_CHECKED") else 0.2)
+    assert spent < CTRL_C_SECONDS
     assert grid._pool.lent == 0
     assert grid.path((0, 0), (8, 8)) == expected
+
+
+@contextmanager
+def ticking(handler, seconds):
+    """Calls `handler` whenever Ctrl-C could be answered, but at most once in so many seconds."""
+    previous = signal.signal(signal.SIGPROF, lambda *_: handler())
+    signal.setitimer(signal.ITIMER_PROF, seconds, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        signal.signal(signal.SIGPROF, previous)
+
+
+def blocks(size):
+    walls = np.random.default_rng(0).random((size // 8, size // 8)) < 0.25
+    return lw.Grid(walls=walls.repeat(8, 0).repeat(8, 1), diagonal=True)
+
+
+def streets(size):
+    random, nodes = np.random.default_rng(0), np.arange(size * size).reshape(size, size)
+    has_crossing = random.random((size - 1, size)) < 0.15
+    tails = np.append(nodes[:, :-1], nodes[:-1][has_crossing])
+    heads = np.append(nodes[:, 1:], nodes[1:][has_crossing])
+    return lw.Graph.from_arrays(tails, heads, random.random(len(tails)), directed=False)
+
+
+@posix_only
+@pytest.mark.parametrize(("make", "size"), [(streets, 300), (blocks, 800), (rough, 500)])
+def test_prepare_is_never_long_deaf_to_ctrl_c(make, size):
+    built = make(size)
+    times = [time.thread_time()]
+    with ticking(lambda: times.append(time.thread_time()), 0.005):
+        built.prepare()
+    assert np.diff([*times, time.thread_time()]).max() < CTRL_C_SECONDS
+
+
+def corner_trips(size):
+    return [(0, 0), (size - 1, 0)], [(size - 1, size - 1), (0, size - 1)]
+
+
+def cleared(grid):
+    for cells in corner_trips(grid.shape[0]):
+        grid[np.array(cells)] = 1
+    return grid
+
+
+WORKSPACES = {
+    "hierarchy": (lambda: indexed(streets(60), -3000), ([0, 59], [3599, 3540]), {}),
+    "subgoals": (lambda: indexed(cleared(blocks(160)), -300), corner_trips(160), {}),
+    "landmarks": (lambda: indexed(rough(160)), corner_trips(160), {}),
+    "turns": (lambda: rough(60), corner_trips(60), {"turn_cost": 3}),
+    "any_angle": (lambda: rough(160), corner_trips(160), {"any_angle": True}),
+}
+
+
+@posix_only
+@pytest.mark.parametrize("name", WORKSPACES)
+def test_an_interrupt_leaves_nothing_behind_in_a_workspace(name):
+    make, (starts, goals), options = WORKSPACES[name]
+    built = make()
+
+    def answers():
+        paths = [built.path(*ends, **options) for ends in zip(starts, goals, strict=True)]
+        return paths, built.cost_matrix(starts * 4, goals * 4, workers=1).tolist()
+
+    def interrupt():
+        if armed:
+            armed.clear()
+            raise KeyboardInterrupt
+
+    expected, armed = answers(), []
+    for _ in range(8):
+        with ticking(interrupt, 0.003), pytest.raises(KeyboardInterrupt):
+            armed.append(True)
+            while True:
+                answers()
+        assert answers() == expected
 
 
 def test_python_runs_while_a_search_does(large):
@@ -93,19 +178,30 @@ def test_python_runs_while_a_search_does(large):
         worker.join()
 
 
-@pytest.mark.parametrize("algorithm", [*ALGORITHMS, "jps"])
-def test_the_query_stamp_wraps_round(algorithm):
-    random = np.random.default_rng(0)
+@pytest.mark.parametrize(
+    "options",
+    [{"algorithm": name} for name in (*ALGORITHMS, "jps")]
+    + [{"turn_cost": 2}, {"any_angle": True}, {"has_landmarks": True}],
+    ids=str,
+)
+def test_the_query_stamp_wraps_round(options):
+    """A hierarchy has no stamps: it clears what it touched."""
+    random, options = np.random.default_rng(0), dict(options)
     walls = random.random((20, 20)) < 0.15
-    grid, fresh = lw.Grid(walls=walls), lw.Grid(walls=walls)
+    if options.pop("has_landmarks", False):
+        costs = random.integers(1, 9, walls.shape)
+        grid, fresh = (indexed(lw.Grid(costs=costs, walls=walls)) for _ in range(2))
+    else:
+        grid, fresh = lw.Grid(walls=walls), lw.Grid(walls=walls)
     queries = random.choice(np.argwhere(~walls), (12, 2))
     for query in queries:  # leaves low stamps behind, which the wrap must not revive
-        grid.path(*query, algorithm=algorithm)
+        grid.path(*query, **options)
     with grid._borrowed() as router:
-        router.search.stamp = 2**32 - 4 * 256
+        search = (router.turn_router if "turn_cost" in options else router).search
+    search.stamp = 2**32 - 4 * 256
     for query in queries[::-1]:
-        assert grid.path(*query, algorithm=algorithm) == fresh.path(*query, algorithm=algorithm)
-    assert router.search.stamp <= 12 * 256
+        assert grid.path(*query, **options) == fresh.path(*query, **options)
+    assert search.stamp <= 12 * 256
 
 
 @pytest.mark.parametrize("built", [rough(6), lw.Graph([((0, 0), (1, 1)), ((1, 1), (5, 5))])])
@@ -160,6 +256,11 @@ def test_memory_stays_flat_over_a_million_queries_and_a_thousand_threads():
     grown = run_alone("""
 import threading, numpy as np, leastway as lw
 grid, graph = lw.Grid(walls=np.eye(200)[:, ::-1] * (np.arange(200) % 9)), lw.Graph([(1, 2), (2, 3)])
+roads, even = lw.Graph([(1, 2), (2, 3)]).prepare(), lw.Grid(walls=np.eye(9)[::-1][1:]).prepare()
+def ask_others(rounds):
+    for _ in range(rounds):
+        roads.path(1, 3), even.path((0, 0), (7, 8))
+        grid.path((0, 0), (1, 2), turn_cost=1), grid.path((0, 0), (1, 2), any_angle=True)
 def ask(rounds):
     for _ in range(rounds):
         grid.path((0, 0), (1, 2)), grid.path((0, 0), (1, 198)), graph.path(1, 3), graph.path(3, 1)
@@ -169,9 +270,9 @@ def in_threads(count):
         [thread.start() for thread in threads], [thread.join() for thread in threads]
 def resident():
     return int(open("/proc/self/statm").read().split()[1]) * 4096
-ask(1000), in_threads(40)
+ask(1000), ask_others(100), in_threads(40)
 before = resident()
-ask(250_000), in_threads(1000)
+ask(250_000), ask_others(20_000), in_threads(1000)
 for _ in range(5000):
     grid.path((0, 0), (1, 2), heuristic=lambda a, b: 0, trace=True)
 print(resident() - before)
