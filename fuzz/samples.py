@@ -1,0 +1,75 @@
+"""A small valid file of each kind, for the fuzzer to start from: (name, content, options)."""
+
+import io
+
+import numpy as np
+
+SIZE = 'width="3" height="2"'
+TMX = f"""<map orientation="hexagonal" staggeraxis="y" staggerindex="odd" hexsidelength="4" {SIZE}
+tilewidth="16" tileheight="8"><layer name="Walls" {SIZE}><data encoding="csv">1,0,3,0,0,0</data>
+</layer><group name="g"><layer name="b" {SIZE}><data><tile gid="1"/><tile/><tile/><tile/><tile/>
+<tile/></data></layer></group></map>"""
+CHUNKED_TMX = f"""<map orientation="isometric" infinite="1" {SIZE} tilewidth="16" tileheight="8">
+<layer name="Walls" {SIZE}><data encoding="base64" compression="zlib"><chunk x="-2" y="0" width="1"
+height="1">eJxjZGBgAAAACAAC</chunk></data></layer></map>"""
+TMJ = """{"orientation":"orthogonal","width":2,"height":1,"tilewidth":8,"tileheight":8,"layers":[
+{"type":"tilelayer","name":"Walls","width":2,"height":1,"data":[0,1]},{"type":"group","name":"g",
+"layers":[{"type":"tilelayer","name":"b","width":2,"height":1,"encoding":"base64",
+"data":"AQAAAAAAAAA="}]}]}"""
+CHUNKED_TMJ = """{"orientation":"orthogonal","infinite":true,"width":2,"height":1,"tilewidth":8,
+"tileheight":8,"layers":[{"type":"tilelayer","name":"Walls","chunks":[{"x":-2,"y":4,"width":2,
+"height":1,"data":[0,1]}]}]}"""
+GRAPHML = """<graphml xmlns="http://graphml.graphdrawing.org/xmlns"><key id="w" for="edge"
+attr.name="weight" attr.type="double"><default>2</default></key><key id="x" for="node"
+attr.name="x"/><key id="y" for="node" attr.name="y"/><graph edgedefault="directed"><node id="1">
+<data key="x">1</data><data key="y">2</data></node><node id="2"><data key="x">3</data><data
+key="y">4.5</data></node><edge source="1" target="2" directed="false"><data key="w">7</data></edge>
+</graph></graphml>"""
+ROS = """image: floor.pgm\nresolution: 0.05\norigin: [-1.0, 2.0, 0.5]\nnegate: 0\nmode: scale
+occupied_thresh: 0.65\nfree_thresh: 0.196\n"""
+ESRI = "ncols 2\nnrows 2\nxllcorner 500\nyllcorner 900\ncellsize 30\nNODATA_value -9\n1 2.5\n-9 4\n"
+COORDINATES = "p aux sp co 3\nv 1 -73000000 40000000\nv 2 -73000100 40000000\nv 3 5 6\n"
+ARCS = "c roads\np sp 3 2\na 1 2 5\na 2 3 7\n"
+
+_npy = io.BytesIO()
+np.save(_npy, np.eye(3))
+
+# The files that others refer to.
+COMPANIONS = {
+    "floor.pgm": b"P5 2 2 255\n\x00\xff\xcd\xfe",
+    "placed.gr": ARCS.encode(),
+    "arena.map": b"type octile\nheight 2\nwidth 2\nmap\n..\n..\n",
+}
+MAPS = [
+    ("a.txt", "S.#\n..G\n", {}),
+    ("a.txt", "0 1 0\n0 0 9\n", {}),
+    ("a.map", "type octile\nheight 2\nwidth 3\nmap\n..@\nT.S\n", {}),
+    ("a.3dmap", "voxel 3 2 2\n1 1 1\n0 1 0\n", {}),
+    ("a.csv", ",a,b\nx,1,2.5\ny,inf,3\n", {"values": "costs"}),
+    ("a.csv", "0,1\n0,9\n", {}),
+    ("a.csv", 'Roads\nFrom;To;km\n"A; b";C;1,5\n\nC;D;2\n', {}),
+    ("a.edges", "# comment\n1 2 3\n2 3 4e1\n", {"directed": False}),
+    ("a.json", "[[0, 1], [0, 9]]", {}),
+    ("a.json", "[[[1, 2.5], [null, 4]]]", {"values": "costs"}),
+    ("a.json", '{"a": {"b": 1, "c": {"weight": 2.5}}, "b": ["c"], "c": [["a", 3]]}', {}),
+    ("a.gr", ARCS, {}),
+    ("placed.co", COORDINATES, {}),
+    ("a.graphml", GRAPHML, {}),
+    ("a.tmx", TMX, {"wall_tiles": [1]}),
+    ("a.tmx", CHUNKED_TMX, {}),
+    ("a.tmj", TMJ, {"legend": {1: 2}}),
+    ("a.tmj", CHUNKED_TMJ, {}),
+    ("a.yaml", ROS, {}),
+    ("a.asc", ESRI, {}),
+    ("a.npy", _npy.getvalue(), {"values": "walls"}),
+]
+POINTS = [
+    ("a.csv", "name,row,col\na,1,2\nb,3,4\n", {}),
+    ("a.csv", "lon;lat\n1,5;2\n3;4\n", {"world": True}),
+    ("a.csv", "node\na\n2\n", {"nodes": ["a", 2, (1, 2)]}),
+]
+POSITIONS = [("a.csv", "id,x,y\na,1,2\n2,3,4.5\n", {"labels": ["a", 2]})]
+SCENARIOS = [
+    ("a.scen", "version 1\n0\tarena.map\t2\t2\t0\t0\t1\t1\t1.41421356\n", {}),
+    ("a.3dscen", "version 1\na.3dmap\n0 0 0 1 1 1 1.73205081 1.0\n", {}),
+]
