@@ -1,6 +1,7 @@
-"""How much longer any-angle paths are than the true shortest.
+"""How much longer smoothed paths are than the true shortest.
 
 The true shortest path bends at the very corners of walls, and comes from a visibility graph.
+A smoothed path of 8 neighbours is what `any_angle=True` gives.
 """
 
 import numpy as np
@@ -46,7 +47,7 @@ def published(file):
 
 def excess(name, grid, diagonal, queries, least):
     steps = [grid.path(*query) for query in queries]
-    kinds = [grid.path(*query, any_angle=True) for query in queries], steps
+    kinds = [grid.smooth(path) for path in steps], steps
     legs, plain = (100 * ([path.cost for path in kind] / least - 1) for kind in kinds)
     return Row(
         f"{name}, {8 if diagonal else 4} neighbours",

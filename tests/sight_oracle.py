@@ -1,5 +1,6 @@
 """Straight legs worked out cell by cell, and the true shortest path among walls."""
 
+import heapq
 import itertools
 import math
 
@@ -62,3 +63,26 @@ def visibility_graph(spec):
         if sees(spec, a, b):
             legs[a][b] = legs[b][a] = math.dist(a, b)
     return legs
+
+
+def lazy_theta_star(adjacency, sees, start, goal):
+    """The length that Lazy Theta* finds on even ground (Nash, Koenig and Tovey 2010)."""
+    g, parent, closed, heap = {start: 0.0}, {start: start}, set(), [(0.0, start)]
+    while goal not in closed:
+        cell = heapq.heappop(heap)[1]
+        if cell in closed:
+            continue
+        if not sees(parent[cell], cell):
+            ways = [
+                (g[near] + math.dist(near, cell), near)
+                for near in adjacency[cell]
+                if near in closed
+            ]
+            g[cell], parent[cell] = min(ways)
+        closed.add(cell)
+        for near in adjacency[cell].keys() - closed:
+            cost = g[parent[cell]] + math.dist(parent[cell], near)
+            if cost < g.get(near, math.inf):
+                g[near], parent[near] = cost, parent[cell]
+                heapq.heappush(heap, (cost + math.dist(near, goal), near))
+    return g[goal]

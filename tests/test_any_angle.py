@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import leastway as lw
 from oracle import GridSpec, dijkstra, near
-from sight_oracle import sees, visibility_graph, walk_legs
+from sight_oracle import lazy_theta_star, sees, visibility_graph, walk_legs
 from strategies import CORNERS, cells, cost_arrays, free_cells, seeds
 
 BRIEFLY = settings(max_examples=settings().max_examples // 2)  # the oracles are slow
@@ -219,3 +219,32 @@ def test_lines_round_a_wrap_and_over_hexes_are_refused():
         hexes.line_of_sight((0, 0), (0, 1))
     with pytest.raises(lw.LeastwayError, match="HexGrid"):
         hexes.smooth([(0, 0)])
+
+
+def test_any_angle_is_as_short_without_diagonals_and_follows_edits():
+    random = np.random.default_rng(0)
+    walls = random.random((40, 40)) < 0.15
+    straight, diagonal = lw.Grid(walls=walls), lw.Grid(walls=walls, diagonal=True)
+    for cost in [lw.WALL, 1, 0.2, 5, 1] * 4:
+        start, goal, cell = map(tuple, random.choice(np.argwhere(~walls), 3).tolist())
+        path = straight.path(start, goal, any_angle=True)
+        assert path == diagonal.path(start, goal, any_angle=True)
+        for grid in (straight, diagonal):
+            grid[path[len(path) // 2] if path else cell] = cost
+            if cost == 0.2:
+                grid.link(start, cell, 1)
+
+
+@pytest.mark.parametrize("block", [1, 3, 6])
+def test_any_angle_is_on_average_no_longer_than_lazy_theta_star(block):
+    random = np.random.default_rng(0)
+    walls = (random.random((60 // block,) * 2) < 0.2).repeat(block, 0).repeat(block, 1)
+    spec = GridSpec(np.where(walls, np.inf, 1), {"diagonal": True})
+    grid, adjacency = spec.build(), spec.adjacency()
+    paths = [
+        grid.path(*ends, any_angle=True) for ends in random.choice(np.argwhere(~walls), (40, 2))
+    ]
+    paths = [path for path in paths if path]
+    theirs = [lazy_theta_star(adjacency, grid.line_of_sight, path[0], path[-1]) for path in paths]
+    assert len(paths) > 30
+    assert sum(path.cost for path in paths) <= sum(theirs)

@@ -227,6 +227,17 @@ class CellMap(Map):
         terrain.names = self._names
         return terrain
 
+    def _under_rules(self, terrain: Terrain, rules: Rules, with_costs: bool) -> Pool:
+        """The same cells and links, for as long as `terrain`, whose arrays it shares, is pinned."""
+        costs, level = (terrain.cost_array, terrain.ground) if with_costs else (None, 1.0)
+        lattice = make_lattice(self.shape, rules)
+        other = Terrain(lattice, terrain.free_array, costs, level, terrain.takes_mean)
+        other.names = self._names
+        other.survey()
+        pool = Pool(other, GridRouter)
+        other.edit_links(pool, terrain.links, terrain.links_back, terrain.two_way)
+        return pool
+
     def _checked_edit(self, index: Any, cost: Any) -> tuple[NDArray[np.intc], NDArray[np.float64]]:
         if self._names.is_one(index):
             nodes = np.array(self._names.node(index, "the cell"), np.intc)

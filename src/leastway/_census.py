@@ -8,13 +8,9 @@ import numpy as np
 
 from leastway._cell_map import CellMap
 from leastway._core.grid_guide import GridGuide
-from leastway._core.grid_router import GridRouter
 from leastway._core.grid_steps import GridSteps
 from leastway._core.network import NetworkGuide, NetworkSteps
 from leastway._core.regions import Census
-from leastway._core.router import Pool
-from leastway._core.terrain import Terrain
-from leastway._rules import make_lattice
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -50,9 +46,7 @@ def _census(map: Map, atlas: Any) -> tuple[Census, NDArray[np.uint8]]:
         rules = rules._replace(
             diagonal=rules.diagonal and rules.corners == "squeeze", diagonal_cost=None
         )
-        bare = Terrain(make_lattice(map.shape, rules), atlas.free_array, None, 1.0, False)
-        bare.survey()
-        bare.edit_links(Pool(bare, GridRouter), atlas.links, atlas.links_back, atlas.two_way)
+        bare: Any = map._under_rules(atlas, rules, with_costs=False).atlas
         steps, back = (GridSteps(bare, GridGuide(bare), backward) for backward in (False, True))
         unseen = np.unpackbits(atlas.free_array, count=atlas.size, bitorder="little")
     else:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from time import monotonic
 from typing import TYPE_CHECKING, Any
 
@@ -48,8 +50,11 @@ def find(
         grid._check_fit(query, router.atlas, len(targets))
         if turn_cost:
             path = _with_turns(grid, router, source, targets, query, turn_cost)
-        elif any_angle:
+        elif any_angle and grid._rules.diagonal:
             path = _at_any_angle(grid, router, source, targets, query)
+        elif any_angle:
+            with _with_diagonals(grid, router.atlas) as other:
+                path = _at_any_angle(grid, other, source, targets, query)
         else:
             path = _by_steps(grid, router, source, targets, query)
     path.trace = query.trace()
@@ -110,6 +115,21 @@ def _with_turns(
     finally:
         router.clear_plan()
         router.charge(0.0)
+
+
+@contextmanager
+def _with_diagonals(grid: Grid, terrain: Any) -> Iterator[Any]:
+    """A router that also takes the diagonal steps that touch no wall. Straight steps alone tie so
+    often that they would pass obstacles on the long side."""
+    if terrain.twin is None:
+        rules = grid._rules._replace(diagonal=True, corners="avoid")
+        terrain.twin = grid._under_rules(terrain, rules, with_costs=True)
+    pool = terrain.twin
+    router = pool.borrow()
+    try:
+        yield router
+    finally:
+        pool.give_back(router)
 
 
 def _at_any_angle(

@@ -34,6 +34,7 @@ cdef class Terrain(Atlas):
     cdef double[27] tied_prices, exact_prices
     cdef readonly Links links, links_back
     cdef Stops stops
+    cdef public object twin
 
     cpdef survey(self)
     cdef inline double cost_at(self, int node) noexcept nogil

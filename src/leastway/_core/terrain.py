@@ -69,6 +69,7 @@ class Terrain(Atlas):
         self.takes_mean = takes_mean
         self.links = self.links_back = NO_LINKS
         self.stops: Stops = None  # type: ignore[assignment]
+        self.twin: Any = None  # the same cells under other rules, kept until the next edit
         self._hold(costs)
 
     def survey(self) -> None:
@@ -156,6 +157,7 @@ class Terrain(Atlas):
             return False
         self.links, self.links_back, self.two_way = links, links_back, two_way
         self.regions.forget()
+        self.twin = None
         pool.idle = []  # their buffers are sized for the old links
         return True
 
@@ -165,6 +167,7 @@ class Terrain(Atlas):
             self._write(nodes[at], costs[at])
 
     def _write(self, node: int, cost: float) -> None:
+        self.twin = None
         if self.cost_array is not None:
             old = self.narrow[node] if self.is_narrow else self.wide[node]
             self._count(old, -1)
