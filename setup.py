@@ -31,14 +31,15 @@ DIRECTIVES = {
     "binding": False,
     "auto_pickle": False,
 }
-FLAGS = [
-    "-g0",
-    *(["-O1", "-include", str(CORE / "checked.h")] if CHECKED else ["-O2"]),
-    # Fused multiply-adds would round differently from one processor to the next, and break ties.
-    "-ffp-contract=off",
+# Fused multiply-adds would round differently from one processor to the next, and break ties.
+FLAGS = ["-g0", "-ffp-contract=off"]
+if CHECKED:
+    FLAGS += ["-O1", "-include", str(CORE / "checked.h")]
+elif "-fsanitize" in os.environ.get("CFLAGS", ""):
+    FLAGS += ["-O1"]
+else:
     # Hot loops are written as small methods, and count on `inline` being obeyed.
-    "-DCYTHON_INLINE=inline __attribute__((always_inline))",
-]
+    FLAGS += ["-O2", "-DCYTHON_INLINE=inline __attribute__((always_inline))"]
 
 
 def kernel(name: str, source: Path) -> Extension:
@@ -78,6 +79,11 @@ def objects_folder() -> Path:
 
 
 class BuildKernels(build_ext):
+    def finalize_options(self) -> None:
+        """As an option of `setup`, this would be lost in an editable install."""
+        super().finalize_options()
+        self.parallel = self.parallel or os.cpu_count()
+
     def copy_extensions_to_source(self) -> None:
         """The modules in the source tree may be newer than these, and from another build."""
         self.force = True
@@ -90,8 +96,5 @@ if __name__ == "__main__":
     setup(
         ext_modules=kernels(),
         cmdclass={"build_ext": BuildKernels},
-        options={
-            "build": {"build_base": str(objects_folder())},
-            "build_ext": {"parallel": os.cpu_count()},
-        },
+        options={"build": {"build_base": str(objects_folder())}},
     )
