@@ -280,6 +280,20 @@ print(resident() - before)
     assert int(grown) < 4e6  # 4 bytes a query
 
 
+@pytest.mark.skipif(not Path("/proc/self/statm").exists(), reason="reads memory use from /proc")
+def test_a_path_across_a_huge_grid_takes_little_memory():
+    def resident():
+        return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+
+    huge_pages = Path("/sys/kernel/mm/transparent_hugepage/enabled")
+    if huge_pages.exists() and "[always]" in huge_pages.read_text():
+        pytest.skip("this system gives huge pages unasked")
+    grid = lw.Grid(walls=np.zeros((9000, 9000), bool))
+    before = resident()
+    assert grid.path((0, 0), (8999, 0), algorithm="astar").cost == 8999
+    assert resident() - before < 16 * 9000**2 / 4
+
+
 @pytest.mark.parametrize("prepared", [False, True])
 def test_a_dropped_map_is_freed_without_the_collector(prepared):
     grid = rough(20).prepare() if prepared else rough(20)

@@ -10,6 +10,7 @@ import cython
 import numpy as np
 
 from leastway._core.lists import doubled
+from leastway._core.pages import lazy_zeros
 
 if not cython.compiled:
     from leastway._core.codes import (
@@ -152,7 +153,7 @@ class Search:
     """
 
     def __init__(self, size: int, watch: Watch) -> None:
-        self.records = np.zeros(size, RECORD)
+        self.records = lazy_zeros(size, RECORD)
         self.frontier = Frontier()
         self.watch = watch
         self.stamp = 0
@@ -286,6 +287,6 @@ class Search:
         return 0
 
     def _forget_stamps(self) -> int:
-        self.records = np.zeros(self.records.shape[0], RECORD)
+        self.records = lazy_zeros(self.records.shape[0], RECORD)
         self.stamp = 0
         return 0

@@ -8,6 +8,7 @@ import cython
 import numpy as np
 
 from leastway._core.lists import doubled
+from leastway._core.pages import lazy_zeros
 
 if not cython.compiled:
     from leastway._core.codes import ASTAR, DIJKSTRA, FOUND, STAY
@@ -38,7 +39,7 @@ class States(Guide):
         self.lattice = terrain.lattice
         self.guide, self.search = guide, search
         self.own_guide: Guide = None  # type: ignore[assignment]
-        self.place_of = np.zeros(terrain.size, np.intc)  # believed only if the place agrees
+        self.place_of = lazy_zeros(terrain.size, np.intc)  # believed only if the place agrees
         self.count = self.headings = 0
         self.heading_of = [-1] * 27
         for move in range(self.lattice.move_count):
