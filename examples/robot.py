@@ -1,6 +1,6 @@
 """A round robot crosses a flat. A point could slip through the hatch; the robot takes the doors.
 
-pip install "leastway[plot]"
+pip install ".[plot]"
 python examples/robot.py [picture.png]
 """
 

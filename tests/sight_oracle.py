@@ -74,15 +74,15 @@ def lazy_theta_star(adjacency, sees, start, goal):
             continue
         if not sees(parent[cell], cell):
             ways = [
-                (g[near] + math.dist(near, cell), near)
-                for near in adjacency[cell]
-                if near in closed
+                (g[other] + math.dist(other, cell), other)
+                for other in adjacency[cell]
+                if other in closed
             ]
             g[cell], parent[cell] = min(ways)
         closed.add(cell)
-        for near in adjacency[cell].keys() - closed:
-            cost = g[parent[cell]] + math.dist(parent[cell], near)
-            if cost < g.get(near, math.inf):
-                g[near], parent[near] = cost, parent[cell]
-                heapq.heappush(heap, (cost + math.dist(near, goal), near))
+        for other in adjacency[cell].keys() - closed:
+            cost = g[parent[cell]] + math.dist(parent[cell], other)
+            if cost < g.get(other, math.inf):
+                g[other], parent[other] = cost, parent[cell]
+                heapq.heappush(heap, (cost + math.dist(other, goal), other))
     return g[goal]

@@ -211,14 +211,9 @@ def test_grids_without_straight_lines_are_refused(options, reason):
         grid.smooth(grid.path((0, 0), (1, 1)))
 
 
-def test_lines_round_a_wrap_and_over_hexes_are_refused():
+def test_lines_round_a_wrap_are_refused():
     with pytest.raises(lw.LeastwayError, match="wraps"):
         drawn("..", wrap=True).line_of_sight((0, 0), (0, 1))
-    hexes = lw.HexGrid(walls=[[0, 0]])
-    with pytest.raises(lw.LeastwayError, match="HexGrid"):
-        hexes.line_of_sight((0, 0), (0, 1))
-    with pytest.raises(lw.LeastwayError, match="HexGrid"):
-        hexes.smooth([(0, 0)])
 
 
 def test_any_angle_is_as_short_without_diagonals_and_follows_edits():

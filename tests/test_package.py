@@ -67,13 +67,13 @@ def test_an_unbuilt_checkout_says_so(tmp_path):
 
 
 QUESTIONS = "cost_matrix field_from field_to path path_costs path_to_nearest paths prepare save "
-ON_CELLS = QUESTIONS + "cell_at inflated link shape to_world"
+ON_CELLS = QUESTIONS + "cell_at inflated line_of_sight link shape smooth to_world"
 
 
 @pytest.mark.parametrize(
     ("kind", "names"),
     [
-        (lw.Grid, ON_CELLS + " line_of_sight smooth"),
+        (lw.Grid, ON_CELLS),
         (lw.HexGrid, ON_CELLS),
         (lw.Graph, QUESTIONS + "from_arrays from_networkx from_scipy nearest_node nodes"),
         (lw.Field, "costs next owner path"),

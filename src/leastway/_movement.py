@@ -1,4 +1,4 @@
-"""Paths that a body can follow on a `Grid`: straight legs at any angle, and few turns."""
+"""Paths that a body can follow on a grid: straight legs at any angle, and few turns."""
 
 from __future__ import annotations
 
@@ -8,16 +8,20 @@ from contextlib import contextmanager
 from time import monotonic
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from leastway import _checks
 from leastway._core.sight import Sight
 from leastway._core.tighten import Tightener
 from leastway._core.turns import TurnRouter
+from leastway._hex_lines import HexLines
 from leastway.errors import InputError
 from leastway.path import Path, Status
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
+    from leastway._cell_map import CellMap
     from leastway._query import Query
     from leastway.grid import Grid
 
@@ -61,36 +65,49 @@ def find(
     return path
 
 
-def line_of_sight(grid: Grid, a: Any, b: Any) -> bool:
+def line_of_sight(grid: CellMap, a: Any, b: Any) -> bool:
     _refuse_wrap(grid, "line_of_sight")
     ends = grid._names.node(a, "a"), grid._names.node(b, "b")
+    if grid._rules.layout is not None:
+        with grid._pinned() as pool:
+            return HexLines(pool.atlas, grid._rules).price(*ends) < math.inf
     # The walk keeps the GIL, so no edit can change the map under it.
     terrain: Any = grid._pool.atlas
     return Sight(terrain, 2.0).sees(*ends)
 
 
-def smooth(grid: Grid, path: Any) -> Path:
+def smooth(grid: CellMap, path: Any) -> Path:
     is_path = isinstance(path, Path)
     nodes = grid._names.nodes(path.nodes if is_path else path, "path")
     if not is_path and not len(nodes):
         raise InputError("the path to smooth has no cells")
+    _refuse_wrap(grid, "smooth")
+    layout = grid._rules.layout
+    cells, cost = grid._names.labels(nodes), math.inf
     with grid._borrowed() as router:
-        tightener = _tightener(grid, router, "smooth")
-        router.trail.size, cost = 0, math.inf
-        if len(nodes):
-            if router.atlas.read(nodes[0]) == math.inf:
-                raise InputError(f"path[0] {grid._names.label(int(nodes[0]))} is a wall")
-            cost = tightener.tighten_nodes(nodes, router.trail)
-            if cost == math.inf:
-                at = tightener.bad_leg
-                a, b = map(grid._names.label, nodes[at - 1 : at + 1].tolist())
-                raise InputError(f"a wall blocks the way from path[{at - 1}] {a} to path[{at}] {b}")
-        cells = grid._lattice.cells_of(router.trail)
+        tightener = _tightener(grid, router, "smooth") if layout is None else None
+        if len(nodes) and router.atlas.read(nodes[0]) == math.inf:
+            raise InputError(f"path[0] {grid._names.label(int(nodes[0]))} is a wall")
+        if len(nodes) and tightener is not None:
+            if (cost := tightener.tighten_nodes(nodes, router.trail)) == math.inf:
+                raise _blocked(grid, nodes, tightener.bad_leg)
+            cells = grid._lattice.cells_of(router.trail)
+        elif len(nodes):
+            kept, prices = HexLines(router.atlas, grid._rules).pull(nodes.tolist())
+            if math.inf in prices:
+                raise _blocked(grid, nodes, prices.index(math.inf) + 1)
+            cells, cost = grid._names.labels(np.array(kept)), math.fsum(prices)
     if not is_path:
-        return Path(cells, cost, Status.FOUND, 0, "smooth")
-    smoothed = Path(cells, _no_dearer(cost, path.cost), path.status, path.expanded, path.algorithm)
+        return Path(cells, cost, Status.FOUND, 0, "smooth", None, layout)
+    cost = _no_dearer(cost, path.cost)
+    smoothed = Path(cells, cost, path.status, path.expanded, path.algorithm, None, layout)
     smoothed.trace = path.trace
     return smoothed
+
+
+def _blocked(grid: CellMap, nodes: NDArray[Any], at: int) -> InputError:
+    a, b = map(grid._names.label, nodes[at - 1 : at + 1].tolist())
+    return InputError(f"a wall blocks the way from path[{at - 1}] {a} to path[{at}] {b}")
 
 
 def _by_steps(grid: Grid, router: Any, source: int, targets: NDArray[Any], query: Query) -> Path:
@@ -159,7 +176,7 @@ def _at_any_angle(
     return nearer
 
 
-def _tightener(grid: Grid, router: Any, feature: str) -> Any:
+def _tightener(grid: CellMap, router: Any, feature: str) -> Any:
     if router.tightener is None:
         _refuse_wrap(grid, feature)
         if grid._lattice.rows_differ:
@@ -184,7 +201,7 @@ def _norm_power(diagonal: float | None, feature: str) -> float:
     return math.inf if diagonal == 1 else 1 / math.log2(diagonal)
 
 
-def _refuse_wrap(grid: Grid, feature: str) -> None:
+def _refuse_wrap(grid: CellMap, feature: str) -> None:
     if grid._lattice.wraps:
         raise InputError(
             f"{feature} needs one straight line between two cells, and on a grid that wraps "

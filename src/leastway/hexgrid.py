@@ -1,13 +1,13 @@
 """Grids of hexagons."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NoReturn
+from typing import Any
 
 from leastway import _checks
 from leastway._cell_map import CellMap
 from leastway._ground import read_ground
 from leastway._rules import LAYOUTS, Rules
-from leastway.errors import NotOnThisMapError
+from leastway.path import Path
 
 __all__ = ["HexGrid"]
 
@@ -46,12 +46,28 @@ class HexGrid(CellMap):
         given: Any = False, "avoid", step_cost, spacing, None, wrap, layout
         super().__init__(ground, Rules(*given))
 
-    def line_of_sight(self, a: Any, b: Any) -> NoReturn:
-        """Not on hexes."""
-        raise NotOnThisMapError("line_of_sight needs a Grid of squares or cubes, not a HexGrid")
+    def line_of_sight(self, a: Any, b: Any) -> bool:
+        """Whether the straight line between the centres of two hexes is clear, ends included.
 
-    def smooth(self, path: Any) -> NoReturn:
-        """Not on hexes."""
-        raise NotOnThisMapError(
-            "smooth needs a Grid of squares or cubes; on a HexGrid, path.waypoints has the turns"
-        )
+        A line that runs exactly along an edge needs the hexes on one of its sides free.
+
+        >>> import leastway as lw
+        >>> grid = lw.HexGrid(walls=[[0, 1, 0], [0, 0, 0]])
+        >>> grid.line_of_sight((0, 0), (0, 2)), grid.line_of_sight((0, 0), (1, 1))
+        (False, True)
+        """
+        from leastway import _movement
+
+        return _movement.line_of_sight(self, a, b)
+
+    def smooth(self, path: Any) -> Path:
+        """Drop from a path, or a sequence of cells, those that a leg can skip for no more cost.
+
+        >>> import leastway as lw
+        >>> grid = lw.HexGrid(walls=[[0] * 5] * 3)
+        >>> grid.smooth(grid.path((0, 0), (2, 4)))
+        <Path found, cost 4.3589, 2 nodes: (0, 0) (2, 4)>
+        """
+        from leastway import _movement
+
+        return _movement.smooth(self, path)

@@ -37,7 +37,9 @@ def cost_matrix(map: Map, sources: Any, targets: Any, *, chunk_size: int | None 
         import dask.array
         from dask.delayed import delayed
     except ImportError as error:
-        raise MissingExtraError('this needs Dask: pip install "leastway[dask]"') from error
+        raise MissingExtraError(
+            'this needs Dask; run pip install ".[dask]" in the Leastway checkout'
+        ) from error
     if not isinstance(map, Map):
         raise InputTypeError(f"map must be a Grid, HexGrid or Graph, not a {type(map).__name__}")
     if chunk_size is not None:
