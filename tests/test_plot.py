@@ -9,7 +9,7 @@ from PIL import Image
 
 import leastway as lw
 from leastway import plot
-from leastway._views import GROUND_COLOURS, WALL_COLOUR
+from leastway._grids.views import GROUND_COLOURS, WALL_COLOUR
 from leastway.frame import Frame
 from leastway.plot._scene import CLOSED, FIELD, OPEN
 

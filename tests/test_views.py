@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 import leastway as lw
-from leastway._views import WALL_COLOUR
+from leastway._grids.views import WALL_COLOUR
 
 
 def thumbnail(grid):

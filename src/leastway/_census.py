@@ -6,18 +6,18 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from leastway._cell_map import CellMap
 from leastway._core.grid_guide import GridGuide
 from leastway._core.grid_steps import GridSteps
 from leastway._core.network import NetworkGuide, NetworkSteps
 from leastway._core.regions import Census
+from leastway._grids.base import CellMap
 
 if TYPE_CHECKING:
     from collections.abc import Callable
 
     from numpy.typing import NDArray
 
-    from leastway._map import Map
+    from leastway._maps.base import Map
 
 
 def region_sizes(map: Map, progress: Callable[[int, int], object]) -> NDArray[np.intc]:

@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from leastway import _checks, _edges, _positions
+from leastway import _checks
 from leastway._core.network import Network, NetworkRouter
 from leastway._core.router import Pool
-from leastway._labels import LabelNames, as_labels, number_ends
-from leastway._late_edges import LateEdges
-from leastway._map import Map
+from leastway._graphs import edges as _edges
+from leastway._graphs import positions as _positions
+from leastway._graphs.labels import LabelNames, as_labels, number_ends
+from leastway._graphs.late_edges import LateEdges
+from leastway._maps.base import Map
 from leastway.errors import InputError, InputTypeError, TooLargeError, UnknownNodeError
 
 if TYPE_CHECKING:
@@ -21,7 +23,7 @@ if TYPE_CHECKING:
 
     from leastway._core.lists import IntList
     from leastway._core.nearest import PointTree
-    from leastway._query import Query
+    from leastway._maps.query import Query
 
 __all__ = ["Graph"]
 

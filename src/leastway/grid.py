@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from math import inf
 from typing import Any
 
-from leastway._cell_map import CellMap
-from leastway._ground import read_ground
-from leastway._query import Heuristic, Query
-from leastway._rules import Rules
+from leastway._grids.base import CellMap
+from leastway._grids.ground import read_ground
+from leastway._grids.rules import Rules
+from leastway._maps.query import Heuristic, Query
 from leastway.path import Path
 
 __all__ = ["Grid"]
@@ -119,9 +119,9 @@ class Grid(CellMap):
         query = Query(algorithm, heuristic, heuristic_weight, *limits, closest, trace)
         if any_angle is False and turn_cost == 0.0:
             return self._path(start, goal, query)
-        from leastway import _movement
+        from leastway._grids import movement
 
-        return _movement.find(self, start, goal, True, query, any_angle, turn_cost)
+        return movement.find(self, start, goal, True, query, any_angle, turn_cost)
 
     def path_to_nearest(
         self,
@@ -147,9 +147,9 @@ class Grid(CellMap):
         """
         limits = max_cost, max_expansions, timeout
         query = Query(algorithm, heuristic, heuristic_weight, *limits, closest, trace)
-        from leastway import _movement
+        from leastway._grids import movement
 
-        return _movement.find(self, start, goals, False, query, any_angle, turn_cost)
+        return movement.find(self, start, goals, False, query, any_angle, turn_cost)
 
     def line_of_sight(self, a: Any, b: Any) -> bool:
         """Whether the straight line between the centres of two cells is clear, ends included.
@@ -162,9 +162,9 @@ class Grid(CellMap):
         >>> grid.line_of_sight((0, 0), (0, 2)), grid.line_of_sight((1, 0), (1, 2))
         (False, True)
         """
-        from leastway import _movement
+        from leastway._grids import movement
 
-        return _movement.line_of_sight(self, a, b)
+        return movement.line_of_sight(self, a, b)
 
     def smooth(self, path: Any) -> Path:
         """Pull a path, or a sequence of cells, tight into straight legs that cost no more.
@@ -176,6 +176,6 @@ class Grid(CellMap):
         >>> grid.smooth([(0, 0), (0, 4), (3, 4)])
         <Path found, cost 5, 2 nodes: (0, 0) (3, 4)>
         """
-        from leastway import _movement
+        from leastway._grids import movement
 
-        return _movement.smooth(self, path)
+        return movement.smooth(self, path)

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from leastway import _checks
-from leastway._cell_map import CellMap
-from leastway._ground import read_ground
-from leastway._rules import LAYOUTS, Rules
+from leastway._grids.base import CellMap
+from leastway._grids.ground import read_ground
+from leastway._grids.rules import LAYOUTS, Rules
 from leastway.path import Path
 
 __all__ = ["HexGrid"]
@@ -56,9 +56,9 @@ class HexGrid(CellMap):
         >>> grid.line_of_sight((0, 0), (0, 2)), grid.line_of_sight((0, 0), (1, 1))
         (False, True)
         """
-        from leastway import _movement
+        from leastway._grids import movement
 
-        return _movement.line_of_sight(self, a, b)
+        return movement.line_of_sight(self, a, b)
 
     def smooth(self, path: Any) -> Path:
         """Drop from a path, or a sequence of cells, those that a leg can skip for no more cost.
@@ -68,6 +68,6 @@ class HexGrid(CellMap):
         >>> grid.smooth(grid.path((0, 0), (2, 4)))
         <Path found, cost 4.3589, 2 nodes: (0, 0) (2, 4)>
         """
-        from leastway import _movement
+        from leastway._grids import movement
 
-        return _movement.smooth(self, path)
+        return movement.smooth(self, path)

@@ -8,7 +8,7 @@ from leastway import _checks
 from leastway._checks import brief
 from leastway._core.callbacks import CallbackRouter
 from leastway._core.router import METHOD_NAMES
-from leastway._query import STATUSES, Heuristic, Query
+from leastway._maps.query import STATUSES, Heuristic, Query
 from leastway.errors import InputError, InputTypeError
 from leastway.path import Path
 

@@ -87,7 +87,7 @@ def test_bad_input_is_refused_before_anything_is_computed():
 
 def test_without_dask_the_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "dask.array", None)
-    with pytest.raises(ImportError, match=r"leastway\[dask\]"):
+    with pytest.raises(ImportError, match=r"\.\[dask\]"):
         cost_matrix(lw.Graph([("a", "b")]), ["a"], ["b"])
 
 

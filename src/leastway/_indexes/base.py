@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from leastway._indexes.stored import Arrays
-    from leastway._progress import Progress
+    from leastway._maps.progress import Progress
 
 Report = Callable[[float], object]  # takes the share of the work that is done
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     from leastway._core.router import Pool, Router
     from leastway._indexes.stored import Arrays
-    from leastway._progress import Progress
+    from leastway._maps.progress import Progress
 
 
 class GraphIndex(Index):

@@ -6,8 +6,8 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from leastway._core.buckets import Buckets
-from leastway._progress import Progress, reporter
-from leastway._workers import share_out
+from leastway._maps.progress import Progress, reporter
+from leastway._maps.workers import share_out
 
 if TYPE_CHECKING:
     import numpy as np

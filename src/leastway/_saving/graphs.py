@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from leastway._checks import LARGEST_COST, brief
+from leastway._graphs.positions import check_points
 from leastway._indexes.stored import Arrays, all_below, require, take
-from leastway._positions import check_points
 from leastway.errors import InputTypeError
 
 DEEPEST_TUPLE = 32

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 
 from leastway import _checks
 from leastway._core.lattice import padded_shape
-from leastway._ground import read_ground
+from leastway._grids.ground import read_ground
+from leastway._grids.rules import Rules
 from leastway._indexes.stored import Arrays, all_below, require, take
-from leastway._rules import Rules
 from leastway._saving.graphs import are_costs
 from leastway.frame import Frame
 

@@ -99,7 +99,7 @@ def field(
 
 
 def _as_table(map: Any, costs: Any, is_for_screen: bool) -> list[str]:
-    from leastway._views import rows_run_upward
+    from leastway._grids.views import rows_run_upward
 
     too_large = any(size > most for size, most in zip(costs.shape, MOST_PRINTED, strict=False))
     if is_for_screen and (too_large or costs.ndim == 3):

@@ -38,7 +38,7 @@ def info(file: flags.MapArgument, *, json: flags.Json = False, map_flags: dict[s
 
 
 def _grid_facts(opened: MapFile) -> dict[str, Any]:
-    from leastway._views import cost_range, neighbour_count, wall_count
+    from leastway._grids.views import cost_range, neighbour_count, wall_count
 
     grid = opened.map
     rules, walls = grid._rules, wall_count(grid)

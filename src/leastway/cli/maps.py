@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from leastway._cell_map import CellMap
+from leastway._grids.base import CellMap
 from leastway.cli import flags
 from leastway.errors import InputError
 

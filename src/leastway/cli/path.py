@@ -178,7 +178,7 @@ def _route(
     """A small map with the path on it, or else the nodes: on a grid, only where it turns."""
     path = trip.path
     if opened.is_grid:
-        from leastway._views import rows_run_upward, sketch
+        from leastway._grids.views import rows_run_upward, sketch
 
         marks = dict.fromkeys(_cells_along(path) if trip.has_legs else path, "*") | marks
         width = shutil.get_terminal_size((100, 24)).columns if is_for_screen else 100

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from leastway import _checks
-from leastway._map import Map
+from leastway._maps.base import Map
 from leastway.errors import InputTypeError, MissingExtraError
 
 if TYPE_CHECKING:

@@ -15,8 +15,8 @@ from matplotlib.patches import Polygon
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Affine2D
 
-from leastway import _views
-from leastway._views import HEX_PITCH
+from leastway._grids import views
+from leastway._grids.views import HEX_PITCH
 from leastway.errors import InputError
 from leastway.plot._scene import Scene, field_scale, plain_text, points_per_unit, score
 
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from numpy.typing import NDArray
 
-    from leastway._cell_map import CellMap
+    from leastway._grids.base import CellMap
     from leastway.trace import Visit
 
 MOST_ACROSS = 2400  # a larger grid is sampled; no picture has that many pixels
@@ -40,7 +40,7 @@ CELL_INCHES = 0.62
 _SQUARE = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
 _TURNS = np.radians(np.arange(0, 360, 60))
 _HEXAGON = np.stack([np.sin(_TURNS), np.cos(_TURNS)], axis=1) / math.sqrt(3)
-_GROUND = LinearSegmentedColormap.from_list("ground", np.divide(_views.GROUND_COLOURS, 255))
+_GROUND = LinearSegmentedColormap.from_list("ground", np.divide(views.GROUND_COLOURS, 255))
 
 
 class GridScene(Scene):
@@ -51,14 +51,14 @@ class GridScene(Scene):
         self._grid, self._layout, self._frame = grid, grid._rules.layout, grid._frame
         self._is_flat = len(grid.shape) == 2
         rows, cols = grid.shape[:2]
-        self._costs = _views.cost_range(grid)
-        sample, self._step = _views.overview(
+        self._costs = views.cost_range(grid)
+        sample, self._step = views.overview(
             grid, MOST_ACROSS if self._is_flat else MOST_VOXELS_ACROSS
         )
         self._colours = (
-            _views.ground_colours(sample, *self._costs)
+            views.ground_colours(sample, *self._costs)
             if self._is_flat
-            else _views.seen_from_above(sample)
+            else views.seen_from_above(sample)
         )
 
         self._placing, outline = Affine2D(), _SQUARE  # from (col, row) to (x, y)

@@ -20,7 +20,7 @@ from PIL import Image
 
 from leastway import _checks
 from leastway._files import replacing
-from leastway._views import ground_colours
+from leastway._grids.views import ground_colours
 from leastway.errors import InputError
 from leastway.path import Path
 from leastway.plot._graphs import DOT_DEPTH, GraphScene
@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 
     from matplotlib.artist import Artist
 
-    from leastway._map import Map
+    from leastway._maps.base import Map
     from leastway.trace import Trace, Visit
 
 MOST_FRAMES, MOST_SCORED_FRAMES = 60, 200

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from matplotlib.patheffects import withStroke
 
-from leastway._cell_map import CellMap
 from leastway._checks import brief, flag
+from leastway._grids.base import CellMap
 from leastway.errors import InputTypeError
 from leastway.field import Field
 from leastway.graph import Graph
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from matplotlib.lines import Line2D
     from numpy.typing import NDArray
 
-    from leastway._map import Map
+    from leastway._maps.base import Map
     from leastway.trace import Visit
 
 

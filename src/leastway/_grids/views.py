@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
     from numpy.typing import NDArray
 
-    from leastway._cell_map import CellMap
+    from leastway._grids.base import CellMap
 
 WALL_COLOUR = (44, 52, 68)
 GROUND_COLOURS = ((250, 247, 240), (226, 208, 168), (176, 138, 92))  # from cheap to dear

@@ -44,7 +44,7 @@ def read_ground(
         raise InputError("a grid needs one of walls=, walkable=, costs= or tiles=")
     try:
         if tiles is not None:
-            from leastway._tiles import costs_of_tiles
+            from leastway._grids.tiles import costs_of_tiles
 
             costs = costs_of_tiles(tiles, legend)
         costs = None if costs is None else real_array(costs, "costs")

@@ -6,7 +6,7 @@ from typing import Any
 
 from leastway import _checks
 from leastway._core.router import Pool
-from leastway._progress import Progress, reporter
+from leastway._maps.progress import Progress, reporter
 
 
 class _StoppedError(Exception):

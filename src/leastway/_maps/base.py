@@ -16,9 +16,9 @@ from leastway._core.batches import fill_rows, route_pairs, sweep_field
 from leastway._core.lists import IntList
 from leastway._core.router import METHOD_NAMES, Pool
 from leastway._core.sweep import spread_owners
-from leastway._progress import Progress, reporter
-from leastway._query import STATUSES, Heuristic, Query
-from leastway._workers import share_out
+from leastway._maps.progress import Progress, reporter
+from leastway._maps.query import STATUSES, Heuristic, Query
+from leastway._maps.workers import share_out
 from leastway.errors import InputError
 from leastway.field import Field
 from leastway.path import Path

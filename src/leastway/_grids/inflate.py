@@ -10,13 +10,13 @@ import numpy as np
 from leastway import _checks
 from leastway._core.clearance import spread
 from leastway._core.lattice import padded_shape
-from leastway._ground import Ground, packed
+from leastway._grids.ground import Ground, packed
 from leastway.errors import InputError
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from leastway._rules import Rules
+    from leastway._grids.rules import Rules
 
 USUAL_PENALTY = 3.0
 # Three cells of 0.05 are 0.15000000000000002 apart, and a radius of 0.15 must reach that far.

@@ -14,15 +14,15 @@ from leastway import _checks
 from leastway._core.sight import Sight
 from leastway._core.tighten import Tightener
 from leastway._core.turns import TurnRouter
-from leastway._hex_lines import HexLines
+from leastway._grids.hex_lines import HexLines
 from leastway.errors import InputError
 from leastway.path import Path, Status
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from leastway._cell_map import CellMap
-    from leastway._query import Query
+    from leastway._grids.base import CellMap
+    from leastway._maps.query import Query
     from leastway.grid import Grid
 
 # On even ground no path of steps is this many times as long as the line that it follows.

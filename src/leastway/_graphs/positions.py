@@ -13,7 +13,7 @@ from leastway.errors import InputError, InputTypeError
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from leastway._labels import LabelNames
+    from leastway._graphs.labels import LabelNames
 
 
 def read_positions(

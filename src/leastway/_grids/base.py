@@ -7,20 +7,20 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from leastway import _checks
-from leastway._cells import CellNames
 from leastway._core.grid_router import GridRouter
 from leastway._core.router import Pool
 from leastway._core.terrain import Links, Terrain
-from leastway._ground import Ground, check_costs, fits_float32
-from leastway._map import Map
-from leastway._rules import Rules, check_rules, make_lattice
+from leastway._grids.cells import CellNames
+from leastway._grids.ground import Ground, check_costs, fits_float32
+from leastway._grids.rules import Rules, check_rules, make_lattice
+from leastway._maps.base import Map
 from leastway.errors import InputError, InputTypeError, OutsideError
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from leastway._core.lists import IntList
-    from leastway._query import Query
+    from leastway._maps.query import Query
     from leastway.frame import Frame
 
 
@@ -113,7 +113,7 @@ class CellMap(Map):
             penalty: At the band's inner edge a cell costs `1 + penalty` times as much. That falls
                 evenly to no extra at its outer edge. 3 if not given.
         """
-        from leastway._inflate import inflate
+        from leastway._grids.inflate import inflate
 
         state = self.__getstate__()
         state["index"] = None
@@ -154,12 +154,12 @@ class CellMap(Map):
         )
 
     def __repr__(self) -> str:
-        from leastway._views import as_text
+        from leastway._grids.views import as_text
 
         return as_text(self)
 
     def _repr_html_(self) -> str:
-        from leastway._views import as_html
+        from leastway._grids.views import as_html
 
         return as_html(self)
 

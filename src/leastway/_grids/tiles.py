@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from leastway import _checks
-from leastway._ground import as_array, fits_float32
+from leastway._grids.ground import as_array, fits_float32
 from leastway.errors import InputError, InputTypeError
 
 

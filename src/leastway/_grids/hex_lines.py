@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
-from leastway._rules import Rules
+from leastway._grids.rules import Rules
 
 Place = tuple[int, int]
 

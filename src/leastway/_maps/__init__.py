@@ -1,0 +1,1 @@
+"""What every kind of map shares: the questions, their options, threads and progress."""
