@@ -91,6 +91,8 @@ class BuildKernels(build_ext):
 
 
 if __name__ == "__main__":
+    if sys.maxsize < 2**32:
+        sys.exit("Leastway needs a 64-bit Python: its kernels number bits past 2**31.")
     if CHECKED:
         spare_abs()
     setup(
