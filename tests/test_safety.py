@@ -192,7 +192,7 @@ def test_the_query_stamp_wraps_round(options):
         costs = random.integers(1, 9, walls.shape)
         grid, fresh = (indexed(lw.Grid(costs=costs, walls=walls)) for _ in range(2))
     else:
-        grid, fresh = lw.Grid(walls=walls), lw.Grid(walls=walls)
+        grid, fresh = (lw.Grid(walls=walls, diagonal="any_angle" in options) for _ in range(2))
     queries = random.choice(np.argwhere(~walls), (12, 2))
     for query in queries:  # leaves low stamps behind, which the wrap must not revive
         grid.path(*query, **options)
