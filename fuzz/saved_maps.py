@@ -145,7 +145,7 @@ def forge_and_load(data):
     choices = atheris.FuzzedDataProvider(data)
     facts, arrays = copy.deepcopy(choices.PickValueInList(ORIGINALS))
     patches = []
-    for _ in range(choices.ConsumeIntInRange(1, 6)):
+    for _ in range(choices.PickValueInList([1, 1, 1, 2, 2, 6])):  # many changes seldom load
         kind = choices.ConsumeIntInRange(0, 9)
         if kind == 9:
             patches.append((choices.ConsumeUInt(2), choices.ConsumeUInt(1)))
