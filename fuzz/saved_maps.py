@@ -81,7 +81,7 @@ def change_array(arrays, choices):
         arrays[name] = np.zeros(array.shape, choices.PickValueInList(list(TYPES.values())))
     else:
         fields = array.dtype.names
-        values = array[choices.PickValueInList(list(fields))] if fields else array.reshape(-1)
+        values = (array[choices.PickValueInList(list(fields))] if fields else array).reshape(-1)
         at, other = (choices.ConsumeIntInRange(0, len(values) - 1) for _ in range(2))
         if change < 6:
             values[[at, other]] = values[[other, at]]
