@@ -223,6 +223,7 @@ def test_a_callback_may_raise_or_ask_the_same_map(built):
 
 
 @posix_only
+@pytest.mark.skipif("ASAN_OPTIONS" in os.environ, reason="a fork can leave its allocator locked")
 def test_a_forked_child_can_search_and_edit_whatever_its_parent_was_doing():
     run_alone("""
 import os, signal, threading, numpy as np, leastway as lw
