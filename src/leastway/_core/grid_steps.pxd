@@ -1,6 +1,6 @@
 cimport cython
 
-from leastway._core.codes cimport NEVER, SQUEEZE
+from leastway._core.codes cimport NEVER, SQUEEZE, STAY
 from leastway._core.lattice cimport Lattice
 from leastway._core.machine cimport load_word, lowest_bit, prefetch
 from leastway._core.search cimport Guide, Space, Tally
@@ -10,7 +10,7 @@ cdef enum:  # where the cost of a step's head is read from, if at all
     UNREAD, NARROW, WIDE
 
 cdef enum:
-    LOOK_AHEAD = 3
+    LOOK_AHEAD = 2
 
 
 @cython.final

@@ -3,12 +3,12 @@
 import cython
 
 if not cython.compiled:
-    from leastway._core.codes import NEVER, SQUEEZE
+    from leastway._core.codes import NEVER, SQUEEZE, STAY
     from leastway._core.machine import load_word, lowest_bit, prefetch
     from leastway._core.search import Guide, Space, Tally
     from leastway._core.terrain import Terrain
 
-    UNREAD, NARROW, WIDE, LOOK_AHEAD = 0, 1, 2, 3
+    UNREAD, NARROW, WIDE, LOOK_AHEAD = 0, 1, 2, 2
 
 
 class GridSteps(Space):
@@ -76,6 +76,7 @@ class GridSteps(Space):
             if at + LOOK_AHEAD < tally.batch_size:
                 self._foresee(tally, tally.batch[at + LOOK_AHEAD].node, heads)
             node, here = tally.batch[at].node, tally.batch[at].cost
+            tally.parents[node] = tally.batch[at].parent
             base = tails_in_base * self._cost(node) if tails_in_base else 0.0
             gains = self._try_block(tally, node, here, base, heads)
             if rules_matter and self.lattice.ndim == 2:
@@ -95,8 +96,8 @@ class GridSteps(Space):
 
     def _try_block(self, tally: Tally, node: int, here: float, base: float, heads: int) -> int:
         """The moves that would beat the tally."""
-        if self.lattice.ndim == 2:
-            return self._try_plane(tally, node, 0, here, base, heads)
+        if self.lattice.ndim == 2:  # the mask lets the compiler drop one of the nine tries
+            return self._try_plane(tally, node, 0, here, base, heads) & ~(1 << STAY)
         before, after = node - self.lattice.plane, node + self.lattice.plane
         gains = self._try_plane(tally, node, 9, here, base, heads) << 9
         if self.lattice.corners == NEVER:
@@ -117,6 +118,7 @@ class GridSteps(Space):
         prefetch(cython.address(tally.costs[node + stride]))
         if heads == NARROW:
             prefetch(cython.address(self.terrain.narrow[node - stride]))
+            prefetch(cython.address(self.terrain.narrow[node]))
             prefetch(cython.address(self.terrain.narrow[node + stride]))
 
     def _try_plane(

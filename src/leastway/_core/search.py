@@ -56,12 +56,12 @@ class Guide:
 class Tally:
     """What a sweep knows so far of each node, and the `batch` that it is about to expand."""
 
-    def __init__(self, size: int) -> None:
+    def __init__(self, size: int, largest_batch: int) -> None:
         self.costs = np.empty(size)
         self.parents = np.empty(size, np.intc)
-        self.batch = np.empty(64, ARRIVAL)
+        self.batch = np.empty(largest_batch, ARRIVAL)
         self.batch_size = 0
-        self.gains = np.empty(64 * 27, ARRIVAL)
+        self.gains = np.empty(largest_batch * 27, ARRIVAL)
 
     def grow_gains(self) -> int:
         self.gains = doubled(self.gains)
@@ -86,11 +86,12 @@ class Space:
         return 0
 
     def list_gains(self, tally: Tally) -> int:
-        """Take every step out of the tally's batch. Enter those that beat it in its `costs` and
-        its `gains`, and return their number."""
+        """Note the parents of the tally's batch, and take every step out of it. Enter those that
+        beat the tally in its `costs` and its `gains`, and return their number."""
         count = 0
         for at in range(tally.batch_size):
             node = tally.batch[at].node
+            tally.parents[node] = tally.batch[at].parent
             for step in range(self.list_steps(node)):
                 head, cost = self.heads[step], tally.batch[at].cost + self.prices[step]
                 if cost < tally.costs[head]:

@@ -6,7 +6,7 @@ from leastway._core.search cimport Arrival, Space, Tally
 from leastway._core.watch cimport Watch
 
 cdef enum:
-    CHUNK = 64
+    CHUNK = 128
     LEVELS = 11
     FEW = 32
     STRETCH = 262144

@@ -24,7 +24,7 @@ if not cython.compiled:
     from leastway._core.search import Space, Tally
     from leastway._core.watch import Watch
 
-    CHUNK, LEVELS, FEW, STRETCH = 64, 11, 32, 2**18
+    CHUNK, LEVELS, FEW, STRETCH = 128, 11, 32, 2**18
 
 
 class RadixHeap:
@@ -143,7 +143,7 @@ class Sweep(Tally):
     before it (-1 for a source)."""
 
     def __init__(self, size: int, watch: Watch) -> None:
-        Tally.__init__(self, size)
+        Tally.__init__(self, size, CHUNK)
         self.heap = RadixHeap()
         self.watch = watch
         self.lowest, self.highest = 0, size - 1  # the range of `costs` that is not all inf
@@ -213,8 +213,6 @@ class Sweep(Tally):
             is_current = self.heap.pool[at].cost <= self.costs[self.heap.pool[at].node]
             self.batch[count] = self.heap.pool[at]
             count += is_current
-        for at in range(self.batch_size, count):
-            self.parents[self.batch[at].node] = self.batch[at].parent
         self.batch_size = count
 
     def _is_passed(self, goal: int) -> bool:
