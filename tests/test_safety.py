@@ -306,3 +306,16 @@ def test_a_dropped_map_is_freed_without_the_collector(prepared):
         assert costs() is None
     finally:
         gc.enable()
+
+
+@pytest.mark.skipif(
+    (3, 12) <= sys.version_info < (3, 12, 3), reason="these Pythons start no thread by then"
+)
+def test_a_batch_runs_in_a_thread_that_outlives_the_main_one():
+    printed = run_alone("""
+import threading, leastway as lw
+def later():
+    threading.main_thread().join()
+    print(lw.Grid(walls=[[0, 0, 0]]).path_costs([(0, 0)] * 2, [(0, 1), (0, 2)], workers=2))
+threading.Thread(target=later).start()""")
+    assert printed.strip() == "[1. 2.]"

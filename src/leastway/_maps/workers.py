@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from leastway import _checks
@@ -47,22 +48,36 @@ def share_out(
         finally:
             pool.give_back(router)
 
+    def serve_in_thread() -> None:
+        try:
+            serve(stop_if_asked)
+            outcomes.put(None)
+        except BaseException as error:
+            outcomes.put(error)
+
     if workers <= 1:
         serve(lambda done: done < total and report(done, total))
     else:
-        from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+        # Plain threads: an executor refuses work once the program's main thread has returned.
+        from queue import Empty, SimpleQueue
+        from threading import Thread
 
-        with ThreadPoolExecutor(workers, "leastway") as threads:
-            try:
-                running = {threads.submit(serve, stop_if_asked) for _ in range(workers)}
-                while running:
-                    ended, running = wait(running, 0.05, FIRST_EXCEPTION)
-                    for future in ended:
-                        future.result()
-                    if (done := sum(finished)) < total:
-                        report(done, total)
-            finally:
-                stopping = True
+        outcomes: SimpleQueue[BaseException | None] = SimpleQueue()
+        threads = [Thread(target=serve_in_thread, name="leastway") for _ in range(workers)]
+        try:
+            for thread in threads:
+                thread.start()
+            while workers:
+                with suppress(Empty):
+                    if (error := outcomes.get(timeout=0.05)) is not None:
+                        raise error
+                    workers -= 1
+                if (done := sum(finished)) < total:
+                    report(done, total)
+        finally:
+            stopping = True
+            for thread in filter(Thread.is_alive, threads):
+                thread.join()
     report(total, total)
 
 
