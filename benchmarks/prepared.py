@@ -62,9 +62,10 @@ def road_network(roads):
     theirs = best_time(lambda: network.shortest_paths(starts, goals))
     batch = best_time(lambda: graph.paths(starts, goals))
     yield versus(f"{name}: {len(pairs)} paths at once, all cores, against pandarm", theirs, batch)
+    ours = time_each(lambda start, goal: graph.path(start, goal).nodes, pairs[:10], repeats=1)
     for peer, make in road_peers.UNPREPARED_PEERS.items():
         theirs = time_each(make(roads), pairs[:10], patience=1)
-        yield versus(f"{name}: a path with its nodes, against {peer}, unprepared", theirs, ours)
+        yield versus(f"{name}: a path, on 10 pairs, against {peer}, unprepared", theirs, ours)
 
 
 def tile_maps(all_maps):

@@ -74,7 +74,11 @@ def awkward_costs(costs):
         ** random.uniform(-9, 9, costs.shape).astype(np.float32),
     }.items():
         took = best_time(lambda awkward=awkward: cross(awkward))
-        yield Row(f"… time with {name}, over that", took / usual, detail=duration(took))
+        yield Row(
+            f"Our time with {name}, over that with costs 1 to 10",
+            took / usual,
+            detail=duration(took),
+        )
 
 
 def growth(costs):
