@@ -84,10 +84,22 @@ def test_an_any_angle_path_is_clear_and_never_dearer(spec, data):
         for path in grid.path(start, goal, closest=closest, any_angle=True), grid.smooth(steps):
             assert path.status == steps.status
             assert path.cost <= steps.cost
-            assert (path[:1], path[-1:]) == (steps[:1], steps[-1:])
+            assert path[:1] == steps[:1]
+            if path[-1:] != steps[-1:]:  # diagonals made another of the closest cells the cheapest
+                assert not path and not spec.options["diagonal"]
+                gaps = (np.subtract([path[-1], steps[-1]], goal) * spec.options["spacing"]) ** 2
+                assert gaps[0].sum() == near(gaps[1].sum())
             if len(path):
                 walk_legs(spec, path)
                 assert grid.smooth(path).cost <= path.cost
+
+
+def test_of_equally_close_cells_an_any_angle_path_takes_the_cheapest_by_its_own_moves():
+    grid = lw.Grid(costs=[[lw.WALL, 2, 5], [1, 5, 1]])
+    steps = grid.path((1, 2), (0, 0), closest=True)
+    legs = grid.path((1, 2), (0, 0), closest=True, any_angle=True)
+    assert (steps[-1], steps.cost) == ((1, 0), 6)
+    assert (legs[-1], legs.cost) == ((0, 1), near(2 * math.sqrt(2)))
 
 
 @BRIEFLY
