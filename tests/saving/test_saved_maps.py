@@ -181,3 +181,15 @@ def test_shortcuts_that_unpack_without_end_leave_the_query_to_a_search(file):
     write_file(file, facts, arrays)
     start, goal, _, cost = TRIPS["two-way-graph"]
     assert lw.load(file).path(start, goal).cost == cost
+
+
+@pytest.mark.filterwarnings("error")
+def test_forged_weights_that_overflow_in_a_matrix_count_as_no_way(file):
+    walls = np.random.default_rng(0).random((13, 13)) < 0.2
+    indexed(lw.Grid(walls=walls, spacing=1e100), 0).save(file)
+    facts, arrays = read_file(file)
+    arrays["index.up_arcs"]["weight"] = 1e300
+    write_file(file, facts, arrays)
+    ends = np.argwhere(~walls)
+    assert lw.load(file).cost_matrix(ends, ends, workers=1)[0, -1] == math.inf
+    assert lw.Grid(walls=walls).path(ends[0], ends[-1])

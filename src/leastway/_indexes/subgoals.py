@@ -71,7 +71,8 @@ class SubgoalIndex(Index):
             for nodes in (sources, targets)
         )
         fill_by_buckets(pool, sources, targets, matrix, workers, progress)
-        matrix *= min(step_prices(terrain))
+        with np.errstate(over="ignore"):  # a forged file's weights may be of any size
+            matrix *= min(step_prices(terrain))
         return True
 
 
