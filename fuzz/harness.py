@@ -28,7 +28,7 @@ def fuzz(target, seeds, **hooks):
     warnings.simplefilter("ignore", UserWarning)
     warnings.simplefilter("error", RuntimeWarning)  # NumPy's word for an overflow or a bad cast
     program, *arguments = sys.argv
-    atheris.Setup(
-        [program, "-timeout=20", "-max_len=1024", *arguments, str(corpus)], target, **hooks
-    )
+    if not any(map(os.path.isfile, arguments)):  # libFuzzer replays files only if given no folder
+        arguments.append(str(corpus))
+    atheris.Setup([program, "-timeout=20", "-max_len=1024", *arguments], target, **hooks)
     atheris.Fuzz()

@@ -86,7 +86,7 @@ def change_array(arrays, choices):
         if change < 6:
             values[[at, other]] = values[[other, at]]
             return
-        near = [values[other], values[at].item() + 1, values[at].item() - 1, other]
+        near = [values[other], values[at] + np.int8(1), values[at] - np.int8(1), other]
         value = np.array(choices.PickValueInList(3 * near + ODD_NUMBERS)).astype(values.dtype)
         values[at : at + 1 if change < 22 else None] = value
 
