@@ -81,14 +81,16 @@ def test_an_any_angle_path_is_clear_and_never_dearer(spec, data):
         start, goal = data.draw(free_cells(spec)), data.draw(free_cells(spec))
         closest = data.draw(st.booleans())
         steps = grid.path(start, goal, closest=closest)
-        for path in grid.path(start, goal, closest=closest, any_angle=True), grid.smooth(steps):
+        legs, smoothed = grid.path(start, goal, closest=closest, any_angle=True), grid.smooth(steps)
+        assert smoothed[-1:] == steps[-1:]
+        if legs[-1:] != steps[-1:]:  # diagonals made another of the closest cells the cheapest
+            assert not legs and not spec.options["diagonal"]
+            gaps = (np.subtract([legs[-1], steps[-1]], goal) * spec.options["spacing"]) ** 2
+            assert gaps[0].sum() == near(gaps[1].sum())
+        for path in legs, smoothed:
             assert path.status == steps.status
             assert path.cost <= steps.cost
             assert path[:1] == steps[:1]
-            if path[-1:] != steps[-1:]:  # diagonals made another of the closest cells the cheapest
-                assert not path and not spec.options["diagonal"]
-                gaps = (np.subtract([path[-1], steps[-1]], goal) * spec.options["spacing"]) ** 2
-                assert gaps[0].sum() == near(gaps[1].sum())
             if len(path):
                 walk_legs(spec, path)
                 assert grid.smooth(path).cost <= path.cost
