@@ -48,13 +48,6 @@ def share_out(
         finally:
             pool.give_back(router)
 
-    def serve_in_thread() -> None:
-        try:
-            serve(stop_if_asked)
-            outcomes.put(None)
-        except BaseException as error:
-            outcomes.put(error)
-
     if workers <= 1:
         serve(lambda done: done < total and report(done, total))
     else:
@@ -63,15 +56,24 @@ def share_out(
         from threading import Thread
 
         outcomes: SimpleQueue[BaseException | None] = SimpleQueue()
+
+        def serve_in_thread() -> None:
+            try:
+                serve(stop_if_asked)
+                outcomes.put(None)
+            except BaseException as error:
+                outcomes.put(error)
+
         threads = [Thread(target=serve_in_thread, name="leastway") for _ in range(workers)]
         try:
             for thread in threads:
                 thread.start()
-            while workers:
+            running = workers
+            while running:
                 with suppress(Empty):
                     if (error := outcomes.get(timeout=0.05)) is not None:
                         raise error
-                    workers -= 1
+                    running -= 1
                 if (done := sum(finished)) < total:
                     report(done, total)
         finally:
