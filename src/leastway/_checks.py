@@ -56,6 +56,15 @@ def length(value: Any, what: str) -> float:
     return number
 
 
+def within(value: Any, what: str, low: float, high: float) -> float:
+    """A number from `low` to `high`. A flag is refused: it was meant for another option."""
+    if isinstance(value, bool):
+        raise InputTypeError(f"{what} must be a number, not {value}")
+    if not low <= (number := real(value, what)) <= high:
+        raise InputError(f"{what} must be from {low:g} to {high:g}, not {brief(value)}")
+    return number
+
+
 def whole(value: Any, what: str, least: int) -> int:
     try:
         number = index(int(value) if isinstance(value, float) and value.is_integer() else value)
@@ -72,11 +81,11 @@ def flag(value: Any, what: str) -> bool:
     return bool(value)
 
 
-def choice(value: Any, what: str, choices: Sequence[str]) -> str:
-    if not isinstance(value, str) or value not in choices:
-        listed = ", ".join(map(repr, choices))
-        raise InputError(f"{what} must be one of {listed}, not {brief(value)}")
-    return value
+def choice(value: Any, what: str, choices: Sequence[str], any_case: bool = False) -> str:
+    if isinstance(value, str) and (chosen := value.lower() if any_case else value) in choices:
+        return chosen
+    listed = ", ".join(map(repr, choices))
+    raise InputError(f"{what} must be one of {listed}, not {brief(value)}")
 
 
 def function(value: Any, what: str) -> None:

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 import leastway as lw
 from leastway.errors import FormatError
-from leastway.formats import dimacs
+from leastway.formats.graphs import dimacs
 from leastway.formats.source import Source
 
 ARCS = "c a comment\np sp 4 3\na 1 2 9\na 1 2 5\nc another\na 2 3 0\n"

@@ -39,7 +39,7 @@ class MapFile:
 
         self.files = [file, self._options.get("positions")]
         if self.format == "ros":
-            from leastway.formats.ros import image_of
+            from leastway.formats.grids.ros import image_of
 
             self.files.append(image_of(file))
 

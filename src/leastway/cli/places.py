@@ -110,7 +110,7 @@ def _cell(grid: Any, text: str) -> tuple[int, ...]:
 
 
 def _labelled(graph: Any, text: str) -> Any:
-    from leastway.formats.labels import as_text, whole_number
+    from leastway.formats.tables.labels import as_text, whole_number
 
     names = graph._pool.atlas.names
     values = numbers_in(text) or []

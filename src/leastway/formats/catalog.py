@@ -37,21 +37,23 @@ _PICTURES = (".png", ".pgm", ".pbm", ".ppm", ".pnm", ".bmp", ".gif", ".jpg", ".j
 
 # Where formats share a suffix, identify.py tells them apart by content.
 _ALL = (
-    Format("movingai", "movingai", (".map",), ("legend", *GRID)),
-    Format("voxels", "voxels", (".3dmap",), GRID),
-    Format("text", "textmap", _TYPED, ("legend", "encoding", *GRID), has_marks=True),
-    Format("image", "image", _PICTURES, ("threshold", "negate", *GRID)),
-    Format("ros", "ros", (".yaml", ".yml"), (*ROS, *GRID)),
-    Format("geotiff", "raster", (".tif", ".tiff"), ("band", *RASTER), "read_geotiff"),
-    Format("esri", "raster", (".asc",), RASTER, "read_esri"),
-    Format("tiled", "tiled", (".tmx", ".tmj", ".json"), (*TILED, *GRID)),
-    Format("npy", "npy", (".npy",), (*NUMBERS, *GRID)),
-    Format("matrix", "matrix", _TYPED, (*NUMBERS, *TABLE, *GRID), has_marks=True),
-    Format("json-matrix", "jsonmatrix", (".json",), (*NUMBERS, *GRID), has_marks=True),
-    Format("edges", "edges", (*_TYPED, ".edges"), ("source", "target", "weight", *TABLE, *GRAPH)),
-    Format("adjacency", "adjacency", (".json",), ("weight", *GRAPH)),
-    Format("dimacs", "dimacs", (".gr", ".co"), GRAPH),
-    Format("graphml", "graphml", (".graphml",), ("weight", *GRAPH)),
+    Format("movingai", "grids.movingai", (".map",), ("legend", *GRID)),
+    Format("voxels", "grids.voxels", (".3dmap",), GRID),
+    Format("text", "grids.textmap", _TYPED, ("legend", "encoding", *GRID), has_marks=True),
+    Format("image", "grids.image", _PICTURES, ("threshold", "negate", *GRID)),
+    Format("ros", "grids.ros", (".yaml", ".yml"), (*ROS, *GRID)),
+    Format("geotiff", "grids.raster", (".tif", ".tiff"), ("band", *RASTER), "read_geotiff"),
+    Format("esri", "grids.raster", (".asc",), RASTER, "read_esri"),
+    Format("tiled", "grids.tiled", (".tmx", ".tmj", ".json"), (*TILED, *GRID)),
+    Format("npy", "grids.npy", (".npy",), (*NUMBERS, *GRID)),
+    Format("matrix", "grids.matrix", _TYPED, (*NUMBERS, *TABLE, *GRID), has_marks=True),
+    Format("json-matrix", "grids.jsonmatrix", (".json",), (*NUMBERS, *GRID), has_marks=True),
+    Format(
+        "edges", "graphs.edges", (*_TYPED, ".edges"), ("source", "target", "weight", *TABLE, *GRAPH)
+    ),
+    Format("adjacency", "graphs.adjacency", (".json",), ("weight", *GRAPH)),
+    Format("dimacs", "graphs.dimacs", (".gr", ".co"), GRAPH),
+    Format("graphml", "graphs.graphml", (".graphml",), ("weight", *GRAPH)),
     Format("saved", "saved", (".lw",), ()),
 )
 FORMATS = {entry.name: entry for entry in _ALL}

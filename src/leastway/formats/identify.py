@@ -63,7 +63,7 @@ def _typed_format(source: Source, options: Mapping[str, Any]) -> str:
     if _is_drawn(beginning, options.get("legend")):
         return "text"
 
-    from leastway.formats.tablekind import table_kind
+    from leastway.formats.tables.tablekind import table_kind
 
     return table_kind(source, options)
 

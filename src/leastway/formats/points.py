@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
-from leastway.formats.labels import as_text, whole_number
 from leastway.formats.source import File, Source, shown
-from leastway.formats.table import Table, is_number, plain, read_table
+from leastway.formats.tables.labels import as_text, whole_number
+from leastway.formats.tables.table import Table, is_number, plain, read_table
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

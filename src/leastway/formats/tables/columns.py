@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from leastway.formats import options
+from leastway import _checks
 from leastway.formats.source import Source, listed
-from leastway.formats.table import Table, is_number, plain
+from leastway.formats.tables.table import Table, is_number, plain
 
 _END_NAMES = (
     ("from", "to"),
@@ -52,7 +52,7 @@ def named_ends(names: Sequence[str]) -> tuple[int, int] | None:
 
 def with_edge_header(table: Table, header: object, given: Sequence[object] = ()) -> Table:
     """The table with its column names, if it has any. `given` are names that options mention."""
-    if header is not None and not options.flag("header", header):
+    if header is not None and not _checks.flag(header, "header"):
         return table
     wanted = {plain(name) for name in given if isinstance(name, str) and not name.isdigit()}
 

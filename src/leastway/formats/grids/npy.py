@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from leastway.formats.meaning import grid_of_numbers
+from leastway.formats.grids.meaning import grid_of_numbers
 from leastway.formats.source import Source
 from leastway.grid import Grid
 

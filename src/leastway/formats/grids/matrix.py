@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from leastway.formats import options
-from leastway.formats.meaning import grid_of_numbers, marks_in
+from leastway import _checks
+from leastway.formats.grids.meaning import grid_of_numbers, marks_in
 from leastway.formats.source import Source
-from leastway.formats.table import is_number, read_table
+from leastway.formats.tables.table import is_number, read_table
 
 if TYPE_CHECKING:
     import numpy as np
@@ -43,7 +43,7 @@ def _numbers(
     # pandas and R leave the corner empty when they label both rows and columns.
     has_corner = len(top) > 1 and top[0] == "" and all(top[1:])
     if header is not None:
-        header = options.flag("header", header)
+        header = _checks.flag(header, "header")
     elif not any(map(is_number, top)) or (has_corner and _counts_up(top[1:])):
         header = True
     elif len(top) > 3 and top[0] == "0" and _counts_up(top):

@@ -5,17 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from leastway.formats.columns import (
+from leastway.formats.graphs.common import check_weights, with_positions
+from leastway.formats.source import Source, shown
+from leastway.formats.tables.columns import (
     OBVIOUS,
     is_weight_name,
     named_ends,
     obvious_weight,
     with_edge_header,
 )
-from leastway.formats.labels import are_plain_integers, labels_of, was_rounded
-from leastway.formats.network import check_weights, with_positions
-from leastway.formats.source import Source, shown
-from leastway.formats.table import Table, is_number, read_table
+from leastway.formats.tables.labels import are_plain_integers, labels_of, was_rounded
+from leastway.formats.tables.table import Table, is_number, read_table
 from leastway.graph import Graph
 
 

@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from leastway import _checks
 from leastway.errors import InputError
-from leastway.formats import options
 from leastway.formats.source import Source, listed, shown
 
 if TYPE_CHECKING:
@@ -109,7 +109,7 @@ class Table:
     ) -> NDArray[np.float64]:
         """Those columns as an array of numbers, one row for each row of the table."""
         if decimal is not None:
-            options.choice("decimal", decimal, ".", ",")
+            _checks.choice(decimal, "decimal", (".", ","))
         cells = [cell for column in columns for cell in self.column(column)]
 
         def refuse(index: int, problem: str) -> Exception:

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from leastway import _checks
 from leastway.errors import FormatError, InputTypeError, TooLargeError
-from leastway.formats import options
+from leastway.formats.grids.tiledfile import TILE_BITS, Layer, read_tiled, tiles_of, whole
 from leastway.formats.source import Source, listed, shown
-from leastway.formats.tiledfile import TILE_BITS, Layer, read_tiled, tiles_of, whole
 from leastway.frame import Frame
 from leastway.grid import Grid
 from leastway.hexgrid import HexGrid
@@ -75,7 +75,7 @@ def _prices(wall_tiles: Any, legend: Any) -> dict[int, float]:
     for tile, cost in [*(legend or {}).items(), *((tile, math.inf) for tile in wall_tiles)]:
         if not isinstance(tile, int | np.integer) or not 0 <= tile <= TILE_BITS:
             raise InputTypeError(f"a tile is given by its global id, from 0 up, not {tile!r}")
-        prices[int(tile)] = options.number(f"the cost of tile {tile}", cost, 0, math.inf)
+        prices[int(tile)] = _checks.within(cost, f"the cost of tile {tile}", 0, math.inf)
     return prices
 
 

@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import yaml
 
+from leastway import _checks
 from leastway.errors import InputError, MissingFileError, TooLargeError
-from leastway.formats import options
-from leastway.formats.image import opened, pixels
+from leastway.formats.grids.image import opened, pixels
 from leastway.formats.source import Source, listed, shown
 from leastway.frame import Frame
 from leastway.grid import Grid
@@ -122,7 +122,7 @@ def read(
     x, y, yaw = settings.origin()
     if mode is None:
         mode = settings.word("mode", MODES, "trinary", "trinary, scale or raw")
-    mode = options.choice("mode", mode, *MODES)
+    mode = _checks.choice(mode, "mode", MODES, any_case=True)
     if mode == "trinary" and occupancy_cost:
         raise InputError("a trinary map has no partly occupied cells to price; give mode='scale'")
 
@@ -139,12 +139,12 @@ def read(
         low, high = (
             settings.number(key, 0, 1, "a number from 0 to 1")
             if given is None
-            else options.number(key, given, 0, 1)
+            else _checks.within(given, key, 0, 1)
             for key, given in (("free_thresh", free_thresh), ("occupied_thresh", occupied_thresh))
         )
         if low > high:
             raise source.error(f"free_thresh, {low:g}, is above occupied_thresh, {high:g}")
-        darkness = shades if options.flag("negate", negate) else shades[::-1]
+        darkness = shades if _checks.flag(negate, "negate") else shades[::-1]
         by_level = _occupancy(darkness, low, high, mode == "scale")
 
     occupancy = by_level.astype(np.uint8)[levels[::-1]]
@@ -178,12 +178,12 @@ def _occupancy(
 
 
 def _costs_by_occupancy(unknown: object, occupancy_cost: object) -> NDArray[np.float64]:
-    penalty = options.number("occupancy_cost", occupancy_cost, 0, 1e100)
+    penalty = _checks.within(occupancy_cost, "occupancy_cost", 0, 1e100)
     costs = 1 + penalty * np.arange(UNKNOWN + 1, dtype=np.float64) / OCCUPIED
     costs[OCCUPIED] = math.inf
     if isinstance(unknown, str):
-        is_free = options.choice("unknown", unknown, "wall", "free") == "free"
+        is_free = _checks.choice(unknown, "unknown", ("wall", "free"), any_case=True) == "free"
         costs[UNKNOWN] = 1 if is_free else math.inf
     else:
-        costs[UNKNOWN] = options.number("unknown", unknown, 0, math.inf)
+        costs[UNKNOWN] = _checks.within(unknown, "unknown", 0, math.inf)
     return costs

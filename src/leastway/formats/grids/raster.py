@@ -15,9 +15,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from leastway import _checks
 from leastway.errors import InputError, MissingExtraError
-from leastway.formats import options
-from leastway.formats.ground import cell_sizes, looks_geographic
+from leastway.formats.grids.ground import cell_sizes, looks_geographic
 from leastway.formats.source import MAX_PIXELS, Source, shown
 from leastway.frame import Frame
 from leastway.grid import Grid
@@ -58,7 +58,9 @@ def _read(
 ) -> Grid:
     if values is not None and legend is not None:
         raise InputError("give values= or legend=, not both")
-    meaning = options.choice("values", values or "costs", "walls", "walkable", "costs")
+    meaning = _checks.choice(
+        values or "costs", "values", ("walls", "walkable", "costs"), any_case=True
+    )
 
     # Files beside a raster may give its CRS, transform and nodata, so they are consulted for those.
     with _opened(source, path, how, alone=False) as dataset:
@@ -77,7 +79,7 @@ def _read(
             "this looks like a picture, not a cost raster; give format='image', or values='costs'"
         )
     if geographic is not None:
-        geographic = options.flag("geographic", geographic)
+        geographic = _checks.flag(geographic, "geographic")
     elif crs:
         geographic = bool(crs.is_geographic)
     else:

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
+from leastway.formats.grids.symbols import grid_of_symbols
 from leastway.formats.source import Source
-from leastway.formats.symbols import grid_of_symbols
 from leastway.grid import Grid
 
 STARTS, GOALS = "Ss", "Gg9"

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from leastway.formats.meaning import grid_of_numbers, marks_in
+from leastway.formats.grids.meaning import grid_of_numbers, marks_in
 from leastway.formats.source import Source, shown
 
 if TYPE_CHECKING:

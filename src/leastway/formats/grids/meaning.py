@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from leastway import _checks
 from leastway.errors import InputError
-from leastway.formats import options
 from leastway.formats.source import Source
 from leastway.grid import Grid
 
@@ -34,7 +34,7 @@ def grid_of_numbers(
             raise InputError("give values= or legend=, not both")
         return Grid(tiles=array, legend=legend, **rules)
     if values is not None:
-        values = options.choice("values", values, "walls", "walkable", "costs")
+        values = _checks.choice(values, "values", ("walls", "walkable", "costs"), any_case=True)
     elif is_textbook(array):
         return Grid(walls=array == 1, **rules)
     elif not array.all():

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 import numpy as np
 from PIL import Image, ImageOps
 
+from leastway import _checks
 from leastway.errors import LeastwayError, TooLargeError
-from leastway.formats import options
 from leastway.formats.source import MAX_PIXELS, Source
 from leastway.grid import Grid
 
@@ -24,8 +24,8 @@ _PLUGINS = ("Png", "Ppm", "Bmp", "Gif", "Jpeg", "WebP", "Tiff")
 
 
 def read(source: Source, *, threshold: float = 0.5, negate: bool = False, **rules: Any) -> Grid:
-    threshold = options.number("threshold", threshold, 0, 1)
-    negate = options.flag("negate", negate)
+    threshold = _checks.within(threshold, "threshold", 0, 1)
+    negate = _checks.flag(negate, "negate")
     with opened(source) as image:
         ImageOps.exif_transpose(image, in_place=True)
         levels, white, alpha = pixels(image, weigh_colours=True)

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from leastway.formats.columns import OBVIOUS, obvious_weight
-from leastway.formats.labels import labels_of
-from leastway.formats.network import with_positions
+from leastway.formats.graphs.common import with_positions
 from leastway.formats.source import Source, listed, shown
+from leastway.formats.tables.columns import OBVIOUS, obvious_weight
+from leastway.formats.tables.labels import labels_of
 from leastway.graph import Graph
 
 

@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from leastway.formats.columns import OBVIOUS, obvious_weight
-from leastway.formats.labels import labels_of
-from leastway.formats.network import check_weights, with_positions
+from leastway.formats.graphs.common import check_weights, with_positions
 from leastway.formats.source import Source, listed, shown
+from leastway.formats.tables.columns import OBVIOUS, obvious_weight
+from leastway.formats.tables.labels import labels_of
 from leastway.formats.xmltree import Element, read_xml
 from leastway.graph import Graph
 

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from leastway.formats.catalog import FORMATS
-from leastway.formats.columns import with_edge_header
 from leastway.formats.source import Source
-from leastway.formats.table import SAMPLE_ROWS, is_number, read_table
+from leastway.formats.tables.columns import with_edge_header
+from leastway.formats.tables.table import SAMPLE_ROWS, is_number, read_table
 
 # A table with this many times more rows than columns has the shape of a list, not of a map.
 TALL = 10

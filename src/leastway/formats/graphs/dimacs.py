@@ -15,7 +15,7 @@ import numpy as np
 
 from leastway._core.records import scan_records
 from leastway.errors import MissingFileError, TooLargeError
-from leastway.formats.network import check_weights, with_positions
+from leastway.formats.graphs.common import check_weights, with_positions
 from leastway.formats.source import Source, shown
 from leastway.graph import Graph
 

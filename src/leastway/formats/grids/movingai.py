@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from leastway.formats.grids.symbols import grid_of_symbols
 from leastway.formats.source import Source, shown
-from leastway.formats.symbols import grid_of_symbols
 from leastway.grid import Grid
 
 GROUND = ".GS"  # S is swamp

@@ -1,0 +1,1 @@
+"""Delimited text, from which matrices, edges and lists of points are read."""
