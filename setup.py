@@ -1,4 +1,4 @@
-"""Compiles the kernels: every module of leastway/_core that has a .pxd beside it.
+"""Compiles the kernels: every module under leastway/_core that has a .pxd beside it.
 
 LEASTWAY_CHECKED=1 builds them with Cython's bounds and overflow checks.
 LEASTWAY_ANNOTATE=1 writes Cython's annotated HTML under build/.
@@ -34,7 +34,7 @@ DIRECTIVES = {
 # Fused multiply-adds would round differently from one processor to the next, and break ties.
 FLAGS = ["-g0", "-ffp-contract=off"]
 if CHECKED:
-    FLAGS += ["-O1", "-include", str(CORE / "checked.h")]
+    FLAGS += ["-O1", "-include", str(CORE / "base" / "checked.h")]
 elif "-fsanitize" in os.environ.get("CFLAGS", ""):
     FLAGS += ["-O1"]
 else:
@@ -45,6 +45,10 @@ else:
 def kernel(name: str, source: Path) -> Extension:
     flags = [] if sys.platform == "win32" else FLAGS
     return Extension(f"leastway._core.{name}", [source.as_posix()], extra_compile_args=flags)
+
+
+def module_of(source: Path) -> str:
+    return ".".join(source.relative_to(CORE).with_suffix("").parts)
 
 
 def spare_abs() -> None:
@@ -58,11 +62,11 @@ def spare_abs() -> None:
 
 def kernels() -> list[Extension]:
     GENERATED.mkdir(parents=True, exist_ok=True)
-    sources = [file for file in sorted(CORE.glob("*.py")) if file.with_suffix(".pxd").exists()]
+    sources = [file for file in sorted(CORE.rglob("*.py")) if file.with_suffix(".pxd").exists()]
     # Memoryview support is compiled once, in _shared, not again in every module.
     shared = kernel("_shared", GENERATED / "_shared.c")
     return cythonize(
-        [shared, *(kernel(source.stem, source) for source in sources)],
+        [shared, *(kernel(module_of(source), source) for source in sources)],
         shared_utility_qualified_name="leastway._core._shared",
         compiler_directives=DIRECTIVES,
         include_path=["src"],

@@ -37,6 +37,17 @@ def reversed_adjacency(adjacency):
     return back
 
 
+def regions_of(adjacency):
+    """For each node, the set of those that steps join it to, whichever way they lead."""
+    regions = {node: frozenset([node]) for node in adjacency}
+    for tail, heads in adjacency.items():
+        for head in heads:
+            if head not in regions[tail]:
+                merged = regions[tail] | regions[head]
+                regions.update(dict.fromkeys(merged, merged))
+    return regions
+
+
 def near(value):
     return pytest.approx(value, rel=1e-9, abs=0)
 

@@ -7,9 +7,11 @@ import numpy as np
 import pytest
 
 import leastway as lw
-from leastway._core.records import scan_records
-from leastway._core.sight import Sight
-from leastway._core.tighten import Tightener
+from leastway._core.base.lists import IntList
+from leastway._core.base.records import scan_records
+from leastway._core.base.watch import Watch
+from leastway._core.grid.sight import Sight
+from leastway._core.grid.tighten import Tightener
 
 CHECKED = os.environ.get("LEASTWAY_CHECKED") == "1"
 
@@ -29,7 +31,6 @@ def test_the_kernels_check_bounds_just_when_the_switch_is_on():
 def test_the_checked_kernels_report_an_overflow_even_without_the_gil(monkeypatch):
     noticed = []
     monkeypatch.setattr(sys, "unraisablehook", lambda event: noticed.append(event.exc_type))
-    with lw.Grid(walls=[[0]])._borrowed() as router:
-        tightener = Tightener(Sight(router.atlas, 2.0), router.watch)
-        tightener.tighten_nodes(np.array([-(2**31)], np.intc), router.trail)
+    tightener = Tightener(Sight(lw.Grid(walls=[[0]])._snapshot.terrain), Watch())
+    tightener.tighten_nodes(np.array([-(2**31)], np.intc), IntList())
     assert OverflowError in noticed

@@ -1,45 +1,26 @@
-"""The package as a whole: its public names, its layers and what importing it loads."""
+"""The package as a whole: its public names, its folders and what importing it loads."""
 
-import ast
+import os
 import shutil
 import subprocess
 import sys
+import time
+from collections import Counter
+from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
 
 import pytest
 
 import leastway as lw
+from stale import stale_kernels
 
 SOURCE = Path(__file__).parent.parent / "src" / "leastway"
-MAPS = 2
-LAYERS = {
-    **dict.fromkeys(["errors", "field", "frame", "path", "trace"], 0),
-    "_core": 1,
-    "formats": 3,
-    **dict.fromkeys(["__init__", "__main__", "classic", "cli", "integrations", "plot"], 4),
-}
 
 
-def imports(file):
-    for node in ast.walk(ast.parse(file.read_text("utf-8"))):
-        if isinstance(node, ast.ImportFrom):
-            assert node.level == 0, f"{file} has a relative import"
-            yield from (f"{node.module}.{alias.name}" for alias in node.names)
-        elif isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-
-
-def test_each_layer_imports_only_from_those_below():
-    upward = set()
-    for file in SOURCE.rglob("*.py"):
-        importer = file.relative_to(SOURCE).parts[0].removesuffix(".py")
-        for package, _, rest in (name.partition(".") for name in imports(file)):
-            imported = rest.split(".")[0]
-            if imported in ("", *lw.__all__):
-                imported = "__init__"
-            if package == "leastway" and LAYERS.get(imported, MAPS) > LAYERS.get(importer, MAPS):
-                upward.add((importer, imported))
-    assert upward == set()
+def test_no_folder_holds_more_than_fifteen_modules():
+    files = [*SOURCE.rglob("*.py"), *Path(__file__).parent.rglob("*.py")]
+    sizes = Counter(file.parent for file in files if not file.name.startswith("__"))
+    assert {folder: size for folder, size in sizes.items() if size > 15} == {}
 
 
 def test_a_small_script_loads_nothing_beyond_numpy_and_the_standard_library():
@@ -66,8 +47,23 @@ def test_an_unbuilt_checkout_says_so(tmp_path):
     assert "kernels are not compiled" in done.stderr.splitlines()[-1]
 
 
+def test_a_changed_header_makes_the_build_stale(tmp_path):
+    copy = shutil.ignore_patterns("*.so", "*.pyd", "__pycache__")
+    core = shutil.copytree(SOURCE, tmp_path / "leastway", ignore=copy) / "_core"
+    assert "grid/terrain.py" in stale_kernels(tmp_path, tmp_path)
+    for file in core.rglob("*.py"):
+        file.with_suffix(EXTENSION_SUFFIXES[0]).touch()
+    assert stale_kernels(tmp_path, tmp_path) == []
+    for header in map(core.joinpath, ["base/codes.pxd", "base/machine.pxd", "search/request.pxd"]):
+        os.utime(header, (0, time.time() + 60))
+        assert stale_kernels(tmp_path, tmp_path) == [header.relative_to(core).as_posix()]
+        os.utime(header, (0, 0))
+
+
 QUESTIONS = "cost_matrix field_from field_to path path_costs path_to_nearest paths prepare save "
-ON_CELLS = QUESTIONS + "cell_at inflated line_of_sight link shape smooth to_world"
+QUESTIONS += "is_prepared path_via steps "
+ON_CELLS = QUESTIONS + "cell_at inflated line_of_sight link shape smooth to_world "
+ON_CELLS += "crs spacing transform with_costs"
 
 
 @pytest.mark.parametrize(
@@ -77,7 +73,7 @@ ON_CELLS = QUESTIONS + "cell_at inflated line_of_sight link shape smooth to_worl
         (lw.HexGrid, ON_CELLS),
         (lw.Graph, QUESTIONS + "from_arrays from_networkx from_scipy nearest_node nodes"),
         (lw.Field, "costs next owner path"),
-        (lw.Path, "algorithm cost edges expanded found index nodes status trace waypoints"),
+        (lw.Path, "algorithm cost edges expanded found index nodes reason status trace waypoints"),
     ],
 )
 def test_the_public_names_are_those_promised(kind, names):

@@ -9,8 +9,7 @@ from PIL import Image
 
 import leastway as lw
 from leastway import plot
-from leastway._grids.views import GROUND_COLOURS, WALL_COLOUR
-from leastway.frame import Frame
+from leastway._describe import GROUND_COLOURS, WALL_COLOUR
 from leastway.plot._scene import CLOSED, FIELD, OPEN
 
 
@@ -34,8 +33,7 @@ def tinted(colour):
 def test_walls_and_the_path_lie_where_their_cells_do(size, transform):
     walls = np.zeros((size, size - 2), bool)
     walls[: size // 2, size // 2 :] = True
-    grid = lw.Grid(walls=walls)
-    grid._frame = transform and Frame(transform)
+    grid = lw.Grid(walls=walls, transform=transform)
     place = grid.to_world if transform else lambda cells: np.array(cells)[:, ::-1]
     path = grid.path((size - 1, 0), (size - 1, 3))
     ax = drawn(grid, path)
@@ -146,8 +144,7 @@ def test_a_search_on_a_graph_can_be_replayed(tmp_path):
 def test_unknown_space_around_a_map_in_the_world_is_cropped():
     walkable = np.zeros((200, 200), bool)
     walkable[50:60, 100:110] = True
-    grid = lw.Grid(walkable=walkable)
-    grid._frame = Frame((1, 0, 0, 0, 1, 0))
+    grid = lw.Grid(walkable=walkable, transform=(1, 0, 0, 0, 1, 0))
     ax = drawn(grid)
     assert (*ax.get_xlim(), *ax.get_ylim()) == (98, 112, 48, 62)
 

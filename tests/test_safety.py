@@ -16,6 +16,7 @@ import pytest
 
 import leastway as lw
 from indexing import indexed
+from leastway._core.methods.turns import TurnSearch
 
 ALGORITHMS = ["auto", "astar", "dijkstra", "bidirectional"]
 # Checks and sanitizers slow the kernels several times over.
@@ -81,7 +82,7 @@ def test_ctrl_c_stops_a_long_call_and_leaves_the_map_usable(large, name):
         timer.cancel()
         signal.signal(signal.SIGINT, previous)
     assert spent < CTRL_C_SECONDS
-    assert grid._pool.lent == 0
+    assert grid._snapshot.topology.readers == 0
     assert grid.path((0, 0), (8, 8)) == expected
 
 
@@ -171,7 +172,7 @@ def test_python_runs_while_a_search_does(large):
     sys.setswitchinterval(100)
     try:
         worker.start()
-        assert grid._pool.lent == 1
+        assert grid._snapshot.topology.readers == 1
         assert grid.path((0, 0), (5, 5))
     finally:
         sys.setswitchinterval(interval)
@@ -196,8 +197,8 @@ def test_the_query_stamp_wraps_round(options):
     queries = random.choice(np.argwhere(~walls), (12, 2))
     for query in queries:  # leaves low stamps behind, which the wrap must not revive
         grid.path(*query, **options)
-    with grid._borrowed() as router:
-        search = (router.turn_router if "turn_cost" in options else router).search
+    with grid._snapshot.borrowed() as router:
+        search = router.method(TurnSearch).by_state or router.workspace.search
     search.stamp = 2**32 - 4 * 256
     for query in queries[::-1]:
         assert grid.path(*query, **options) == fresh.path(*query, **options)
@@ -219,7 +220,7 @@ def test_a_callback_may_raise_or_ask_the_same_map(built):
     assert built.path((0, 0), (5, 5)) == expected
     perfect = built.path((0, 0), (5, 5), heuristic=lambda a, b: built.path(a, b).cost)
     assert perfect.cost == pytest.approx(expected.cost)
-    assert built._pool.lent == 0
+    assert built._snapshot.topology.readers == 0
 
 
 @posix_only
@@ -301,7 +302,7 @@ def test_a_dropped_map_is_freed_without_the_collector(prepared):
     gc.disable()
     try:
         grid.path((0, 0), (19, 19), algorithm="bidirectional", trace=True)
-        costs = weakref.ref(grid._pool.atlas.cost_array)
+        costs = weakref.ref(grid._snapshot.terrain.cost_array)
         del grid
         assert costs() is None
     finally:

@@ -9,6 +9,7 @@
 from importlib import import_module as _import_module
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
+from leastway._pickles import _unpickle as _unpickle  # every pickle names it here
 from leastway.errors import LeastwayError
 from leastway.field import Field
 from leastway.grid import Grid

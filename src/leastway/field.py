@@ -3,32 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from leastway import _pickles
+from leastway._checks import brief
+from leastway._core.search.sweep import spread_owners
+from leastway._names.cells import CellNames
 from leastway.path import Path, Status
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
+    from leastway._names import Names
+
 __all__ = ["Field"]
-
-
-class _Names(Protocol):
-    """Turns a map's cells or labels into the kernels' node numbers, and back.
-
-    `role` says in an error what the value was meant to be, such as "start".
-    """
-
-    layout: str | None
-
-    def node(self, value: Any, role: str) -> int: ...
-    def nodes(self, values: Any, role: str) -> NDArray[np.intc]: ...
-    def is_one(self, value: Any) -> bool: ...
-    def label(self, node: int) -> Any: ...
-    def labels(self, nodes: NDArray[np.intc]) -> Any: ...
-    def shaped(self, by_node: NDArray[Any]) -> NDArray[Any]: ...
 
 
 class Field:
@@ -45,19 +35,17 @@ class Field:
 
     def __init__(
         self,
-        names: _Names,
+        names: Names,
         roots: NDArray[np.intc],
         costs: NDArray[np.float64],
         parents: NDArray[np.intc],
         edges: NDArray[np.intc] | None,
         leads_to_roots: bool,
-        spread_owners: Callable[[NDArray[np.intc], NDArray[np.intc]], None],
         free: NDArray[np.uint8] | None,
         was_cut_off: bool,
     ) -> None:
         self._names, self._roots, self._leads_to_roots = names, roots, leads_to_roots
         self._costs, self._parents, self._edges = costs, parents, edges
-        self._spread_owners = spread_owners
         self._free, self._was_cut_off = free, was_cut_off
         self._owner: NDArray[np.intc] | None = None
 
@@ -73,7 +61,7 @@ class Field:
             owners = np.full(len(self._parents), -1, np.intc)
             roots, first_given = np.unique(self._roots, return_index=True)
             owners[roots] = np.where(self._costs[roots] == 0, first_given, -1)
-            self._spread_owners(self._parents, owners)
+            spread_owners(self._parents, owners)
             self._owner = self._names.shaped(owners)
         return self._owner
 
@@ -84,13 +72,15 @@ class Field:
         parent_of = self._parents.item
         while (parent := parent_of(trail[-1])) >= 0:
             trail.append(parent)
-        status = Status.FOUND
+        status, reason = Status.FOUND, None
         if cost == np.inf:
-            status, trail = self._why_not(trail[0]), []
+            (status, reason), trail = self._why_not(trail[0]), []
         nodes, order = np.array(trail, np.intc), 1 if self._leads_to_roots else -1
         edges = None if self._edges is None else self._edges[nodes[:-1]][::order]
         labels = self._names.labels(nodes[::order])
-        return Path(labels, cost, status, 0, "dijkstra", edges, self._names.layout)
+        path = Path(labels, cost, status, 0, "dijkstra", edges, self._names.layout)
+        path._failure = reason
+        return path
 
     def next(self, nodes: Any) -> Any:
         """One step toward the owner, for each of `nodes` (or for one node).
@@ -110,9 +100,87 @@ class Field:
         count = len(self._roots)
         return f"<Field {kind.format(count, 's' * (count != 1))}, {reached} nodes reached>"
 
-    def _why_not(self, node: int) -> Status:
-        if self._free is not None:
-            is_free = self._free[node >> 3] >> (node & 7) & 1
-            if not is_free or (len(self._roots) and self._costs[self._roots].min() > 0):
-                return Status.BLOCKED
-        return Status.LIMIT if self._was_cut_off else Status.UNREACHABLE
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _pickles.reduced(self)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Cells are numbered in NumPy's order with no border, whatever the kernels do."""
+        names, costs, parents = self._names, self._costs, self._parents
+        roots: NDArray[Any] = self._roots
+        state = {
+            "version": _pickles.VERSION,
+            "leads_to_roots": self._leads_to_roots,
+            "was_cut_off": self._was_cut_off,
+            "attributes": {name: vars(self)[name] for name in vars(self).keys() - _OWN},
+        }
+        if isinstance(names, CellNames):
+            roots, costs = names.cell_numbers(roots), names.shaped(costs).ravel()
+            parents = _renumbered(names.shaped(parents).ravel(), names.cell_numbers)
+            state |= {"shape": names.shape, "layout": names.layout}
+            state["free"] = None if self._free is None else names.bits_by_cell(self._free)
+        else:
+            state |= {"labels": names.array, "edges": self._edges}  # type: ignore[attr-defined]
+        return state | {"roots": roots, "costs": costs, "parents": parents}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        state = _upgraded(state) if _pickles.is_from_0_1(state) else state
+        roots, costs, parents, free = state["roots"], state["costs"], state["parents"], None
+        names: Names
+        if "shape" in state:
+            names = cells = CellNames(state["shape"], state["layout"])
+            roots, costs = cells.nodes_of_numbers(roots), cells.by_node(costs, np.inf)
+            parents = cells.by_node(_renumbered(parents, cells.nodes_of_numbers), -1)
+            free = cells.bits_by_node(state["free"])
+        else:
+            from leastway._names.labels import LabelNames
+
+            names = LabelNames(state["labels"])
+        facts = state["leads_to_roots"], free, state["was_cut_off"]
+        Field.__init__(self, names, roots, costs, parents, state.get("edges"), *facts)
+        vars(self).update(state["attributes"])
+
+    def _why_not(self, node: int) -> tuple[Status, str]:
+        role, root = ("start", "goal") if self._leads_to_roots else ("goal", "source")
+        end = f"the {role} {brief(self._names.label(node))}"
+        if self._free is not None and not self._free[node >> 3] >> (node & 7) & 1:
+            return Status.BLOCKED, f"{end} is on a wall"
+        if not len(self._roots):
+            return Status.UNREACHABLE, f"no {root} was given"
+        if self._free is not None and self._costs[self._roots].min() > 0:
+            return Status.BLOCKED, f"every {root} is on a wall"
+        if self._was_cut_off:
+            return Status.LIMIT, f"the field stopped at its max_cost without reaching {end}"
+        way = f"{end} to any goal" if self._leads_to_roots else f"any source to {end}"
+        return Status.UNREACHABLE, f"no steps lead from {way}"
+
+
+# The attributes that are not a user's or a subclass's, now or in 0.1.0.
+_OWN = {"_names", "_roots", "_leads_to_roots", "_costs", "_parents", "_edges", "_free", "_owner"}
+_OWN |= {"_was_cut_off", "_spread_owners"}
+
+
+def _renumbered(
+    parents: NDArray[Any], numbers: Callable[[NDArray[Any]], NDArray[Any]]
+) -> NDArray[np.intc]:
+    """-1, for no parent, stays as it is."""
+    changed, has_parent = np.full(len(parents), -1, np.intc), parents >= 0
+    changed[has_parent] = numbers(parents[has_parent])
+    return changed
+
+
+def _upgraded(old: dict[str, Any]) -> dict[str, Any]:
+    """The attributes that 0.1.0 pickled, as a state."""
+    state = {name.removeprefix("_"): old[name] for name in _OWN}
+    state["attributes"] = {name: old[name] for name in old.keys() - _OWN}
+    names = state.pop("names")
+    if isinstance(names, np.ndarray):
+        return state | {"labels": names}
+    padding = _pickles.Padding01(names.shape)
+    return state | {
+        "shape": names.shape,
+        "layout": names.layout,
+        "roots": padding.cell_numbers(state["roots"]),
+        "costs": padding.by_cell(state["costs"]),
+        "parents": _renumbered(padding.by_cell(state["parents"]), padding.cell_numbers),
+        "free": padding.bits_by_cell(state["free"]),
+    }

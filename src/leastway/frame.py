@@ -1,4 +1,4 @@
-"""Where a grid lies in the world: the affine transform that its file gave it."""
+"""Where a grid lies in the world: an affine transform, and what its coordinates mean."""
 
 from __future__ import annotations
 
@@ -47,6 +47,11 @@ class Frame:
         centres = _pairs(cells, "cells", "(row, col)") + 0.5
         row, col = centres[..., 0], centres[..., 1]
         return np.stack([a * col + b * row + c, d * col + e * row + f], axis=-1)
+
+    def corners(self, shape: tuple[int, ...]) -> NDArray[np.float64]:
+        """The x, y of the four outer corners of a grid of this shape."""
+        rows, cols = shape
+        return self.to_world(np.array([(0, 0), (0, cols), (rows, 0), (rows, cols)]) - 0.5)
 
     def to_cells(self, points: ArrayLike) -> NDArray[np.int64]:
         """The (row, col) that holds each x, y, whether or not the grid reaches that far."""

@@ -4,16 +4,18 @@ from collections.abc import Mapping, Sequence
 from math import inf
 from typing import Any
 
-from leastway._grids.base import CellMap
-from leastway._grids.ground import read_ground
-from leastway._grids.rules import Rules
-from leastway._maps.query import Heuristic, Query
+from leastway._maps.grid.base import CellMap
+from leastway._maps.grid.ground import read_ground
+from leastway._maps.grid.rules import Rules, check_rules
+from leastway._maps.grid.snapshot import GridSnapshot
+from leastway._maps.query import Heuristic, Query, checked_query
+from leastway._saving.storable import Storable
 from leastway.path import Path
 
 __all__ = ["Grid"]
 
 
-class Grid(CellMap):
+class Grid(CellMap, Storable):
     """A 2-D or 3-D grid. A cell is a tuple in NumPy's order, `(row, col)`.
 
     >>> import leastway as lw
@@ -41,7 +43,13 @@ class Grid(CellMap):
             be a sequence with one length for each row.
         diagonal_cost: In 2-D, a diagonal's length in cells, in place of the root of 2.
         wrap: Whether opposite edges join: one flag, or one for each axis.
+        transform: Where a 2-D grid lies in the world, as in rasterio: an `Affine` or its six
+            numbers. It sets the spacing, unless that is given too.
+        crs: The reference system of those coordinates: an EPSG code, text, or a CRS of rasterio
+            or pyproj. If it is in degrees, the spacing is in metres.
     """
+
+    _OPTIONS = Query._fields
 
     def __init__(
         self,
@@ -57,10 +65,19 @@ class Grid(CellMap):
         spacing: float | Sequence[Any] | None = None,
         diagonal_cost: float | None = None,
         wrap: bool | Sequence[bool] = False,
+        transform: Any = None,
+        crs: Any = None,
     ) -> None:
         ground = read_ground(unnamed, walls, walkable, costs, tiles, legend)
+        frame = None
+        if transform is not None or crs is not None:
+            from leastway._geometry.cell_sizes import cell_sizes
+            from leastway._geometry.transforms import read_frame
+
+            frame = read_frame(transform, crs, ground.shape)
+            spacing = cell_sizes(frame, ground.shape[0]) if spacing is None else spacing
         given: Any = diagonal, corners, step_cost, spacing, diagonal_cost, wrap, None
-        super().__init__(ground, Rules(*given))
+        self._snapshot = GridSnapshot.of(ground, check_rules(ground.shape, Rules(*given)), frame)
 
     def path(
         self,
@@ -114,14 +131,12 @@ class Grid(CellMap):
             and max_cost == inf
             and turn_cost == 0.0
         ):
-            return self._path(start, goal, None)
-        limits = max_cost, max_expansions, timeout
-        query = Query(algorithm, heuristic, heuristic_weight, *limits, closest, trace)
-        if any_angle is False and turn_cost == 0.0:
-            return self._path(start, goal, query)
-        from leastway._grids import movement
-
-        return movement.find(self, start, goal, True, query, any_angle, turn_cost)
+            return self._snapshot.path(start, goal, None)
+        budgets, movement = (max_cost, max_expansions, timeout), (any_angle, turn_cost)
+        query = checked_query(
+            algorithm, heuristic, heuristic_weight, *budgets, closest, trace, *movement
+        )
+        return self._snapshot.path(start, goal, query)
 
     def path_to_nearest(
         self,
@@ -145,11 +160,11 @@ class Grid(CellMap):
         >>> list(lw.Grid(walls=[[0, 0, 0, 0]]).path_to_nearest((0, 1), [(0, 3), (0, 0)]))
         [(0, 1), (0, 0)]
         """
-        limits = max_cost, max_expansions, timeout
-        query = Query(algorithm, heuristic, heuristic_weight, *limits, closest, trace)
-        from leastway._grids import movement
-
-        return movement.find(self, start, goals, False, query, any_angle, turn_cost)
+        budgets, movement = (max_cost, max_expansions, timeout), (any_angle, turn_cost)
+        query = checked_query(
+            algorithm, heuristic, heuristic_weight, *budgets, closest, trace, *movement
+        )
+        return self._snapshot.path_to_nearest(start, goals, query)
 
     def line_of_sight(self, a: Any, b: Any) -> bool:
         """Whether the straight line between the centres of two cells is clear, ends included.
@@ -162,20 +177,21 @@ class Grid(CellMap):
         >>> grid.line_of_sight((0, 0), (0, 2)), grid.line_of_sight((1, 0), (1, 2))
         (False, True)
         """
-        from leastway._grids import movement
+        from leastway._maps.grid import sight
 
-        return movement.line_of_sight(self, a, b)
+        return sight.line_of_sight(self._snapshot, a, b)
 
     def smooth(self, path: Any) -> Path:
         """Pull a path, or a sequence of cells, tight into straight legs that cost no more.
 
-        Each cell must be in sight of the one before it, or linked from it.
+        Each cell must be in sight of the one before it, or linked from it. A path from
+        `path_via` keeps its stops.
 
         >>> import leastway as lw
         >>> grid = lw.Grid(walls=[[0] * 5] * 4)
         >>> grid.smooth([(0, 0), (0, 4), (3, 4)])
         <Path found, cost 5, 2 nodes: (0, 0) (3, 4)>
         """
-        from leastway._grids import movement
+        from leastway._maps.grid import sight
 
-        return movement.smooth(self, path)
+        return sight.smooth(self._snapshot, path)

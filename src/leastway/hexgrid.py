@@ -4,15 +4,18 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from leastway import _checks
-from leastway._grids.base import CellMap
-from leastway._grids.ground import read_ground
-from leastway._grids.rules import LAYOUTS, Rules
+from leastway._geometry.hexes import LAYOUTS
+from leastway._maps.grid.base import CellMap
+from leastway._maps.grid.ground import read_ground
+from leastway._maps.grid.rules import Rules, check_rules
+from leastway._maps.grid.snapshot import GridSnapshot
+from leastway._saving.storable import Storable
 from leastway.path import Path
 
 __all__ = ["HexGrid"]
 
 
-class HexGrid(CellMap):
+class HexGrid(CellMap, Storable):
     """Hexagons stored as a 2-D array, each with six neighbours. A cell is `(row, col)`.
 
     >>> import leastway as lw
@@ -41,10 +44,10 @@ class HexGrid(CellMap):
         spacing: float | None = None,
         wrap: bool | Sequence[bool] = False,
     ) -> None:
-        _checks.choice(layout, "layout", LAYOUTS)
+        _checks.choice(layout, "layout", list(LAYOUTS))
         ground = read_ground(unnamed, walls, walkable, costs, tiles, legend)
         given: Any = False, "avoid", step_cost, spacing, None, wrap, layout
-        super().__init__(ground, Rules(*given))
+        self._snapshot = GridSnapshot.of(ground, check_rules(ground.shape, Rules(*given)), None)
 
     def line_of_sight(self, a: Any, b: Any) -> bool:
         """Whether the straight line between the centres of two hexes is clear, ends included.
@@ -56,9 +59,9 @@ class HexGrid(CellMap):
         >>> grid.line_of_sight((0, 0), (0, 2)), grid.line_of_sight((0, 0), (1, 1))
         (False, True)
         """
-        from leastway._grids import movement
+        from leastway._maps.grid import sight
 
-        return movement.line_of_sight(self, a, b)
+        return sight.line_of_sight(self._snapshot, a, b)
 
     def smooth(self, path: Any) -> Path:
         """Drop from a path, or a sequence of cells, those that a leg can skip for no more cost.
@@ -68,6 +71,6 @@ class HexGrid(CellMap):
         >>> grid.smooth(grid.path((0, 0), (2, 4)))
         <Path found, cost 4.3589, 2 nodes: (0, 0) (2, 4)>
         """
-        from leastway._grids import movement
+        from leastway._maps.grid import sight
 
-        return movement.smooth(self, path)
+        return sight.smooth(self._snapshot, path)

@@ -6,11 +6,14 @@ from typing import Any
 
 from leastway import _checks
 from leastway._checks import brief
-from leastway._core.callbacks import CallbackRouter
-from leastway._core.router import METHOD_NAMES
-from leastway._maps.query import STATUSES, Heuristic, Query
+from leastway._core.graph.implicit import ImplicitWorkspace
+from leastway._core.methods.lists import for_implicit_graph
+from leastway._core.routing.method import ALGORITHM_NAMES
+from leastway._core.routing.router import Router
+from leastway._failure import Failure
+from leastway._maps.query import STATUSES, Heuristic, checked_query
 from leastway.errors import InputError, InputTypeError
-from leastway.path import Path
+from leastway.path import Path, Status
 
 __all__ = ["search"]
 
@@ -46,7 +49,7 @@ def search(
         heuristic: `heuristic(state, goal)`; `closest` goes by it too.
         is_goal: `is_goal(state)`, in place of `goal`.
     """
-    query = Query(
+    query = checked_query(
         algorithm, heuristic, heuristic_weight, max_cost, max_expansions, timeout, closest, trace
     )
     if algorithm in ("bidirectional", "jps"):
@@ -62,13 +65,19 @@ def search(
 
     space = _StateSpace(start, goal, is_goal, successors)
     if 0 in (query.max_expansions, query.timeout) and space.is_goal(start):
-        query.max_expansions, query.timeout = 1, inf  # arriving takes no search, as on any map
-    router = CallbackRouter(space.steps_from)
-    query.hand_to(router, space.states.__getitem__, lambda: [goal])
-    status = STATUSES[router.explore()]
-    states = [space.states[node] for node in router.trail.to_array().tolist()]
-    path = Path(states, router.cost, status, router.expanded, METHOD_NAMES[router.method])
-    path.trace = query.trace()
+        query = query._replace(max_expansions=1, timeout=inf)  # arriving takes no search
+    options, recorder = query.for_router(space.states.__getitem__, lambda: [goal])
+    outcome = Router(ImplicitWorkspace(space.steps_from), for_implicit_graph()).explore(options, 0)
+    states = [space.states[node] for node in outcome.trail.to_array().tolist()]
+    status, name = STATUSES[outcome.status], ALGORITHM_NAMES[outcome.algorithm]
+    path = Path(states, outcome.cost, status, outcome.expanded, name)
+    if recorder is not None:
+        path.trace = recorder.trace()
+    if status is Status.UNREACHABLE and is_goal is not None:
+        path._failure = f"no steps lead from the start {brief(start)} to any goal"
+    elif not path:
+        path._failure = failure = Failure((start, goal).__getitem__, 0, [1])
+        failure.budgets = query.budgets() if status is Status.LIMIT else {}
     return path
 
 

@@ -6,11 +6,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from leastway import _pickles
+from leastway._geometry.hexes import LAYOUTS
 from leastway.errors import NotOnThisMapError
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
+    from leastway._failure import Failure
     from leastway.trace import Trace
 
 __all__ = ["Path", "Status"]
@@ -23,6 +26,14 @@ class Status(StrEnum):
     UNREACHABLE = "unreachable"
     BLOCKED = "blocked"
     LIMIT = "limit"
+
+
+# For a path that does not know its ends, such as one that 0.1.0 pickled.
+_BARE_REASONS = {
+    Status.UNREACHABLE: "no steps lead from the start to the goal",
+    Status.BLOCKED: "an end is on a wall",
+    Status.LIMIT: "the search stopped at its limit",
+}
 
 
 class Path:
@@ -42,7 +53,10 @@ class Path:
         trace: The search step by step, if `trace=True` was asked for.
     """
 
-    __slots__ = ("_edges", "_layout", "algorithm", "cost", "expanded", "nodes", "status", "trace")
+    __slots__ = (
+        *("nodes", "cost", "status", "expanded", "algorithm", "trace"),
+        *("_edges", "_layout", "_failure", "_stops"),
+    )
 
     def __init__(
         self,
@@ -62,10 +76,22 @@ class Path:
         self.trace: Trace | None = None
         self._edges = _edges
         self._layout = _layout
+        self._failure: Failure | str | None = None
+        self._stops: tuple[int, ...] = ()  # where among the nodes one leg of a trip meets the next
 
     @property
     def found(self) -> bool:
         return self.status is Status.FOUND
+
+    @property
+    def reason(self) -> str | None:
+        """Why the goal was not reached, as a sentence; None if it was.
+
+        >>> import leastway as lw
+        >>> lw.Grid(walls=[[0, 1]]).path((0, 0), (0, 1)).reason
+        'the goal (0, 1) is on a wall'
+        """
+        return None if self else str(self._failure or _BARE_REASONS[self.status])
 
     @property
     def index(self) -> "tuple[NDArray[np.int64], ...]":
@@ -76,9 +102,10 @@ class Path:
     def waypoints(self) -> "NDArray[np.int64]":
         """The two ends, and the cells at which the path turns."""
         cells = self._cells("waypoints")
-        steps = np.diff(
-            cells if self._layout is None else _unstaggered(cells, self._layout), axis=0
-        )
+        places = cells
+        if self._layout is not None:
+            places = np.stack(LAYOUTS[self._layout].to_doubled(*cells.T), axis=1)
+        steps = np.diff(places, axis=0)
         steps //= np.maximum(np.gcd.reduce(steps, axis=1, keepdims=True), 1)
         keep = np.ones(len(cells), bool)
         keep[1:-1] = (steps[1:] != steps[:-1]).any(axis=1)
@@ -121,15 +148,47 @@ class Path:
         count = f"{len(self)} node{'s' * (len(self) != 1)}"
         return f"<Path {self.status}, cost {self.cost:.6g}, {count}: {route}>"
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _pickles.reduced(self)
+
+    def __getstate__(self) -> dict[str, Any]:
+        trace = None
+        if self.trace is not None:
+            expanded, still_open, opened = self.trace
+            trace = [list(map(tuple, visits)) for visits in (expanded, still_open, *opened)]
+        return {
+            "version": _pickles.VERSION,
+            "nodes": self.nodes,
+            "cost": self.cost,
+            "status": str(self.status),
+            "expanded": self.expanded,
+            "algorithm": self.algorithm,
+            "edges": None if self._edges is None else np.array(self.edges, np.intc),
+            "layout": self._layout,
+            "reason": self.reason,
+            "stops": self._stops,
+            "trace": trace,
+            "attributes": getattr(self, "__dict__", None),  # a subclass may have some
+        }
+
+    def __setstate__(self, state: Any) -> None:
+        self._failure, self._stops = None, ()
+        if _pickles.is_from_0_1(state):
+            attributes = (state[0] or {}) | state[1]
+        else:
+            facts = state["cost"], Status(state["status"]), state["expanded"], state["algorithm"]
+            Path.__init__(self, state["nodes"], *facts, state["edges"], state["layout"])
+            self._failure, self._stops = state["reason"], state["stops"]
+            if state["trace"] is not None:
+                from leastway.trace import Trace, Visit
+
+                expanded, still_open, *opened = (list(map(Visit._make, v)) for v in state["trace"])
+                self.trace = Trace(expanded, still_open, opened)
+            attributes = state["attributes"] or {}
+        for name, value in attributes.items():
+            setattr(self, name, value)
+
     def _cells(self, wanted: str) -> "NDArray[np.int64]":
         if not isinstance(self.nodes, np.ndarray):
             raise NotOnThisMapError(f"only a path on a grid has {wanted}")
         return self.nodes
-
-
-def _unstaggered(cells: "NDArray[np.int64]", layout: str) -> "NDArray[np.int64]":
-    """Hexes in half cells along their lines, where a straight path takes equal steps."""
-    line = 0 if layout.endswith("r") else 1
-    doubled = cells.copy()
-    doubled[:, 1 - line] = 2 * cells[:, 1 - line] + (cells[:, line] % 2 == layout.startswith("odd"))
-    return doubled

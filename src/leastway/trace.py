@@ -54,10 +54,11 @@ class _Recorder:
         self._restart()
 
     def __call__(
-        self, closing: bool, node: int, g: float, h: float, parent: int, backward: bool = False
+        self, closing: bool, state: int, node: int, g: float, h: float, parent: int, backward: bool
     ) -> None:
+        """A node has several states only where turns have a cost."""
         if closing:
-            self._expanded.append(self._open.pop((node, backward)))
+            self._expanded.append(self._open.pop((state, backward)))
             self._opened.append([])
             return
         if parent < 0 and not backward:  # a second search, for the closest node, replaces the first
@@ -65,12 +66,9 @@ class _Recorder:
         visit = Visit(
             self._label(node), g, h, None if parent < 0 else self._label(parent), backward
         )
-        self._open[node, backward] = visit
+        self._open[state, backward] = visit
         if parent >= 0:
             self._opened[-1].append(visit)
-
-    def backward(self, closing: bool, node: int, g: float, h: float, parent: int) -> None:
-        self(closing, node, g, h, parent, True)
 
     def trace(self) -> Trace:
         still_open = sorted(self._open.values(), key=lambda visit: visit.f)

@@ -2,6 +2,7 @@ import networkx as nx
 import pytest
 
 import leastway as lw
+from leastway._describe import world_of
 from leastway.errors import FormatError
 
 
@@ -41,7 +42,7 @@ def test_options_override_the_file(load):
     ],
 )
 def test_the_crs_is_kept_unless_it_points_elsewhere(load, written, crs):
-    assert load("a.graphml", streets(written))._crs == crs
+    assert world_of(load("a.graphml", streets(written))).crs == crs
 
 
 def test_an_undirected_graph_with_typed_weights_and_a_default(tmp_path):

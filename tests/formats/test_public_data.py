@@ -16,6 +16,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import dijkstra
 
 import leastway as lw
+from leastway._describe import world_of
 from leastway.errors import FormatError
 from leastway.formats.points import read_points
 from leastway.formats.scenarios import read_scenarios
@@ -75,7 +76,7 @@ def test_ros_maps(data):
 
 
 def test_rasters(data):
-    for path in files(data, "rasters/*"):
+    for path in [*files(data, "rasters/*.tif"), *files(data, "rasters/*.asc")]:
         with rasterio.open(path) as dataset:
             expected = dataset.read(1, masked=True).astype(float).filled(math.inf)
             centre, size = dataset.xy(40, 20), dataset.res[0]
@@ -155,5 +156,5 @@ def test_graphml(data):
             edges = list(streets.edges(data="length"))
             node, place = list(streets.nodes(data=True))[9]
             assert graph.nearest_node((float(place["x"]), float(place["y"]))) == int(node)
-            assert graph._crs == "EPSG:4326"
+            assert world_of(graph).crs == "EPSG:4326"
         assert_same_distances(graph, pd.DataFrame(edges).astype({0: int, 1: int, 2: float}))

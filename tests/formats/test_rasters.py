@@ -9,6 +9,7 @@ import rasterio
 from PIL import Image
 
 import leastway as lw
+from leastway._describe import world_of
 from leastway.errors import FormatError, InputError, MissingExtraError, TooLargeError
 
 UTM = rasterio.Affine(30, 0, 600_000, 0, -40, 5_000_000)
@@ -49,7 +50,7 @@ def test_options_override_the_gis_rules(tiff):
 def test_the_transform_and_crs_are_kept(tiff):
     grid = lw.load(tiff(np.ones((2, 3))))
     assert grid.cell_at(600_070, 4_999_950) == (1, 2)
-    assert (grid._frame.crs, grid._frame.geographic) == ("EPSG:32632", False)
+    assert (grid.crs, world_of(grid).geographic) == ("EPSG:32632", False)
 
 
 @pytest.mark.parametrize(
@@ -144,7 +145,7 @@ def test_esri_ascii_reads_the_same_however_it_was_saved(load, name, text):
 
 def test_a_prj_file_gives_the_crs(load, write):
     write("a.prj", rasterio.CRS.from_epsg(32632).to_wkt(version="WKT1_ESRI"))
-    assert load("a.asc", ASCII + CELLS)._frame.crs == "EPSG:32632"
+    assert load("a.asc", ASCII + CELLS).crs == "EPSG:32632"
 
 
 @pytest.mark.parametrize(

@@ -4,10 +4,10 @@ Each module is typed Python beside a .pxd that gives Cython its C types. They sk
 checks, so callers must keep to the precondition that each one states.
 """
 
-from importlib.util import find_spec
-
-if find_spec("leastway._core._shared") is None:
+try:
+    import leastway._core._shared  # type: ignore[import-not-found]  # noqa: F401
+except ModuleNotFoundError:
     raise ImportError(
         "Leastway's kernels are not compiled. Run `pip install -e .` in the checkout; "
         "it needs a C compiler."
-    )
+    ) from None

@@ -3,25 +3,28 @@
 from __future__ import annotations
 
 import warnings
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from leastway._core.network import Network
+from leastway._core.graph.network import Network
+from leastway._core.grid.terrain import Terrain
 from leastway._indexes.graphs import GraphIndex, build_graph_index
 from leastway._indexes.landmarks import LandmarkIndex, build_landmark_index
 from leastway._indexes.stored import require
 from leastway._indexes.subgoals import SubgoalIndex, build_subgoal_index, has_subgoals
 
 if TYPE_CHECKING:
+    from leastway._core.search.topology import Topology
     from leastway._indexes.base import Index, Report
     from leastway._indexes.stored import Arrays
 
 
-def build_index(atlas: Any, report: Report) -> Index | None:
+def build_index(topology: Topology, report: Report) -> Index | None:
     """None if no index would help."""
-    if not isinstance(atlas, Network):
-        subgoals = build_subgoal_index(atlas, report) if has_subgoals(atlas) else None
-        return subgoals or build_landmark_index(atlas, report)
-    index = build_graph_index(atlas, report)
+    if isinstance(topology, Terrain):
+        subgoals = build_subgoal_index(topology, report) if has_subgoals(topology) else None
+        return subgoals or build_landmark_index(topology, report)
+    assert isinstance(topology, Network)
+    index = build_graph_index(topology, report)
     if index is None:
         warnings.warn(
             "prepare() will not help this graph, which is too densely or randomly connected to "
@@ -31,8 +34,10 @@ def build_index(atlas: Any, report: Report) -> Index | None:
     return index
 
 
-def restore_index(atlas: Any, kind: object, arrays: Arrays) -> Index:
-    kinds = [GraphIndex] if isinstance(atlas, Network) else [SubgoalIndex, LandmarkIndex]
+def restore_index(topology: Topology, kind: object, arrays: Arrays) -> Index:
+    kinds: list[type[Index]] = [SubgoalIndex, LandmarkIndex]
+    if isinstance(topology, Network):
+        kinds = [GraphIndex]
     fitting = [index for index in kinds if index.kind == kind]
     require(fitting, "kind of index")
-    return fitting[0](atlas, arrays)
+    return fitting[0](topology, arrays)

@@ -2,50 +2,44 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from leastway._core.prepared import HierarchyRouter
-from leastway._indexes.base import Index, Report, watch_of
-from leastway._indexes.hierarchy import ARCS_PER_NODE, Hierarchy, build_hierarchy
-from leastway._indexes.matrix import buckets_pay, fill_by_buckets
+from leastway._core.methods.hierarchy import HierarchySearch
+from leastway._indexes.base import Index, Report, RowFiller, watch_of
+from leastway._indexes.hierarchy import ARCS_PER_NODE, Hierarchy, bucket_filler, build_hierarchy
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-    from leastway._core.router import Pool, Router
+    from leastway._core.graph.network import Network
+    from leastway._core.routing.method import Method
+    from leastway._core.routing.router import Router
+    from leastway._core.routing.workspace import Workspace
     from leastway._indexes.stored import Arrays
-    from leastway._maps.progress import Progress
 
 
 class GraphIndex(Index):
     kind = "hierarchy"
 
-    def __init__(self, atlas: Any, arrays: Arrays) -> None:
-        self.hierarchy = Hierarchy(arrays, atlas.size)
+    def __init__(self, network: Network, arrays: Arrays) -> None:
+        self.size = network.size
+        self.hierarchy = Hierarchy(arrays, network.size)
 
     def arrays(self) -> Arrays:
         return self.hierarchy.arrays
 
-    def new_router(self, atlas: Any) -> Router:
-        return HierarchyRouter(atlas, self.hierarchy.new_query)
+    def method(self, workspace: Workspace, rest: Method) -> Method:
+        return HierarchySearch(workspace, rest, self.hierarchy.new_query(workspace.watch))
 
-    def fill_matrix(
-        self,
-        pool: Pool,
-        sources: NDArray[np.intc],
-        targets: NDArray[np.intc],
-        matrix: NDArray[np.float64],
-        workers: int | None,
-        progress: Progress,
-    ) -> bool:
-        if not buckets_pay(self.hierarchy, matrix.shape, pool.atlas.size, 100):
-            return False
-        fill_by_buckets(pool, sources, targets, matrix, workers, progress)
-        return True
+    def beats_sweeps(self, rows: int, columns: int) -> bool:
+        return self.hierarchy.buckets_pay(rows, columns, self.size, 100)
+
+    def row_filler(self, router: Router, targets: NDArray[np.intc]) -> RowFiller:
+        return bucket_filler(router, targets)
 
 
-def build_graph_index(network: Any, report: Report) -> GraphIndex | None:
+def build_graph_index(network: Network, report: Report) -> GraphIndex | None:
     """None if so large a core is left that searching it would gain little."""
     first_out, heads, weights, _ = network.out.arrays()
     arrays = build_hierarchy(first_out, heads, weights, watch_of(network.size, report))

@@ -6,11 +6,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from leastway._core.climb import ARC, Climb
-from leastway._core.contraction import Contraction
-from leastway._core.hierarchy import HierarchyQuery, leads_upward
-from leastway._core.unpacking import Spelling, Unpacker, can_unpack
-from leastway._core.watch import Watch
+from leastway._core.base.watch import Watch
+from leastway._core.hierarchy.buckets import Buckets
+from leastway._core.hierarchy.contraction import Contraction
+from leastway._core.hierarchy.query import HierarchyQuery, leads_upward
+from leastway._core.hierarchy.unpacking import RunWriter, Unpacker, can_unpack
+from leastway._core.hierarchy.upward import ARC, UpwardSearch
+from leastway._core.methods.hierarchy import HierarchySearch
+from leastway._core.routing.router import Router
+from leastway._indexes.base import MOST_COLUMNS, RowFiller
 from leastway._indexes.stored import Arrays, all_below, require, take
 
 LARGEST_TABLE = 2048  # core nodes; the table takes 10 bytes for each pair
@@ -61,14 +65,32 @@ class Hierarchy:
         first_out = self.up[0]
         return self.core_size + int(first_out[-1] - first_out[self.core_start]) / ARCS_PER_NODE
 
+    def buckets_pay(self, rows: int, columns: int, size: int, climb: float) -> bool:
+        """Whether they beat a sweep over `size` nodes for each node of a matrix's shorter side.
+
+        An upward search costs as much as sweeping `climb` nodes.
+        """
+        climb = min(climb, size / 4)
+        row = climb + (0 if self.table.size else self.search_effort())
+        blocks = len(range(0, columns, MOST_COLUMNS))
+        return 0 < rows * blocks * row + columns * climb < min(rows, columns) * size
+
     def new_query(self, watch: Watch) -> HierarchyQuery:
         return HierarchyQuery(*self.query_parts(watch))
 
     def query_parts(self, watch: Watch) -> tuple[Any, ...]:
-        forward = Climb(*self.up, self.core_start, self.table, False)
-        backward = Climb(*self.down, self.core_start, self.table, self.down is not self.up)
+        forward = UpwardSearch(*self.up, self.core_start, self.table, False)
+        backward = UpwardSearch(*self.down, self.core_start, self.table, self.down is not self.up)
         unpacker = Unpacker(self.pieces, self.runs, len(self.ranks))
         return self.ranks, self.nodes_by_rank, unpacker, self.table_before, forward, backward, watch
+
+
+def bucket_filler(router: Router, targets: NDArray[np.intc]) -> RowFiller:
+    """For the routers of a map that has a hierarchy."""
+    buckets = Buckets(router.method(HierarchySearch).query, targets)
+    return lambda own, sources, rows: buckets.fill_rows(
+        own.method(HierarchySearch).query, sources, rows
+    )
 
 
 def build_hierarchy(
@@ -100,7 +122,7 @@ def build_hierarchy(
             np.empty((core_size, core_size), np.ushort),
         )
         core_arcs = _gathered(spans[core], pool, _places(core, node_count))
-        Climb(*core_arcs, 0, table, False).tabulate(table, before, watch)
+        UpwardSearch(*core_arcs, 0, table, False).tabulate(table, before, watch)
         order = _neighbours_together(table, np.arange(core_size))
         core[:] = core[order]
         arrays["table"] = table[np.ix_(order, order)]
@@ -114,7 +136,7 @@ def build_hierarchy(
             arrays[f"{name}_first"], arrays[f"{name}_arcs"] = _gathered(
                 lists[nodes_by_rank], pool, ranks
             )
-    arrays["pieces"], arrays["runs"] = Spelling(halves.reshape(-1, 2)).write(watch)
+    arrays["pieces"], arrays["runs"] = RunWriter(halves.reshape(-1, 2)).write(watch)
     return arrays
 
 

@@ -7,17 +7,18 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from leastway._core.batches import route_pairs
-from leastway._core.lattice import padded_shape
-from leastway._core.prepared import LandmarkRouter, Surveyor
-from leastway._core.router import METHOD_NAMES
-from leastway._indexes.base import Index, Report
+from leastway._core.grid.landmarks import LandmarkSweep
+from leastway._core.grid.lattice import padded_shape
+from leastway._core.methods.landmarks import LandmarkSearch
+from leastway._core.routing.method import ALGORITHM_NAMES, Method
+from leastway._indexes.base import Index, Report, Trials
 from leastway._indexes.stored import require, take
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from leastway._core.router import Router
+    from leastway._core.grid.terrain import Terrain
+    from leastway._core.grid.workspace import GridWorkspace
     from leastway._indexes.stored import Arrays
 
 MOST_LANDMARKS = 8  # at 8 bytes each, a cell's entries fill one line of the cache
@@ -31,13 +32,13 @@ class LandmarkIndex(Index):
 
     kind = "landmarks"
 
-    def __init__(self, atlas: Any, arrays: Arrays) -> None:
-        self.shape = atlas.lattice.shape
+    def __init__(self, terrain: Terrain, arrays: Arrays) -> None:
+        self.shape = terrain.lattice.shape
         self.unit = float(take(arrays, "unit", np.float64, 1)[0])
         require(0 < self.unit < 1e298, "landmarks")
         by_cell = take(arrays, "potentials", np.intc, math.prod(self.shape), None)
         require(0 < by_cell.shape[1] <= 2 * MOST_LANDMARKS, "landmarks")
-        self.potentials = _line_aligned(atlas.size, by_cell.shape[1])
+        self.potentials = _line_aligned(terrain.size, by_cell.shape[1])
         cells, given = _cells(self.potentials, self.shape), by_cell.reshape(*self.shape, -1)
         for row in range(0, len(cells), 16):  # in parts, between which Ctrl-C is answered
             cells[row : row + 16] = given[row : row + 16]
@@ -46,23 +47,23 @@ class LandmarkIndex(Index):
         by_cell = _cells(self.potentials, self.shape).reshape(-1, self.potentials.shape[1])
         return {"unit": np.array([self.unit]), "potentials": by_cell}
 
-    def new_router(self, atlas: Any) -> Router:
-        return LandmarkRouter(atlas, self.potentials, self.unit)
+    def method(self, workspace: GridWorkspace, rest: Method) -> Method:
+        return LandmarkSearch(workspace, rest, self.potentials, self.unit)
 
 
-def build_landmark_index(terrain: Any, report: Report) -> LandmarkIndex | None:
+def build_landmark_index(terrain: Terrain, report: Report) -> LandmarkIndex | None:
     """None if trial trips show that the grid's own estimate does about as well."""
     index = place_landmarks(terrain, report)
     return index if index is not None and _helps(index, terrain) else None
 
 
-def place_landmarks(terrain: Any, report: Report) -> LandmarkIndex | None:
+def place_landmarks(terrain: Terrain, report: Report) -> LandmarkIndex | None:
     """Each goes as far as it can from those before it, all in one large region."""
     count = min(MOST_LANDMARKS, MOST_BYTES // (8 * terrain.size))
     if count == 0:
         return None
-    surveyor = Surveyor(terrain)
-    costs = _from_within_large_region(terrain, surveyor)
+    sweep = LandmarkSweep(terrain)
+    costs = _from_within_large_region(terrain, sweep)
     is_reached = costs < np.inf
     if not is_reached.any():
         return None
@@ -79,7 +80,7 @@ def place_landmarks(terrain: Any, report: Report) -> LandmarkIndex | None:
         backward = column % 2 == 1
         if not backward:
             landmark = int(remoteness.argmax())
-        costs = np.minimum(surveyor.whole_costs(landmark, backward, unit), FARTHEST)
+        costs = np.minimum(sweep.costs_from(landmark, backward, unit), FARTHEST)
         index.potentials[:, column] = -costs if backward else costs
         if column == 0:
             remoteness = np.where(is_reached, costs, -1.0)
@@ -88,31 +89,31 @@ def place_landmarks(terrain: Any, report: Report) -> LandmarkIndex | None:
     return index
 
 
-def _from_within_large_region(terrain: Any, surveyor: Surveyor) -> NDArray[np.float64]:
+def _from_within_large_region(terrain: Terrain, sweep: LandmarkSweep) -> NDArray[np.float64]:
     """The costs from whichever of a few cells reaches the most."""
     free = _free_nodes(terrain)
     best, most = np.full(terrain.size, np.inf), 0
     for node in free[:: len(free) // 8 + 1].tolist():
         if best[node] == np.inf and 2 * most < len(free):
-            costs = surveyor.whole_costs(node, False, 0.0)
+            costs = sweep.costs_from(node, False, 0.0)
             if (reached := np.count_nonzero(costs < np.inf)) > most:
                 best, most = costs.copy(), int(reached)
     return best
 
 
-def _helps(index: LandmarkIndex, terrain: Any) -> bool:
+def _helps(index: LandmarkIndex, terrain: Terrain) -> bool:
     """Counts expansions, not seconds, so that one map always gets the same index."""
     region = _free_nodes(terrain)
     region = region[index.potentials[region, 0] < FARTHEST]
     starts, goals = region[np.random.default_rng(0).integers(len(region), size=(2, TRIAL_TRIPS))]
-    guided = route_pairs(index.new_router(terrain), starts, goals, None)[1]
-    plain = route_pairs(Surveyor(terrain), starts, goals, None)[1]
+    _, guided = Trials(terrain, index).run(starts, goals)
+    algorithms, plain = Trials(terrain, None).run(starts, goals)
     # An expansion costs more with landmarks than without, and much more than in a sweep.
-    is_sweep = np.array(METHOD_NAMES)[plain[:, 1]] == "dijkstra"
-    return bool(guided[:, 2].sum() < (plain[:, 2] / np.where(is_sweep, 4.0, 2.5)).sum())
+    is_sweep = algorithms == ALGORITHM_NAMES.index("dijkstra")
+    return bool(guided.sum() < (plain / np.where(is_sweep, 4.0, 2.5)).sum())
 
 
-def _free_nodes(terrain: Any) -> NDArray[np.intc]:
+def _free_nodes(terrain: Terrain) -> NDArray[np.intc]:
     bits = np.unpackbits(terrain.free_array, count=terrain.size, bitorder="little")
     return np.flatnonzero(bits).astype(np.intc)
 

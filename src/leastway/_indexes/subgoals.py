@@ -3,28 +3,27 @@
 from __future__ import annotations
 
 from math import inf, isqrt
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from leastway._core.batches import route_pairs
-from leastway._core.grid_router import GridRouter
-from leastway._core.lattice import padded_shape
-from leastway._core.moves import CORNER_RULES
-from leastway._core.prepared import SubgoalRouter, step_prices
-from leastway._core.subgoals import Corners, SubgoalQuery
-from leastway._core.watch import Watch
-from leastway._indexes.base import Index, Report, watch_of
-from leastway._indexes.hierarchy import Hierarchy, build_hierarchy
-from leastway._indexes.matrix import buckets_pay, fill_by_buckets
+from leastway._core.base.watch import Watch
+from leastway._core.grid.lattice import padded_shape
+from leastway._core.grid.moves import CORNER_RULES, move_vectors
+from leastway._core.hierarchy.subgoals import Corners, SubgoalQuery
+from leastway._core.methods.subgoals import SubgoalSearch
+from leastway._indexes.base import Index, Report, RowFiller, Trials, watch_of
+from leastway._indexes.hierarchy import Hierarchy, bucket_filler, build_hierarchy
 from leastway._indexes.stored import require, take
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from leastway._core.router import Pool, Router
+    from leastway._core.grid.terrain import Terrain
+    from leastway._core.grid.workspace import GridWorkspace
+    from leastway._core.routing.method import Method
+    from leastway._core.routing.router import Router
     from leastway._indexes.stored import Arrays
-    from leastway._maps.progress import Progress
 
 MOST_ARCS = 2**26
 FEW_JUMPS = 48
@@ -37,9 +36,9 @@ class SubgoalIndex(Index):
 
     kind = "subgoals"
 
-    def __init__(self, atlas: Any, arrays: Arrays) -> None:
-        require(has_subgoals(atlas), "kind of index")
-        self.corners = _corners(atlas)
+    def __init__(self, terrain: Terrain, arrays: Arrays) -> None:
+        require(has_subgoals(terrain), "kind of index")
+        self.terrain, self.corners = terrain, _corners(terrain)
         self.hierarchy = Hierarchy(arrays, self.corners.count)
         self.short_trip, self.few_jumps = take(arrays, "short_trips", np.intc, 2).tolist()
         require(self.short_trip >= 0 and self.few_jumps >= 0, "short trips")
@@ -48,40 +47,34 @@ class SubgoalIndex(Index):
         short_trips = np.array([self.short_trip, self.few_jumps], np.intc)
         return self.hierarchy.arrays | {"short_trips": short_trips}
 
-    def new_router(self, atlas: Any) -> Router:
-        def new_query(watch: Watch) -> SubgoalQuery:
-            return SubgoalQuery(self.corners, *self.hierarchy.query_parts(watch))
+    def method(self, workspace: GridWorkspace, rest: Method) -> Method:
+        query = SubgoalQuery(self.corners, *self.hierarchy.query_parts(workspace.watch))
+        return SubgoalSearch(workspace, rest, query, self.short_trip, self.few_jumps)
 
-        return SubgoalRouter(atlas, new_query, self.short_trip, self.few_jumps)
+    def beats_sweeps(self, rows: int, columns: int) -> bool:
+        return self.hierarchy.buckets_pay(rows, columns, self.terrain.size, 2000)
 
-    def fill_matrix(
-        self,
-        pool: Pool,
-        sources: NDArray[np.intc],
-        targets: NDArray[np.intc],
-        matrix: NDArray[np.float64],
-        workers: int | None,
-        progress: Progress,
-    ) -> bool:
-        terrain: Any = pool.atlas
-        if not buckets_pay(self.hierarchy, matrix.shape, terrain.size, 2000):
-            return False
-        sources, targets = (
-            np.where(terrain.free_array[nodes >> 3] >> (nodes & 7) & 1, nodes, np.intc(-1))
-            for nodes in (sources, targets)
-        )
-        fill_by_buckets(pool, sources, targets, matrix, workers, progress)
-        with np.errstate(over="ignore"):  # a forged file's weights may be of any size
-            matrix *= min(step_prices(terrain))
-        return True
+    def row_filler(self, router: Router, targets: NDArray[np.intc]) -> RowFiller:
+        fill_in_steps = bucket_filler(router, self._unless_walls(targets))
+        cheapest_step = min(_step_prices(self.terrain))
+
+        def fill(own: Router, sources: NDArray[np.intc], rows: NDArray[np.float64]) -> None:
+            fill_in_steps(own, self._unless_walls(sources), rows)
+            with np.errstate(over="ignore"):  # a forged file's weights may be of any size
+                rows *= cheapest_step
+
+        return fill
+
+    def _unless_walls(self, nodes: NDArray[np.intc]) -> NDArray[np.intc]:
+        return np.where(self.terrain.free_array[nodes >> 3] >> (nodes & 7) & 1, nodes, np.intc(-1))
 
 
-def has_subgoals(terrain: Any) -> bool:
+def has_subgoals(terrain: Terrain) -> bool:
     cuts_corners = CORNER_RULES[terrain.lattice.corners] in ("cut", "squeeze")
     return terrain.has_canonical_paths() and not cuts_corners
 
 
-def build_subgoal_index(terrain: Any, report: Report) -> SubgoalIndex | None:
+def build_subgoal_index(terrain: Terrain, report: Report) -> SubgoalIndex | None:
     """None if the corners' graph is too large, or jump point search is quicker on any trip."""
     corners = _corners(terrain)
     graph = corners.list_arcs(MOST_ARCS, Watch())
@@ -99,7 +92,7 @@ def build_subgoal_index(terrain: Any, report: Report) -> SubgoalIndex | None:
     return index if index.short_trip < side or index.hierarchy.table.size else None
 
 
-def _reach_of_jumps(index: SubgoalIndex, terrain: Any) -> tuple[int, int]:
+def _reach_of_jumps(index: SubgoalIndex, terrain: Terrain) -> tuple[int, int]:
     """Up to what length trial trips go quicker by jumps, and how many jumps to allow them.
 
     This counts expansions, not seconds, so that one map always gets the same index.
@@ -115,7 +108,7 @@ def _reach_of_jumps(index: SubgoalIndex, terrain: Any) -> tuple[int, int]:
         jumps_per_node = 0.25 if len(hierarchy.up[1]) < 30_000 else 0.75
     random = np.random.default_rng(0)
     free = np.flatnonzero(is_free)
-    routers = index.new_router(terrain), GridRouter(terrain)
+    trials = Trials(terrain, index), Trials(terrain, None)
     while reach < side:
         starts = random.choice(free, 8 * TRIAL_TRIPS)
         rows, cols = random.integers(-2 * reach, 2 * reach + 1, (2, len(starts)))
@@ -124,22 +117,29 @@ def _reach_of_jumps(index: SubgoalIndex, terrain: Any) -> tuple[int, int]:
         goals = np.ravel_multi_index((rows, cols), is_free.shape, mode="clip")
         trips = np.stack([starts, goals])[:, is_free.flat[goals]][:, :TRIAL_TRIPS]
         starts, goals = np.ascontiguousarray(trips, np.intc)
-        climbed, jumped = (route_pairs(router, starts, goals, None)[1][:, 2] for router in routers)
+        climbed, jumped = (trial.run(starts, goals)[1] for trial in trials)
         if jumped.sum() >= jumps_per_node * climbed.sum():
             break
         reach, jumps = 2 * reach, max(jumps, int(2 * jumps_per_node * climbed.mean()))
     return reach, jumps
 
 
-def _free(terrain: Any) -> NDArray[np.bool_]:
+def _free(terrain: Terrain) -> NDArray[np.bool_]:
     bits = np.unpackbits(terrain.free_array, count=terrain.size, bitorder="little")
     return bits.view(bool).reshape(padded_shape(terrain.lattice.shape))
 
 
-def _corners(terrain: Any) -> Corners:
+def _corners(terrain: Terrain) -> Corners:
     """Prices count in the cheapest step, so that square cells cost whole numbers."""
-    prices = step_prices(terrain)
+    prices = _step_prices(terrain)
     row, col, diagonal = (
         round(price / min(prices) / GRAIN) * GRAIN if price < inf else inf for price in prices
     )
     return Corners(_free(terrain), (row, col, diagonal))
+
+
+def _step_prices(terrain: Terrain) -> tuple[float, float, float]:
+    """To the next row, to the next column, and to both (infinite if that is barred)."""
+    moves = move_vectors(2).tolist()
+    row, col, both = (terrain.even_price(moves.index(move)) for move in ([1, 0], [0, 1], [1, 1]))
+    return row, col, inf if CORNER_RULES[terrain.lattice.corners] == "never" else both

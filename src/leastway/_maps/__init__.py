@@ -1,1 +1,1 @@
-"""What every kind of map shares: the questions, their options, threads and progress."""
+"""What every kind of map shares: its snapshot, and the questions that are put to one."""

@@ -4,41 +4,32 @@ from __future__ import annotations
 
 import os
 from _thread import allocate_lock
-from collections.abc import Iterator
-from contextlib import contextmanager
 from math import inf
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
-import numpy as np
-
-from leastway import _checks
-from leastway._core.batches import fill_rows, route_pairs, sweep_field
-from leastway._core.lists import IntList
-from leastway._core.router import METHOD_NAMES, Pool
-from leastway._core.sweep import spread_owners
-from leastway._maps.progress import Progress, reporter
-from leastway._maps.query import STATUSES, Heuristic, Query
-from leastway._maps.workers import share_out
-from leastway.errors import InputError
-from leastway.field import Field
-from leastway.path import Path
+from leastway._maps.query import Heuristic, Query, checked_query
+from leastway._maps.snapshot import Snapshot
+from leastway.errors import InputTypeError
 
 if TYPE_CHECKING:
-    from os import PathLike
-
+    import numpy as np
     from numpy.typing import NDArray
 
+    from leastway._maps.progress import Progress
+    from leastway.field import Field
+    from leastway.path import Path
 
-class Map:
-    """A query borrows a router from `_pool`, which pins that version of the map. An edit takes
-    `_editing`, and replaces the pool unless it can change the map in place."""
+Kind = TypeVar("Kind", bound=Snapshot)
 
-    _pool: Pool
+
+class Map(Generic[Kind]):
+    """Each question reads `_snapshot` once. An edit holds `_editing` while it changes or replaces
+    that. Modules that a first path does not need are imported on use, to keep start-up short."""
+
+    _snapshot: Kind
     _editing = allocate_lock()
+    _OPTIONS = Query._fields[: Query._fields.index("any_angle")]  # those that `path` takes
     __iter__ = None  # indexing must not make a map look like a sequence
-
-    def __init__(self, pool: Pool) -> None:
-        self._pool = pool
 
     def path(
         self,
@@ -81,17 +72,9 @@ class Map:
             and heuristic_weight == 1.0
             and max_cost == inf
         ):
-            query = Query(
-                algorithm,
-                heuristic,
-                heuristic_weight,
-                max_cost,
-                max_expansions,
-                timeout,
-                closest,
-                trace,
-            )
-        return self._path(start, goal, query)
+            budgets = max_cost, max_expansions, timeout
+            query = checked_query(algorithm, heuristic, heuristic_weight, *budgets, closest, trace)
+        return self._snapshot.path(start, goal, query)
 
     def path_to_nearest(
         self,
@@ -113,25 +96,23 @@ class Map:
         >>> list(lw.Grid(walls=[[0, 0, 0, 0]]).path_to_nearest((0, 1), [(0, 3), (0, 0)]))
         [(0, 1), (0, 0)]
         """
-        query = Query(
-            algorithm,
-            heuristic,
-            heuristic_weight,
-            max_cost,
-            max_expansions,
-            timeout,
-            closest,
-            trace,
-        )
-        with self._borrowed() as router:
-            names = router.atlas.names
-            source, targets = names.node(start, "start"), names.nodes(goals, "goals")
-            self._check_fit(query, router.atlas, len(targets))
-            query.hand_to(router, names.label, lambda: list(map(names.label, targets.tolist())))
-            router.route_to_nearest(source, targets)
-            path = self._answer(router)
-        path.trace = query.trace()
-        return path
+        budgets = max_cost, max_expansions, timeout
+        query = checked_query(algorithm, heuristic, heuristic_weight, *budgets, closest, trace)
+        return self._snapshot.path_to_nearest(start, goals, query)
+
+    def path_via(self, stops: Any, **options: Any) -> Path:
+        """The cheapest path through `stops` in order, from the first to the last.
+
+        >>> import leastway as lw
+        >>> list(lw.Grid(walls=[[0, 0, 0]]).path_via([(0, 1), (0, 2), (0, 0)]))
+        [(0, 1), (0, 2), (0, 1), (0, 0)]
+
+        The options are those of `path`. A budget holds for the whole trip. Each leg starts afresh,
+        so a turn at a stop is free.
+        """
+        from leastway._maps.trips import path_via
+
+        return path_via(self._snapshot, stops, self._query(options))
 
     def paths(
         self, starts: Any, goals: Any, *, workers: int | None = None, progress: Progress = None
@@ -143,27 +124,9 @@ class Map:
         >>> [str(path.status) for path in grid.paths([(0, 0), (0, 0)], [(0, 1), (0, 2)])]
         ['found', 'blocked']
         """
-        answers: dict[int, list[Path]] = {}
+        from leastway._maps.pairs import paths
 
-        def work(router: Any, part: slice) -> None:
-            trails = IntList()
-            costs, facts = route_pairs(router, sources[part], targets[part], trails)
-            nodes, edges = self._unpack(router.atlas, trails)
-            layout = router.atlas.names.layout
-            first, paths = 0, []
-            for cost, (status, method, expanded, end) in zip(
-                costs.tolist(), facts.tolist(), strict=True
-            ):
-                taken = None if edges is None else edges[first : max(end - 1, first)].copy()
-                outcome = cost, STATUSES[status], expanded, METHOD_NAMES[method]
-                paths.append(Path(nodes[first:end].copy(), *outcome, taken, layout))
-                first = end
-            answers[part.start] = paths
-
-        with self._pinned() as pool:
-            sources, targets = _pairs(pool, starts, goals)
-            share_out(pool, len(sources), work, workers, progress)
-        return [path for first in sorted(answers) for path in answers[first]]
+        return paths(self._snapshot, starts, goals, workers, progress)
 
     def path_costs(
         self, starts: Any, goals: Any, *, workers: int | None = None, progress: Progress = None
@@ -174,15 +137,9 @@ class Map:
         >>> lw.Grid(walls=[[0, 0, 1]]).path_costs([(0, 0), (0, 0)], [(0, 1), (0, 2)])
         array([ 1., inf])
         """
+        from leastway._maps.pairs import path_costs
 
-        def work(router: Any, part: slice) -> None:
-            costs[part] = route_pairs(router, sources[part], targets[part], None)[0]
-
-        with self._pinned() as pool:
-            sources, targets = _pairs(pool, starts, goals)
-            costs = np.empty(len(sources))
-            share_out(pool, len(sources), work, workers, progress)
-        return costs
+        return path_costs(self._snapshot, starts, goals, workers, progress)
 
     def cost_matrix(
         self, sources: Any, targets: Any, *, workers: int | None = None, progress: Progress = None
@@ -194,22 +151,9 @@ class Map:
         array([[ 0.,  2.],
                [inf,  0.]])
         """
+        from leastway._maps.matrices import cost_matrix
 
-        def work(router: Any, part: slice) -> None:
-            fill_rows(router, few[part], many, backward, rows[part])
-
-        with self._pinned() as pool:
-            names = pool.atlas.names
-            few, many = names.nodes(sources, "sources"), names.nodes(targets, "targets")
-            _checks.room_for(8 * len(few) * len(many), f"a {len(few)} x {len(many)} matrix")
-            rows = matrix = np.empty((len(few), len(many)))
-            if pool.index and pool.index.fill_matrix(pool, few, many, matrix, workers, progress):
-                return matrix
-            backward = len(many) < len(few)  # one sweep for each node of the smaller side
-            if backward:
-                few, many, rows = many, few, matrix.T
-            share_out(pool, len(few), work, workers, progress, largest_slice=16)
-        return matrix
+        return cost_matrix(self._snapshot, sources, targets, workers, progress)
 
     def field_from(
         self, sources: Any, *, max_cost: float = inf, progress: Progress = None
@@ -220,7 +164,9 @@ class Map:
         >>> lw.Grid(costs=[[1, 5, 2]]).field_from([(0, 0)]).costs
         array([[0., 5., 7.]])
         """
-        return self._field(sources, False, max_cost, progress)
+        from leastway._maps.fields import field
+
+        return field(self._snapshot, sources, False, max_cost, progress)
 
     def field_to(self, goals: Any, *, max_cost: float = inf, progress: Progress = None) -> Field:
         """The cheapest way from every node to the nearest of `goals`.
@@ -229,10 +175,28 @@ class Map:
         >>> lw.Grid(costs=[[1, 5, 2]]).field_to([(0, 0)]).costs
         array([[0., 1., 6.]])
         """
-        return self._field(goals, True, max_cost, progress)
+        from leastway._maps.fields import field
+
+        return field(self._snapshot, goals, True, max_cost, progress)
+
+    def steps(self, node: Any) -> list[tuple[Any, float]]:
+        """Each node that one step leads to from `node`, and the cost of the cheapest such step.
+
+        >>> import leastway as lw
+        >>> lw.Grid(costs=[[1, 5], [lw.WALL, 1]]).steps((0, 0))
+        [((0, 1), 5.0)]
+
+        Links count as steps, and a wall has none. It fits the `successors` of `lw.search`.
+        """
+        return self._snapshot.steps(node)
+
+    @property
+    def is_prepared(self) -> bool:
+        """Whether the map has an index: `prepare` built one, and no edit has dropped it."""
+        return self._snapshot.index is not None
 
     def prepare(self, *, progress: Progress = None) -> Self:
-        """Build an index, which later queries use. An edit drops it. Returns this map.
+        """Build an index, which later queries use. Returns this map.
 
         >>> import leastway as lw
         >>> graph = lw.Graph([("a", "b", 1), ("b", "c", 1), ("a", "c", 3)]).prepare()
@@ -240,136 +204,39 @@ class Map:
         >>> path.nodes, path.algorithm
         (['a', 'b', 'c'], 'hierarchy')
 
-        A map that no index would help is left as it is.
+        A map that no index would help is left as it is. An edit that changes a cost drops it.
         """
         from leastway._indexes.choice import build_index
+        from leastway._maps.progress import reporter
 
         report = reporter(progress) or (lambda done, total: None)
-        with self._pinned("this index") as pool:
-            if pool.index is None:
+        with self._snapshot.pinned("this index") as snapshot:
+            if snapshot.index is None:
                 index = build_index(
-                    pool.atlas, lambda share: report(min(int(1000 * share), 999), 1000)
+                    snapshot.topology, lambda share: report(min(int(1000 * share), 999), 1000)
                 )
                 with self._editing:
-                    if index is not None and self._pool is pool:  # else an edit has outdated it
-                        self._pool = index.pool_for(pool.atlas)
+                    if index is not None and self._snapshot is snapshot:  # else it is outdated
+                        self._snapshot = snapshot.with_index(index)
         report(1000, 1000)
         return self
 
-    def save(self, file: str | PathLike[str]) -> None:
-        """Write the map and its index to a file, usually named `.lw`, that `lw.load` reads."""
-        from leastway._saving.state import write_state
+    @classmethod
+    def _of(cls, snapshot: Kind) -> Self:
+        made = object.__new__(cls)
+        made._snapshot = snapshot
+        return made
 
-        state: Any = self.__getstate__()
-        write_state(state, file)
-
-    # What each kind of map supplies.
-
-    def _check_fit(self, query: Query, atlas: Any, goal_count: int) -> None:
-        """Raise if the query asks for something that this map cannot do."""
-        raise NotImplementedError
-
-    def _unpack(self, atlas: Any, trail: IntList) -> tuple[Any, NDArray[np.intc] | None]:
-        """A trail as a path's nodes, and on a graph the edge that follows each."""
-        raise NotImplementedError
-
-    def _field_details(
-        self, atlas: Any, parents: NDArray[np.intc], backward: bool
-    ) -> tuple[NDArray[np.intc] | None, NDArray[np.uint8] | None]:
-        """On a graph each node's edge to its parent; on a grid a copy of the free cells' bits."""
-        raise NotImplementedError
-
-    # The same for all maps.
-
-    def _path(self, start: Any, goal: Any, query: Query | None) -> Path:
-        # Small maps are won or lost here, so this does without the context manager.
-        pool = self._pool
-        try:
-            router = pool.borrow()
-            try:
-                names = router.atlas.names
-                source, target = names.node(start, "start"), names.node(goal, "goal")
-                if query is not None:
-                    self._check_fit(query, router.atlas, 1)
-                    query.hand_to(router, names.label, lambda: [names.label(target)])
-                router.route(source, target)
-                path = self._answer(router)
-            finally:
-                pool.give_back(router)
-        except MemoryError as error:
-            raise _checks.out_of_memory(error, "this search") from None
-        if query is not None:
-            path.trace = query.trace()
-        return path
-
-    def _answer(self, router: Any) -> Path:
-        atlas = router.atlas
-        nodes, edges = self._unpack(atlas, router.trail)
-        status, method = STATUSES[router.status], METHOD_NAMES[router.method]
-        return Path(nodes, router.cost, status, router.expanded, method, edges, atlas.names.layout)
-
-    def _field(self, values: Any, backward: bool, max_cost: float, progress: Progress) -> Field:
-        max_cost = inf if max_cost is None else _checks.non_negative(max_cost, "max_cost")
-        report = reporter(progress)
-        with self._borrowed() as router:
-            atlas = router.atlas
-            roots = atlas.names.nodes(values, "goals" if backward else "sources")
-            _checks.room_for(12 * atlas.size, "a field of this map")
-            if report:
-                router.watch.listener = lambda done: report(min(done, atlas.size - 1), atlas.size)
-            costs, parents, was_cut_off = sweep_field(router, roots, backward, max_cost)
-            edges, free = self._field_details(atlas, parents, backward)
-        if report:
-            report(atlas.size, atlas.size)
-        return Field(
-            atlas.names, roots, costs, parents, edges, backward, spread_owners, free, was_cut_off
-        )
-
-    @staticmethod
-    def _index_state(pool: Pool) -> tuple[str, Any] | None:
-        return None if pool.index is None else (pool.index.kind, pool.index.arrays())
-
-    def _restore_index(self, state: tuple[str, Any] | None) -> None:
-        if state is not None:
-            from leastway._indexes.choice import restore_index
-
-            self._pool = restore_index(self._pool.atlas, *state).pool_for(self._pool.atlas)
-
-    @contextmanager
-    def _pinned(self, work: str = "this search") -> Iterator[Pool]:
-        """One version of the map, which no edit changes while it is held."""
-        pool = self._pool
-        pool.pin(1)
-        try:
-            yield pool
-        except MemoryError as error:
-            raise _checks.out_of_memory(error, work) from None
-        finally:
-            pool.pin(-1)
-
-    @contextmanager
-    def _borrowed(self) -> Iterator[Any]:
-        with self._pinned() as pool:
-            router = pool.borrow()
-            try:
-                yield router
-            finally:
-                pool.give_back(router)
+    def _query(self, options: dict[str, Any]) -> Query:
+        for name in options:
+            if name not in self._OPTIONS:
+                raise InputTypeError(
+                    f"a path on a {type(self).__name__} has no option {name!r}; "
+                    f"it takes {', '.join(self._OPTIONS)}"
+                )
+        return checked_query(**options)
 
 
 if hasattr(os, "register_at_fork"):
     # The thread that held the lock does not live on in the child; its edit is whole or absent.
     os.register_at_fork(after_in_child=lambda: setattr(Map, "_editing", allocate_lock()))
-
-
-def _pairs(pool: Pool, starts: Any, goals: Any) -> tuple[NDArray[np.intc], NDArray[np.intc]]:
-    sources, targets = (
-        pool.atlas.names.nodes(starts, "starts"),
-        pool.atlas.names.nodes(goals, "goals"),
-    )
-    if len(sources) != len(targets):
-        raise InputError(
-            f"starts and goals are paired one by one, but there are {len(sources)} starts and "
-            f"{len(targets)} goals; cost_matrix pairs each with each"
-        )
-    return sources, targets

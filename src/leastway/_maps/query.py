@@ -1,107 +1,141 @@
-"""The options of one query: checks them, and hands them to a router."""
+"""The options of one query: checks them, and turns them into the kernels' form."""
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from math import inf, isnan
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from leastway import _checks
-from leastway._core.router import METHOD_NAMES, STATUS_NAMES, Router
+from leastway._core.routing.method import ALGORITHMS
+from leastway._core.routing.router import STATUS_NAMES, Options
 from leastway.errors import InputError
 from leastway.path import Status
 
 if TYPE_CHECKING:
-    from leastway.trace import Trace, _Recorder
+    from leastway.trace import _Recorder
 
 Heuristic = Callable[[Any, Any], float]
 
-ALGORITHMS = METHOD_NAMES[:5]
 STATUSES = tuple(map(Status, STATUS_NAMES))
-_NO_LIMIT = 2**62
 
 
-class Query:
-    def __init__(
-        self,
-        algorithm: str,
-        heuristic: Heuristic | None,
-        heuristic_weight: float,
-        max_cost: float | None,
-        max_expansions: int | None,
-        timeout: float | None,
-        closest: bool,
-        trace: bool,
-    ) -> None:
-        self.algorithm = _checks.choice(algorithm, "algorithm", ALGORITHMS)
-        self.heuristic = heuristic
-        if heuristic is not None:
-            _checks.function(heuristic, "heuristic")
-        self.weight = _checks.non_negative(heuristic_weight, "heuristic_weight")
-        if self.weight > 1e12:
-            raise InputError(f"heuristic_weight must be at most 1e12, not {self.weight:g}")
-        self.max_cost = math.inf if max_cost is None else _checks.non_negative(max_cost, "max_cost")
-        self.max_expansions = _NO_LIMIT
-        if max_expansions is not None and max_expansions != math.inf:
-            self.max_expansions = min(_checks.whole(max_expansions, "max_expansions", 0), _NO_LIMIT)
-        self.timeout = math.inf if timeout is None else _checks.non_negative(timeout, "timeout")
-        self.closest = _checks.flag(closest, "closest")
-        self.traces = _checks.flag(trace, "trace")
-        self._recorder: _Recorder | None = None
-        if algorithm in ("dijkstra", "bidirectional") and (
-            heuristic is not None or self.weight != 1
-        ):
-            option = "heuristic_weight" if heuristic is None else "heuristic"
-            raise InputError(
-                f"algorithm={algorithm!r} uses no estimate, so it takes no {option}; use 'astar'"
-            )
+class Query(NamedTuple):
+    """The keywords of `path`, checked. A budget that was not given is inf."""
+
+    algorithm: str
+    heuristic: Heuristic | None
+    heuristic_weight: float
+    max_cost: float
+    max_expansions: float
+    timeout: float
+    closest: bool
+    trace: bool
+    any_angle: bool
+    turn_cost: float
+
+    def budgets(self) -> dict[str, float]:
+        names = "max_cost", "max_expansions", "timeout"
+        return {name: getattr(self, name) for name in names if getattr(self, name) < inf}
 
     def require_distances(self, remedy: str) -> None:
         """For a map whose nodes have no positions."""
         if self.heuristic is None and self.closest:
             raise InputError(f"closest=True needs to know how near the goal is: give {remedy}")
-        if self.heuristic is None and self.weight != 1:
+        if self.heuristic is None and self.heuristic_weight != 1:
             raise InputError(f"heuristic_weight has no estimate to weigh: give {remedy}")
 
-    def hand_to(
-        self, router: Router, label: Callable[[int], Any], goals: Callable[[], list[Any]]
-    ) -> None:
+    def for_router(
+        self, label: Callable[[int], Any], goals: Callable[[], list[Any]]
+    ) -> tuple[Options, _Recorder | None]:
         """`label(node)` is a node as the caller knows it, and `goals()` lists the goals so."""
-        guide = None
+        estimate = recorder = None
         if self.heuristic is not None:
-            from leastway._core.callbacks import CallbackGuide
-
-            guide = CallbackGuide(_checked_estimate(self.heuristic, label, goals()))
-        if self.traces:
+            estimate = _checked_estimate(self.heuristic, label, goals())
+        if self.trace:
             from leastway.trace import _Recorder
 
-            self._recorder = _Recorder(label)
-        router.plan(
+            recorder = _Recorder(label)
+        options = Options(
             ALGORITHMS.index(self.algorithm),
-            guide,
-            self.weight,
+            self.heuristic_weight,
             self.max_cost,
             self.max_expansions,
             self.timeout,
             self.closest,
-            self._recorder,
+            self.any_angle,
+            self.turn_cost,
+            estimate,
+            recorder,
         )
+        return options, recorder
 
-    def trace(self) -> Trace | None:
-        return None if self._recorder is None else self._recorder.trace()
+
+def checked_query(
+    algorithm: str = "auto",
+    heuristic: Heuristic | None = None,
+    heuristic_weight: float = 1.0,
+    max_cost: float | None = None,
+    max_expansions: int | None = None,
+    timeout: float | None = None,
+    closest: bool = False,
+    trace: bool = False,
+    any_angle: bool = False,
+    turn_cost: float = 0.0,
+) -> Query:
+    """Refuses what is wrong on any map. A snapshot's `check_fit` refuses the rest."""
+    algorithm = _checks.choice(algorithm, "algorithm", ALGORITHMS)
+    if heuristic is not None:
+        _checks.function(heuristic, "heuristic")
+    weight = _checks.non_negative(heuristic_weight, "heuristic_weight")
+    if weight > 1e12:
+        raise InputError(f"heuristic_weight must be at most 1e12, not {weight:g}")
+    max_cost = inf if max_cost is None else _checks.non_negative(max_cost, "max_cost")
+    expansions = inf
+    if max_expansions is not None and max_expansions != inf:
+        expansions = min(_checks.whole(max_expansions, "max_expansions", 0), 2**62)
+    timeout = inf if timeout is None else _checks.non_negative(timeout, "timeout")
+    closest, trace = _checks.flag(closest, "closest"), _checks.flag(trace, "trace")
+    if algorithm in ("dijkstra", "bidirectional") and (heuristic is not None or weight != 1):
+        option = "heuristic_weight" if heuristic is None else "heuristic"
+        raise InputError(
+            f"algorithm={algorithm!r} uses no estimate, so it takes no {option}; use 'astar'"
+        )
+    if any_angle is not False or turn_cost != 0.0:
+        any_angle, turn_cost = _checked_movement(algorithm, any_angle, turn_cost)
+    budgets = max_cost, expansions, timeout
+    return Query(algorithm, heuristic, weight, *budgets, closest, trace, any_angle, turn_cost)
+
+
+def _checked_movement(algorithm: str, any_angle: bool, turn_cost: float) -> tuple[bool, float]:
+    any_angle = _checks.flag(any_angle, "any_angle")
+    turn_cost = _checks.non_negative(turn_cost, "turn_cost")
+    if turn_cost > _checks.LARGEST_COST:
+        raise InputError(f"turn_cost must be at most {_checks.LARGEST_COST:g}, not {turn_cost:g}")
+    if any_angle and turn_cost:
+        raise InputError(
+            "turn_cost counts turns between steps, and an any-angle path has legs in their "
+            "place; give any_angle or turn_cost, not both"
+        )
+    if turn_cost and algorithm not in ("auto", "astar", "dijkstra"):
+        raise InputError(
+            f"algorithm={algorithm!r} does not know which way a path is heading, so it "
+            "takes no turn_cost; use 'astar'"
+        )
+    return any_angle, turn_cost
 
 
 def _checked_estimate(
     heuristic: Heuristic, label: Callable[[int], Any], goals: list[Any]
 ) -> Callable[[int], float]:
     def estimate(node: int) -> float:
-        here, least = label(node), math.inf
+        here, least = label(node), inf
         for goal in goals:
             value = heuristic(here, goal)
             if (type(value) is not float and type(value) is not int) or value != value:
                 what = f"the heuristic's value at {_checks.brief(here)}"
                 value = _checks.real(value, what)
-                if math.isnan(value):
+                if isnan(value):
                     raise InputError(f"{what} is NaN")
             least = min(least, value)
         return max(least, 0.0)  # no path costs less, and the goal's own estimate must not be below

@@ -3,10 +3,9 @@
 import os
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
 
 from leastway import _checks
-from leastway._core.router import Pool
+from leastway._core.routing.router import Pool, Router
 from leastway._maps.progress import Progress, reporter
 
 
@@ -17,7 +16,7 @@ class _StoppedError(Exception):
 def share_out(
     pool: Pool,
     total: int,
-    work: Callable[[Any, slice], object],
+    work: Callable[[Router, slice], object],
     workers: int | None,
     progress: Progress,
     largest_slice: int = 256,
@@ -39,7 +38,7 @@ def share_out(
 
     def serve(after_each: Callable[[int], object]) -> None:
         router = pool.borrow()
-        router.watch.listener = stop_if_asked
+        router.workspace.watch.listener = stop_if_asked
         try:
             for part in parts:
                 work(router, part)

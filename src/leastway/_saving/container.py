@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from leastway._core.climb import ARC
+from leastway._core.hierarchy.upward import ARC
 from leastway._files import replacing
 from leastway._saving import MAGIC
 from leastway.errors import FormatError

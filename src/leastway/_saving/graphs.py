@@ -1,4 +1,4 @@
-"""A graph's pickled state as a file's facts and arrays, and back."""
+"""A graph as a file's facts and arrays, and back."""
 
 import json
 from typing import Any
@@ -7,32 +7,44 @@ import numpy as np
 from numpy.typing import NDArray
 
 from leastway._checks import LARGEST_COST, brief
-from leastway._graphs.positions import check_points
 from leastway._indexes.stored import Arrays, all_below, require, take
+from leastway._maps.graph.positions import Positions, check_points
+from leastway._maps.graph.snapshot import GraphSnapshot
+from leastway._names.labels import LabelNames
 from leastway.errors import InputTypeError
 
 DEEPEST_TUPLE = 32
 
 
-def pack(state: dict[str, Any]) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
-    facts = {name: state[name] for name in ("directed", "geographic", "crs")}
-    arrays = dict(zip(("tails", "heads", "weights"), state["edges"], strict=True))
-    if state["labels"].dtype == object:
-        labels = [_storable(label, label, 0) for label in state["labels"].tolist()]
-        text = json.dumps(labels, ensure_ascii=False, separators=(",", ":"))
-        arrays["label_text"] = np.frombuffer(text.encode("utf-8", "surrogatepass"), np.uint8)
-    else:
-        arrays["labels"] = state["labels"]
-    if state["positions"] is not None:
-        arrays["positions"] = state["positions"]
-    return {"kind": "graph", **facts}, arrays
+def pack(graph: GraphSnapshot) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
+    """The labels may be any objects, as a pickle can hold them."""
+    network, positions = graph.network, graph.positions
+    facts = {"kind": "graph", "directed": graph.directed, "geographic": False, "crs": None}
+    arrays = {"tails": network.tails, "heads": network.heads, "weights": network.weights.copy()}
+    arrays["labels"] = graph.names.array
+    if positions is not None:
+        facts |= {"geographic": positions.geographic, "crs": positions.crs}
+        arrays["positions"] = positions.points
+    return facts, arrays
 
 
-def unpack(facts: dict[str, Any], arrays: Arrays) -> dict[str, Any]:
+def with_labels_as_text(arrays: Arrays) -> Arrays:
+    """For a file, which holds no objects."""
+    if "labels" not in arrays or arrays["labels"].dtype != object:
+        return arrays
+    labels = [_storable(label, label, 0) for label in arrays["labels"].tolist()]
+    text = json.dumps(labels, ensure_ascii=False, separators=(",", ":"))
+    encoded = np.frombuffer(text.encode("utf-8", "surrogatepass"), np.uint8)
+    return dict(("label_text", encoded) if item[0] == "labels" else item for item in arrays.items())
+
+
+def unpack(facts: dict[str, Any], arrays: Arrays) -> GraphSnapshot:
     if "label_text" in arrays:
         listed = json.loads(take(arrays, "label_text", np.uint8, None).tobytes())
         require(isinstance(listed, list), "labels")
         labels = np.fromiter((_restored(label, 0) for label in listed), object, len(listed))
+    elif "labels" in arrays and arrays["labels"].dtype == object:
+        labels = arrays["labels"]
     else:
         labels = take(arrays, "labels", np.int64, None)
     tails = take(arrays, "tails", np.intc, None)
@@ -46,17 +58,12 @@ def unpack(facts: dict[str, Any], arrays: Arrays) -> dict[str, Any]:
     require(type(directed) is type(geographic) is bool and isinstance(crs, str | None), "settings")
     positions = None
     if "positions" in arrays:
-        positions = take(arrays, "positions", np.float64, len(labels), None)
-        require(positions.shape[1] in (2, 3), "positions")
-        check_points(positions, geographic, lambda at: f"position {at}")
-    return {
-        "labels": labels,
-        "edges": (tails, heads, weights),
-        "directed": directed,
-        "positions": positions,
-        "geographic": geographic,
-        "crs": crs,
-    }
+        points = take(arrays, "positions", np.float64, len(labels), None)
+        require(points.shape[1] in (2, 3), "positions")
+        check_points(points, geographic, lambda at: f"position {at}")
+        positions = Positions(points, geographic, crs)
+    # Arrays that arrive as pickle buffers may be read-only, or shared with another copy.
+    return GraphSnapshot.of(LabelNames(labels), tails, heads, weights.copy(), directed, positions)
 
 
 def are_costs(values: NDArray[np.float64]) -> bool:

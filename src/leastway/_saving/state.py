@@ -1,24 +1,58 @@
-"""Writes and reads any map's pickled state, index included, without pickle."""
+"""A snapshot as plain facts and arrays, index included, and back. Files and pickles hold these."""
 
 import os
 from typing import Any
 
+from leastway import _pickles
 from leastway._indexes.stored import require
-from leastway._saving import graphs, grids
+from leastway._maps.graph.snapshot import GraphSnapshot
+from leastway._maps.grid.snapshot import GridSnapshot
+from leastway._maps.snapshot import Snapshot
+from leastway._saving import graphs, grids, pickles_0_1
 from leastway._saving.container import write_file
 
 INDEX = "index."  # begins the names of the index's arrays
 
 
-def write_state(state: dict[str, Any], file: str | os.PathLike[str]) -> None:
-    facts, arrays = (graphs.pack if "edges" in state else grids.pack)(state)
-    facts["index"], index_arrays = state["index"] or (None, {})
-    write_file(file, facts, arrays | {INDEX + name: array for name, array in index_arrays.items()})
+def state_of(snapshot: Snapshot) -> dict[str, Any]:
+    """No edit changes its arrays."""
+    with snapshot.pinned("a copy of this map"):
+        if isinstance(snapshot, GraphSnapshot):
+            facts, arrays = graphs.pack(snapshot)
+        else:
+            assert isinstance(snapshot, GridSnapshot)
+            facts, arrays = grids.pack(snapshot)
+    index = snapshot.index
+    return _state(facts, arrays, None if index is None else (index.kind, index.arrays()))
 
 
-def unpack_state(facts: dict[str, Any], arrays: dict[str, Any]) -> dict[str, Any]:
+def snapshot_of(state: dict[str, Any]) -> Snapshot:
+    """It checks the state, which may come from a file and so hold anything."""
+    if _pickles.is_from_0_1(state):
+        state = _state(*pickles_0_1.facts_and_arrays(state), state["index"])
+    facts, arrays = state["facts"], state["arrays"]
     require(facts["kind"] in ("graph", "grid", "hexgrid"), "kind of map")
-    state = (graphs.unpack if facts["kind"] == "graph" else grids.unpack)(facts, arrays)
+    snapshot: Snapshot = (graphs.unpack if facts["kind"] == "graph" else grids.unpack)(
+        facts, arrays
+    )
+    if facts["index"] is None:
+        return snapshot
+    from leastway._indexes.choice import restore_index
+
     of_index = {name.removeprefix(INDEX): arrays[name] for name in arrays if name.startswith(INDEX)}
-    state["index"] = None if facts["index"] is None else (facts["index"], of_index)
-    return state
+    return snapshot.with_index(restore_index(snapshot.topology, facts["index"], of_index))
+
+
+def write_snapshot(snapshot: Snapshot, file: str | os.PathLike[str]) -> None:
+    state = state_of(snapshot)
+    write_file(file, state["facts"], graphs.with_labels_as_text(state["arrays"]))
+
+
+def state_in_file(facts: dict[str, Any], arrays: dict[str, Any]) -> dict[str, Any]:
+    return {"version": _pickles.VERSION, "facts": facts, "arrays": arrays}
+
+
+def _state(facts: dict[str, Any], arrays: dict[str, Any], index: Any) -> dict[str, Any]:
+    kind, of_index = index or (None, {})
+    arrays = arrays | {INDEX + name: array for name, array in of_index.items()}
+    return state_in_file(facts | {"index": kind}, arrays)

@@ -4,7 +4,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from leastway._grids.ground import as_array
+from leastway._maps.grid.arrays import as_array
 from leastway.errors import InputError, InputTypeError
 
 

@@ -8,7 +8,8 @@ from typing import Annotated, Any
 import numpy as np
 import typer
 
-from leastway.cli import console, flags, geo, output, places
+from leastway._describe import names_of, view_grid
+from leastway.cli import console, flags, output, places
 from leastway.cli.flags import option
 from leastway.cli.maps import MapFile
 from leastway.errors import InputError
@@ -56,8 +57,8 @@ def field(
     map = opened.map
     outputs.spare(opened.files)
     if outputs.kind == "geojson":
-        geo.require_geojson(map)
-    if outputs.kind == "geotiff" and (len(getattr(map, "shape", ())) != 2 or map._rules.layout):
+        opened.world_for_geojson()
+    if outputs.kind == "geotiff" and (len(getattr(map, "shape", ())) != 2 or view_grid(map).hexes):
         raise InputError(f"a GeoTIFF holds a 2-D grid of squares, which {file} is not; write .csv")
 
     roots = places.typed(opened, "--to" if goals else "--from", goals or sources, world)
@@ -90,8 +91,8 @@ def field(
         "text": lambda: output.lines([*_as_table(map, costs, out is None), *summary]),
         "json": lambda: _as_json(map, result),
         "csv": lambda: _as_csv(map, result),
-        "geojson": lambda: _as_geojson(map, result),
-        "geotiff": lambda: geo.geotiff(map, costs),
+        "geojson": lambda: _as_geojson(opened, result),
+        "geotiff": lambda: _as_geotiff(map, costs),
         "npy": lambda: _as_npy(costs),
     }
     outputs.finish(summary, writers)
@@ -99,15 +100,13 @@ def field(
 
 
 def _as_table(map: Any, costs: Any, is_for_screen: bool) -> list[str]:
-    from leastway._grids.views import rows_run_upward
-
     too_large = any(size > most for size, most in zip(costs.shape, MOST_PRINTED, strict=False))
     if is_for_screen and (too_large or costs.ndim == 3):
         return []
     if costs.ndim == 1:
         return console.table(list(zip(map.nodes, costs.tolist(), strict=True)))
     rows = costs.reshape(-1, costs.shape[-1]).tolist()
-    return console.table(rows[::-1] if rows_run_upward(map) else rows)
+    return console.table(rows[::-1] if view_grid(map).rows_run_upward() else rows)
 
 
 def _as_json(map: Any, field: Field) -> str:
@@ -121,7 +120,7 @@ def _reached(map: Any, field: Field) -> tuple[Any, list[float], list[int]]:
     reached = field.costs < np.inf
     nodes: Any = np.argwhere(reached)
     if not hasattr(map, "shape"):
-        nodes = map._pool.atlas.names.labels(nodes[:, 0])
+        nodes = names_of(map).labels(nodes[:, 0])
     return nodes, field.costs[reached].tolist(), field.owner[reached].tolist()
 
 
@@ -131,18 +130,25 @@ def _as_csv(map: Any, field: Field) -> str:
     return output.as_csv(list(columns), zip(*columns.values(), strict=True))
 
 
-def _as_geojson(map: Any, field: Field) -> str:
-    nodes, costs, owners = _reached(map, field)
-    points = geo.for_geojson(map, nodes).tolist()
-    if hasattr(map, "shape"):
+def _as_geojson(opened: MapFile, field: Field) -> str:
+    from leastway.formats.export.geojson import of_nodes
+
+    nodes, costs, owners = _reached(opened.map, field)
+    if opened.is_grid:
         names = [{"row": row, "col": col} for row, col in nodes.tolist()]
     else:
         names = [{"node": node} for node in nodes]
-    features = [
-        geo.feature("Point", point, name | {"cost": cost, "owner": owner})
-        for point, name, cost, owner in zip(points, names, costs, owners, strict=True)
-    ]
-    return output.as_json(geo.collection(features))
+    properties = (
+        name | {"cost": cost, "owner": owner}
+        for name, cost, owner in zip(names, costs, owners, strict=True)
+    )
+    return output.as_json(of_nodes(opened.world_for_geojson(), nodes, properties))
+
+
+def _as_geotiff(grid: Any, costs: Any) -> bytes:
+    from leastway.formats.export.geotiff import of_costs
+
+    return of_costs(grid, costs)
 
 
 def _as_npy(costs: Any) -> bytes:

@@ -74,6 +74,8 @@ def _declarations(
     format: Annotated[str | None, _file("The map's format, if not by its suffix.", "NAME")],
     values: Annotated[str | None, _file("Numbers are: walls, walkable or costs.", "KIND")],
     legend: Annotated[list[str] | None, _file("Costs of symbols: '~=3,T=wall'.", "KEY=COST")],
+    transform: Annotated[str | None, _file("Place a grid in the world, as in rasterio.", "A,..,F")],
+    crs: Annotated[str | None, _file("Its reference system, such as EPSG:32632.", "NAME")],
     geographic: Annotated[bool | None, _file("Whether coordinates are degrees.")],
     threshold: Annotated[float | None, _file("Images: walls are darker than this.", "0..1")],
     negate: Annotated[bool | None, _file("Images and ROS: walls are light.")],
@@ -152,6 +154,14 @@ def _spacing(text: str) -> float | list[float]:
     return sizes[0] if len(sizes) == 1 else sizes
 
 
+def _transform(text: str) -> list[float]:
+    if (numbers := numbers_in(text)) is None or len(numbers) not in (6, 9):
+        raise InputError(
+            f"--transform takes six numbers, as in 30,0,500000,0,-30,6600000; not {text!r}"
+        )
+    return numbers
+
+
 def _legend(texts: list[str]) -> dict[Any, float]:
     legend = {}
     for text in texts:
@@ -184,6 +194,7 @@ def _number_or_word(text: str) -> Any:
 
 _PARSERS: dict[str, Callable[[Any], Any]] = {
     "spacing": _spacing,
+    "transform": _transform,
     "legend": _legend,
     "source": _column,
     "target": _column,
@@ -228,5 +239,7 @@ def in_flags(message: str) -> str:
     message = re.sub(
         rf"(?<= )({_NAMES})=(True|False|None|'[^']*')?(?![^\s,;:)])", setting, f" {message}"
     )
-    subject = rf"(^ |: )({_NAMES})(?= must | needs | is for | is paid | prices | counts | has no )"
+    subject = (
+        rf"(^ |: )({_NAMES})(?= must | needs | is for | is paid | prices | counts | has no | says )"
+    )
     return re.sub(subject, lambda match: match[1] + as_flag(match[2]), message).lstrip()

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from leastway.cli import console, flags, geo, output, places
+from leastway._describe import region_sizes, view_graph, view_grid
+from leastway.cli import console, flags, output, places
 from leastway.cli.maps import MapFile
 
 MOST_LISTED = 5
@@ -14,16 +15,13 @@ MOST_LISTED = 5
 @flags.with_map_flags
 def info(file: flags.MapArgument, *, json: flags.Json = False, map_flags: dict[str, Any]) -> int:
     """Describe a map: its size, its rules and its regions."""
-    from leastway._census import region_sizes
-
     opened = MapFile(file, map_flags)
     map = opened.map
     facts: dict[str, Any] = {"format": opened.format, "kind": type(map).__name__}
     facts |= _grid_facts(opened) if opened.is_grid else _graph_facts(map)
-    facts["prepared"] = map._pool.index is not None
-    if geo.has_coordinates(map):
-        crs, geographic = geo.reference(map)
-        facts |= {"crs": crs, "geographic": geographic} | _bounds(map)
+    facts["prepared"] = map.is_prepared
+    if world := opened.world:
+        facts |= {"crs": world.crs, "geographic": world.geographic} | _bounds(world.outline)
     with console.progress_bar("regions") as progress:
         sizes = region_sizes(map, progress)
     facts |= {"regions": len(sizes), "largest_regions": sizes[:MOST_LISTED].tolist()}
@@ -38,18 +36,16 @@ def info(file: flags.MapArgument, *, json: flags.Json = False, map_flags: dict[s
 
 
 def _grid_facts(opened: MapFile) -> dict[str, Any]:
-    from leastway._grids.views import cost_range, neighbour_count, wall_count
-
-    grid = opened.map
-    rules, walls = grid._rules, wall_count(grid)
+    grid = view_grid(opened.map)
+    rules, walls = grid.rules, grid.wall_count()
     free = math.prod(grid.shape) - walls
     marks = opened.marks()
     return {
         "shape": grid.shape,
         "free": free,
         "walls": walls,
-        "costs": cost_range(grid) if free else None,
-        "neighbours": neighbour_count(grid),
+        "costs": grid.cost_range() if free else None,
+        "neighbours": grid.neighbour_count(),
         "layout": rules.layout,
         "corners": rules.corners if rules.diagonal else None,
         "diagonal_cost": rules.diagonal_cost,
@@ -62,22 +58,19 @@ def _grid_facts(opened: MapFile) -> dict[str, Any]:
 
 
 def _graph_facts(graph: Any) -> dict[str, Any]:
-    network = graph._pool.atlas
-    weights = network.weights[network.weights < np.inf]
+    view = view_graph(graph)
+    weights = view.weights[view.weights < np.inf]
     return {
-        "nodes": network.size,
-        "edges": len(network.weights),
-        "directed": graph._directed,
+        "nodes": len(view.names.array),
+        "edges": len(view.weights),
+        "directed": view.directed,
         "weights": (float(weights.min()), float(weights.max())) if len(weights) else None,
-        "first_nodes": network.names.array[:MOST_LISTED].tolist(),
+        "first_nodes": view.names.array[:MOST_LISTED].tolist(),
     }
 
 
-def _bounds(map: Any) -> dict[str, list[float]]:
-    if hasattr(map, "shape"):
-        rows, cols = map.shape
-        points = map._frame.to_world(np.array([(0, 0), (0, cols), (rows, 0), (rows, cols)]) - 0.5)
-    elif not len(points := map._positions):
+def _bounds(points: Any) -> dict[str, list[float]]:
+    if not len(points):
         return {}
     ranges = np.stack([points.min(axis=0), points.max(axis=0)], axis=1).round(9).tolist()
     return {"x": ranges[0], "y": ranges[1]}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from leastway._grids.base import CellMap
+from leastway._describe import CellMap, World, view_grid, world_of
 from leastway.cli import flags
 from leastway.errors import InputError
 
@@ -18,6 +18,7 @@ class MapFile:
     Attributes:
         map: The map to search, whose walls --radius has grown.
         plain: The map as the file gives it.
+        world: Where it lies, if it has world coordinates.
         files: Every file that it was read from.
     """
 
@@ -30,6 +31,7 @@ class MapFile:
         self.plain: Any = self._load(map_flags.get("wrap"))
         self.map: Any = self.plain
         self.is_grid = isinstance(self.map, CellMap)
+        self.world = world_of(self.map)
         self.radius: float | None = map_flags.get("radius")
         if clearance := {name: map_flags[name] for name in flags.CLEARANCE if name in map_flags}:
             if not self.is_grid:
@@ -49,9 +51,20 @@ class MapFile:
         return read_marks(self.name, **self._options)
 
     def require_squares(self, flag: str) -> None:
-        if not self.is_grid or self.map._rules.layout is not None:
+        if not self.is_grid or view_grid(self.map).hexes is not None:
             kind = "has hexes" if self.is_grid else "is a graph"
             raise InputError(f"{flag} is for grids of squares or cubes, but {self.name} {kind}")
+
+    def require_world(self, problem: str, remedy_on_grids: str) -> World:
+        if self.world is None:
+            raise InputError(
+                f"{problem}; {remedy_on_grids if self.is_grid else 'give it --positions'}"
+            )
+        return self.world
+
+    def world_for_geojson(self) -> World:
+        problem = "GeoJSON needs world coordinates, and this map has none"
+        return self.require_world(problem, "write CSV or JSON instead")
 
     def _load(self, wrap: str | None) -> Any:
         from leastway.formats import load

@@ -12,8 +12,8 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from leastway._describe import world_of
 from leastway._files import replacing
-from leastway.cli import geo
 from leastway.errors import FileError, InputError
 
 if TYPE_CHECKING:
@@ -168,7 +168,7 @@ def node_columns(map: Any, nodes: Any) -> dict[str, list[Any]]:
         columns = dict(zip(axes, nodes.T.tolist(), strict=True))
     else:
         columns = {"node": [kept_as_text(node) for node in nodes]}
-    if geo.has_coordinates(map):
-        axes = ("lon", "lat") if geo.reference(map)[1] else ("x", "y", "z")
-        columns.update(zip(axes, geo.coordinates(map, nodes).round(9).T.tolist(), strict=False))
+    if world := world_of(map):
+        axes = ("lon", "lat") if world.geographic else ("x", "y", "z")
+        columns.update(zip(axes, world.locate(nodes).round(9).T.tolist(), strict=False))
     return columns

@@ -10,7 +10,8 @@ from typing import Annotated, Any
 import numpy as np
 import typer
 
-from leastway.cli import console, flags, geo, output, places
+from leastway._describe import view_grid, world_of
+from leastway.cli import console, flags, output, places
 from leastway.cli.flags import option
 from leastway.cli.maps import MapFile
 from leastway.cli.trip import Trip
@@ -20,8 +21,6 @@ from leastway.path import Path
 SEARCH = "The search"
 MOST_SKETCHED_ROWS = 64
 MOST_LISTED_NODES = 40
-
-Spelling = Callable[[Any], str]
 
 
 def _search(help: str, metavar: str | None = None, *names: str) -> Any:
@@ -93,7 +92,7 @@ def path(
     opened = MapFile(file, map_flags)
     outputs.spare(opened.files)
     if outputs.kind == "geojson":
-        geo.require_geojson(opened.map)
+        opened.world_for_geojson()
     starts, goals = _ends(opened, start, goal, world)
     waypoints = places.typed(opened, "--via", via, world)
     given = {
@@ -121,15 +120,15 @@ def path(
         outputs.add(plot, pictures.picture(opened.plain, suffix, title, paths=[found], **ends))
 
     marks = dict.fromkeys(waypoints, "V") | dict.fromkeys(goals, "G")
-    spell = partial(places.in_world, opened.map) if world and opened.is_grid else places.shown
-    summary = _summary(trip, opened, spell)
+    show = partial(places.in_world, opened.map) if world and opened.is_grid else places.shown
+    summary = _summary(trip, opened, show)
     writers = {
         "text": lambda: output.lines(
-            [*_route(opened, trip, marks | {starts[0]: "S"}, spell, out is None), *summary]
+            [*_route(opened, trip, marks | {starts[0]: "S"}, show, out is None), *summary]
         ),
         "json": lambda: output.as_json(_facts(trip) | _details(opened.map, found)),
         "csv": lambda: _as_csv(opened.map, found),
-        "geojson": lambda: _as_geojson(opened.map, trip),
+        "geojson": lambda: _as_geojson(opened, trip),
     }
     outputs.finish(summary, writers, is_worth_keeping=len(found) > 0)
     if not found and out is None and outputs.kind in ("csv", "geojson"):
@@ -159,11 +158,11 @@ def _ends(
     return starts, goals
 
 
-def _summary(trip: Trip, opened: MapFile, spell: Spelling) -> list[str]:
+def _summary(trip: Trip, opened: MapFile, show: Callable[[Any], str]) -> list[str]:
     path = trip.path
     if not len(path):
         return [f"no path: {trip.reason}"]
-    ends = f"from {spell(path[0])} to {spell(path[-1])}"
+    ends = f"from {show(path[0])} to {show(path[-1])}"
     noun = "waypoint" if trip.has_legs else "cell" if opened.is_grid else "node"
     size = console.counted(len(path), noun)
     line = f"cost {console.number(path.cost)}, {size} {ends}"
@@ -173,20 +172,23 @@ def _summary(trip: Trip, opened: MapFile, spell: Spelling) -> list[str]:
 
 
 def _route(
-    opened: MapFile, trip: Trip, marks: dict[Any, str], spell: Spelling, is_for_screen: bool
+    opened: MapFile,
+    trip: Trip,
+    marks: dict[Any, str],
+    show: Callable[[Any], str],
+    is_for_screen: bool,
 ) -> list[str]:
     """A small map with the path on it, or else the nodes: on a grid, only where it turns."""
     path = trip.path
     if opened.is_grid:
-        from leastway._grids.views import rows_run_upward, sketch
-
+        view = view_grid(opened.plain)
         marks = dict.fromkeys(_cells_along(path) if trip.has_legs else path, "*") | marks
         width = shutil.get_terminal_size((100, 24)).columns if is_for_screen else 100
-        if drawn := sketch(opened.plain, marks, MOST_SKETCHED_ROWS, width):
-            drawn = drawn[::-1] if rows_run_upward(opened.plain) else drawn
+        if drawn := view.sketch(marks, MOST_SKETCHED_ROWS, width):
+            drawn = drawn[::-1] if view.rows_run_upward() else drawn
             return list(map(console.coloured, drawn)) if is_for_screen else drawn
     nodes = list(map(tuple, path.waypoints.tolist())) if opened.is_grid else path.nodes
-    names = list(map(spell, nodes))
+    names = list(map(show, nodes))
     if is_for_screen and len(names) > MOST_LISTED_NODES:
         names[4:-4] = [f"({len(names) - 8:,} more; see --csv)"]
     return [" -> ".join(names)] if names else []
@@ -214,8 +216,8 @@ def _details(map: Any, path: Path) -> dict[str, Any]:
     details = {"nodes": list(path)}
     if not hasattr(map, "shape"):
         details["edges"] = path.edges
-    if geo.has_coordinates(map):
-        details["world"] = geo.coordinates(map, path.nodes).round(9).tolist()
+    if world := world_of(map):
+        details["world"] = world.locate(path.nodes).round(9).tolist()
     return details
 
 
@@ -224,8 +226,7 @@ def _as_csv(map: Any, path: Path) -> str:
     return output.as_csv(list(columns), zip(*columns.values(), strict=True))
 
 
-def _as_geojson(map: Any, trip: Trip) -> str:
-    features = []
-    if len(trip.path):
-        features = [geo.feature("LineString", geo.line_string(map, trip.path.nodes), _facts(trip))]
-    return output.as_json(geo.collection(features))
+def _as_geojson(opened: MapFile, trip: Trip) -> str:
+    from leastway.formats.export.geojson import of_path
+
+    return output.as_json(of_path(opened.world_for_geojson(), trip.path.nodes, _facts(trip)))

@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 import math
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from leastway.cli import console, geo
+from leastway._describe import World, names_of, view_graph, world_of
+from leastway._geometry.crs import WGS84, reprojected
+from leastway.cli import console
 from leastway.cli.flags import numbers_in
 from leastway.errors import FormatError, InputError, LeastwayError, OutsideError, UnknownNodeError
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from leastway.cli.maps import MapFile
 
 
@@ -21,9 +26,9 @@ class Places(NamedTuple):
 
 
 def typed(opened: MapFile, flag: str, texts: list[str] | None, world: bool) -> list[Any]:
-    find = _at_coordinates if world else _cell if opened.is_grid else _labelled
+    find: Callable[[Any, str], Any] = _cell if opened.is_grid else _labelled
     if world:
-        _require_coordinates(opened.map)
+        find = partial(_at_coordinates, _world(opened))
     nodes = []
     for text in texts or ():
         try:
@@ -46,17 +51,15 @@ def listed(opened: MapFile, file: str, world: bool, encoding: str | None) -> Pla
     if world and points.kind != "world":
         raise InputError(f"{file}: its header says that it lists {points.kind}, so drop --world")
     values = points.values
-    if points.kind == "world":
-        _require_coordinates(map)
-        if points.geographic:
-            values = geo.from_degrees(map, np.array(values)).tolist()
+    snap = _snapper(_world(opened), map) if points.kind == "world" else None
+    if snap and points.geographic:
+        values = _from_degrees(_world(opened), values)
 
     nodes = []
-    extent = _extent(map) if points.kind == "world" and not opened.is_grid else None
     for value, line in zip(values, points.lines, strict=True):
         try:
-            node = _snapped(map, value, extent) if points.kind == "world" else value
-            map._pool.atlas.names.node(node, "the point")
+            node = snap(value) if snap else value
+            names_of(map).node(node, "the point")
         except LeastwayError as error:
             raise InputError(f"{file}, line {line}: {error}") from None
         nodes.append(node)
@@ -74,7 +77,7 @@ def shown(node: Any) -> str:
 
 def in_world(grid: Any, cell: Any) -> str:
     """A cell's centre as it would be typed with --world."""
-    return ",".join(f"{at:.10g}" for at in geo.coordinates(grid, cell).round(7) + 0.0)
+    return ",".join(f"{at:.10g}" for at in grid.to_world(cell).round(7) + 0.0)
 
 
 def on_wall(opened: MapFile, node: Any) -> str | None:
@@ -90,8 +93,8 @@ def on_wall(opened: MapFile, node: Any) -> str | None:
 
 def _cell(grid: Any, text: str) -> tuple[int, ...]:
     values, ndim = numbers_in(text), len(grid.shape)
-    hint = "" if grid._frame is None else "; for world coordinates add --world"
-    looks_like_a_point = grid._frame is not None and "." in text
+    hint = "" if grid.transform is None else "; for world coordinates add --world"
+    looks_like_a_point = grid.transform is not None and "." in text
     if (
         values is None
         or len(values) != ndim
@@ -112,7 +115,7 @@ def _cell(grid: Any, text: str) -> tuple[int, ...]:
 def _labelled(graph: Any, text: str) -> Any:
     from leastway.formats.tables.labels import as_text, whole_number
 
-    names = graph._pool.atlas.names
+    names = view_graph(graph).names
     values = numbers_in(text) or []
     # A saved graph may have tuples or floats for labels.
     spellings = text, as_text(text.strip()), whole_number(text.strip()), tuple(values)
@@ -120,7 +123,7 @@ def _labelled(graph: Any, text: str) -> Any:
         if label is not None and (node := names.find(label)) >= 0:
             return names.label(node)
 
-    if len(values) > 1 and graph._positions is not None:
+    if len(values) > 1 and world_of(graph) is not None:
         raise UnknownNodeError("the graph has no such node; for coordinates add --world")
     import difflib
 
@@ -131,37 +134,44 @@ def _labelled(graph: Any, text: str) -> Any:
     raise UnknownNodeError(f"the graph has no such node; {hint}")
 
 
-def _at_coordinates(map: Any, text: str) -> Any:
-    is_grid = hasattr(map, "shape")
-    size = 2 if is_grid else map._positions.shape[1]
+def _world(opened: MapFile) -> World:
+    return opened.require_world("this map has no world coordinates", "give cells, ROW,COL")
+
+
+def _at_coordinates(world: World, map: Any, text: str) -> Any:
+    size = world.outline.shape[1]
     if (point := numbers_in(text)) is None or len(point) != size:
         raise InputError(
             f"with --world a place is {size} numbers, such as X,Y or LONGITUDE,LATITUDE"
         )
-    return _snapped(map, point, None if is_grid else _extent(map))
+    return _snapper(world, map)(point)
 
 
-def _require_coordinates(map: Any) -> None:
-    if not geo.has_coordinates(map):
-        remedy = "give cells, ROW,COL" if hasattr(map, "shape") else "give it --positions"
-        raise InputError(f"this map has no world coordinates; {remedy}")
-
-
-def _extent(graph: Any) -> tuple[Any, Any]:
-    return graph._positions.min(axis=0), graph._positions.max(axis=0)
-
-
-def _snapped(map: Any, point: Any, extent: tuple[Any, Any] | None) -> Any:
-    """The cell that holds the point or, given a graph's extent, its nearest node."""
-    if extent is None:
-        return map.cell_at(*point)
-    # Any point has a nearest node, so swapped or foreign coordinates would pass unnoticed.
-    low, high = extent
-    reach = (high - low).max()
-    if len(point) == len(low) and reach and ((point < low - reach) | (point > high + reach)).any():
-        x, y = ("longitude", "latitude") if map._geographic else ("x", "y")
-        raise OutsideError(
-            f"the point is far from the graph, which lies within {x} {low[0]:.8g} to "
-            f"{high[0]:.8g} and {y} {low[1]:.8g} to {high[1]:.8g}; {x} comes first"
+def _from_degrees(world: World, points: Any) -> Any:
+    if world.crs is None and not world.geographic:
+        raise InputError(
+            "the points are longitude and latitude, but the map has no CRS to place them by; "
+            "if it is in degrees too, give --geographic"
         )
-    return map.nearest_node(point)
+    return reprojected(np.array(points), WGS84, world.crs or WGS84).tolist()
+
+
+def _snapper(world: World, map: Any) -> Callable[[Any], Any]:
+    """Gives the cell that holds a point, or on a graph its nearest node."""
+    if hasattr(map, "shape"):
+        return lambda point: map.cell_at(*point)
+    low, high = world.outline.min(axis=0), world.outline.max(axis=0)
+    reach = (high - low).max()
+    x, y = ("longitude", "latitude") if world.geographic else ("x", "y")
+
+    def snap(point: Any) -> Any:
+        # Any point has a nearest node, so swapped or foreign coordinates would pass unnoticed.
+        is_far = len(point) == len(low) and ((point < low - reach) | (point > high + reach)).any()
+        if reach and is_far:
+            raise OutsideError(
+                f"the point is far from the graph, which lies within {x} {low[0]:.8g} to "
+                f"{high[0]:.8g} and {y} {low[1]:.8g} to {high[1]:.8g}; {x} comes first"
+            )
+        return map.nearest_node(point)
+
+    return snap

@@ -28,7 +28,6 @@ def prepare(
     seconds = time.perf_counter() - began
     map.save(out)
     size = os.path.getsize(os.path.expanduser(out))
-    has_index = map._pool.index is not None
-    print(f"prepared in {seconds:.2f} s" if has_index else "no index would help on this map")
+    print(f"prepared in {seconds:.2f} s" if map.is_prepared else "no index would help on this map")
     print(f"wrote {out} ({size:,} bytes)")
     return 0

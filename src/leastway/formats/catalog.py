@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from leastway.errors import InputTypeError
 
-GRID = ("diagonal", "corners", "step_cost", "spacing", "diagonal_cost", "wrap")
+RULES = ("diagonal", "corners", "step_cost", "spacing", "diagonal_cost", "wrap")
+GRID = (*RULES, "transform", "crs")
 GRAPH = ("directed", "positions", "geographic")
 NUMBERS = ("values", "legend")
 TABLE = ("header", "delimiter", "decimal", "encoding")
@@ -38,7 +39,7 @@ _PICTURES = (".png", ".pgm", ".pbm", ".ppm", ".pnm", ".bmp", ".gif", ".jpg", ".j
 # Where formats share a suffix, identify.py tells them apart by content.
 _ALL = (
     Format("movingai", "grids.movingai", (".map",), ("legend", *GRID)),
-    Format("voxels", "grids.voxels", (".3dmap",), GRID),
+    Format("voxels", "grids.voxels", (".3dmap",), RULES),
     Format("text", "grids.textmap", _TYPED, ("legend", "encoding", *GRID), has_marks=True),
     Format("image", "grids.image", _PICTURES, ("threshold", "negate", *GRID)),
     Format("ros", "grids.ros", (".yaml", ".yml"), (*ROS, *GRID)),

@@ -3,8 +3,8 @@
 from typing import Any
 
 from leastway._saving.container import damaged, read_file
-from leastway._saving.state import unpack_state
-from leastway.errors import LeastwayError
+from leastway._saving.state import state_in_file
+from leastway.errors import FormatError, LeastwayError
 from leastway.formats.source import Source
 from leastway.graph import Graph
 from leastway.grid import Grid
@@ -17,9 +17,10 @@ def read(source: Source) -> Grid | HexGrid | Graph:
     source.require_unpacked()
     facts, arrays = read_file(source.path)
     try:
-        state = unpack_state(facts, arrays)
+        if facts["kind"] not in tuple(_KINDS):
+            raise FormatError("its kind of map cannot be right")
         loaded = object.__new__(_KINDS[facts["kind"]])
-        loaded.__setstate__(state)
+        loaded.__setstate__(state_in_file(facts, arrays))
     except MemoryError:
         raise
     except LeastwayError as error:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from leastway import _checks
+from leastway._describe import AnyMap, names_of
 from leastway._maps.base import Map
 from leastway.errors import InputTypeError, MissingExtraError
 
@@ -20,7 +21,7 @@ _FEWEST_CHUNKS = 64
 _MOST_COSTS_IN_A_CHUNK = 2**23
 
 
-def cost_matrix(map: Map, sources: Any, targets: Any, *, chunk_size: int | None = None) -> Any:
+def cost_matrix(map: AnyMap, sources: Any, targets: Any, *, chunk_size: int | None = None) -> Any:
     """`map.cost_matrix(sources, targets)` as a lazy Dask array, of the map as it is now.
 
     >>> import leastway as lw
@@ -45,7 +46,7 @@ def cost_matrix(map: Map, sources: Any, targets: Any, *, chunk_size: int | None 
     if chunk_size is not None:
         chunk_size = _checks.whole(chunk_size, "chunk_size", 1)
     # Tasks carry node numbers: a label that is equal only to itself would not survive the trip.
-    names = map._pool.atlas.names
+    names = names_of(map)
     few, many = names.nodes(sources, "sources"), names.nodes(targets, "targets")
     if not (len(few) and len(many)):
         return dask.array.empty((len(few), len(many)), chunks=-1)
@@ -70,15 +71,15 @@ def cost_matrix(map: Map, sources: Any, targets: Any, *, chunk_size: int | None 
     return rows.T if backward else rows
 
 
-def _unpack(packed: bytes) -> tuple[Map, NDArray[np.intc]]:
+def _unpack(packed: bytes) -> tuple[AnyMap, NDArray[np.intc]]:
     return pickle.loads(packed)
 
 
 def _rows(
-    few: NDArray[np.intc], shared: tuple[Map, NDArray[np.intc]], backward: bool
+    few: NDArray[np.intc], shared: tuple[AnyMap, NDArray[np.intc]], backward: bool
 ) -> NDArray[np.float64]:
     map, many = shared
-    labels = map._pool.atlas.names.labels
+    labels = names_of(map).labels
     # Dask runs a task on each of its threads, so a task starts none of its own.
     if backward:
         return map.cost_matrix(labels(many), labels(few), workers=1).T

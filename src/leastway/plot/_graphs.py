@@ -11,6 +11,7 @@ from matplotlib.colors import to_rgb
 from matplotlib.patches import FancyArrowPatch
 from matplotlib.transforms import ScaledTranslation
 
+from leastway._describe import view_graph, world_of
 from leastway.errors import InputError
 from leastway.plot._scene import FAINT, INK, Scene, field_scale, plain_text, points_per_unit, score
 
@@ -32,24 +33,19 @@ DOT_DEPTH = 2.2  # small dots need a deeper colour than a disc that is written o
 
 class GraphScene(Scene):
     def __init__(self, graph: Graph) -> None:
-        network: Any = graph._pool.atlas
-        self._names, self._directed = network.names, graph._directed
-        is_open = network.weights < np.inf
-        self._tails, self._heads = network.tails[is_open], network.heads[is_open]
-        self._weights = network.weights[is_open]
-        if network.size == 0:
+        self._names, tails, heads, weights, self._directed = view_graph(graph)
+        is_open, size, world = weights < np.inf, len(self._names.array), world_of(graph)
+        self._tails, self._heads, self._weights = tails[is_open], heads[is_open], weights[is_open]
+        if size == 0:
             raise InputError("the graph has no nodes to draw")
-        if graph._positions is not None:
-            self._places = graph._positions[:, :2]
-        elif network.size <= MOST_LAID_OUT:
-            self._places = lay_out(network.size, self._tails, self._heads)
+        if world is not None:
+            self._places, self.geographic = world.outline[:, :2], world.geographic
+        elif size <= MOST_LAID_OUT:
+            self._places = lay_out(size, self._tails, self._heads)
         else:
             raise InputError(f"to draw a graph of over {MOST_LAID_OUT} nodes, give it positions=")
-        self._has_positions = graph._positions is not None
-        self.geographic = graph._geographic
-        self.is_small = (
-            network.size <= MOST_LABELLED_NODES and len(self._tails) <= MOST_LABELLED_EDGES
-        )
+        self._has_positions = world is not None
+        self.is_small = size <= MOST_LABELLED_NODES and len(self._tails) <= MOST_LABELLED_EDGES
         low, high = self._places.min(axis=0), self._places.max(axis=0)
         margin = ((high - low).max() or 1) * (0.09 if self.is_small else 0.02)
         self.bounds = np.array([low - margin, high + margin])

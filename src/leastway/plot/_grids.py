@@ -15,8 +15,8 @@ from matplotlib.patches import Polygon
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Affine2D
 
-from leastway._grids import views
-from leastway._grids.views import HEX_PITCH
+from leastway._describe import GROUND_COLOURS, CellMap, view_grid
+from leastway._geometry.hexes import PITCH
 from leastway.errors import InputError
 from leastway.plot._scene import Scene, field_scale, plain_text, points_per_unit, score
 
@@ -27,7 +27,6 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from numpy.typing import NDArray
 
-    from leastway._grids.base import CellMap
     from leastway.trace import Visit
 
 MOST_ACROSS = 2400  # a larger grid is sampled; no picture has that many pixels
@@ -40,7 +39,7 @@ CELL_INCHES = 0.62
 _SQUARE = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
 _TURNS = np.radians(np.arange(0, 360, 60))
 _HEXAGON = np.stack([np.sin(_TURNS), np.cos(_TURNS)], axis=1) / math.sqrt(3)
-_GROUND = LinearSegmentedColormap.from_list("ground", np.divide(views.GROUND_COLOURS, 255))
+_GROUND = LinearSegmentedColormap.from_list("ground", np.divide(GROUND_COLOURS, 255))
 
 
 class GridScene(Scene):
@@ -48,18 +47,13 @@ class GridScene(Scene):
     A 3-D grid is seen along its last axis."""
 
     def __init__(self, grid: CellMap) -> None:
-        self._grid, self._layout, self._frame = grid, grid._rules.layout, grid._frame
+        self._grid = view = view_grid(grid)
+        self._hexes, self._frame = view.hexes, view.frame
         self._is_flat = len(grid.shape) == 2
         rows, cols = grid.shape[:2]
-        self._costs = views.cost_range(grid)
-        sample, self._step = views.overview(
-            grid, MOST_ACROSS if self._is_flat else MOST_VOXELS_ACROSS
-        )
-        self._colours = (
-            views.ground_colours(sample, *self._costs)
-            if self._is_flat
-            else views.seen_from_above(sample)
-        )
+        self._costs = view.cost_range()
+        sample, self._step = view.overview(MOST_ACROSS if self._is_flat else MOST_VOXELS_ACROSS)
+        self._colours = view.colours(sample)
 
         self._placing, outline = Affine2D(), _SQUARE  # from (col, row) to (x, y)
         if self._frame is not None:
@@ -67,9 +61,9 @@ class GridScene(Scene):
             self._placing = Affine2D.from_values(a, d, b, e, c + (a + b) / 2, f + (d + e) / 2)
             outline = _SQUARE @ np.array([(a, d), (b, e)])
             self.geographic = self._frame.geographic
-        elif self._layout is not None:
-            is_pointy = self._layout.endswith("r")
-            self._placing.scale(*((1, HEX_PITCH) if is_pointy else (HEX_PITCH, 1)))
+        elif self._hexes is not None:
+            is_pointy = self._hexes.axis == 0
+            self._placing.scale(*((1, PITCH) if is_pointy else (PITCH, 1)))
             outline = _HEXAGON if is_pointy else _HEXAGON[:, ::-1]
         self._outline = outline
         self.y_down = self._frame is None or self._frame.y_down
@@ -84,7 +78,7 @@ class GridScene(Scene):
         self.is_small = self._is_flat and max(rows, cols) <= MOST_SCORED_ACROSS
         self._has_outlines = self._is_flat and max(rows, cols) <= MOST_OUTLINED_ACROSS
         self._has_polygons = self._has_outlines or (
-            self._layout is not None and rows * cols <= MOST_HEXAGONS and self._step == 1
+            self._hexes is not None and rows * cols <= MOST_HEXAGONS and self._step == 1
         )
 
     def points(self, nodes: Any) -> NDArray[np.float64]:
@@ -93,7 +87,7 @@ class GridScene(Scene):
     def line(self, nodes: Any) -> NDArray[np.float64]:
         cells = self._cells(nodes)
         points = self._centres(cells)
-        wraps = np.array(self._grid._rules.wrap) & (np.array(self._grid.shape) > 2)
+        wraps = np.array(self._grid.rules.wrap) & (np.array(self._grid.shape) > 2)
         crosses = np.abs(np.diff(cells, axis=0)) == np.subtract(self._grid.shape, 1)
         seams = np.flatnonzero((crosses & wraps).any(axis=1))
         return np.insert(points, seams + 1, np.nan, axis=0)
@@ -103,7 +97,7 @@ class GridScene(Scene):
         if not self.is_small:
             return width, height
         cell = width * np.ptp(self._outline[:, 0]) / np.ptp(self.bounds[:, 0])
-        scale = CELL_INCHES * (1 if self._layout is None else 1.25) / cell
+        scale = CELL_INCHES * (1 if self._hexes is None else 1.25) / cell
         scale = scale if has_scores else min(scale, 1)
         return width * scale, height * scale
 
@@ -148,7 +142,7 @@ class GridScene(Scene):
 
     def write_scores(self, ax: Axes, visit: Visit) -> list[Artist]:
         ((x, y),) = self.points([visit.node])
-        size = np.ptp(self._outline, axis=0) * (1 if self._layout is None else 0.76)
+        size = np.ptp(self._outline, axis=0) * (1 if self._hexes is None else 0.76)
         right, down = size * (1, 1 if self.y_down else -1)
         em = size[0] * points_per_unit(ax)
         return [
@@ -183,14 +177,14 @@ class GridScene(Scene):
         )
 
     def _cells(self, nodes: Any) -> NDArray[np.int64]:
-        names = self._grid._names
+        names = self._grid.names
         return names.labels(names.nodes(nodes, "the path's cells"))
 
     def _centres(self, cells: NDArray[np.int64]) -> NDArray[np.float64]:
         places = cells[:, 1::-1].astype(np.float64)
-        if self._layout is not None:
-            line = 0 if self._layout.endswith("r") else 1
-            places[:, line] += (cells[:, line] % 2 == self._layout.startswith("odd")) / 2
+        if self._hexes is not None:
+            axis = self._hexes.axis  # the lines along it are shifted along the other one
+            places[:, axis] += self._hexes.shift(cells[:, axis]) / 2
         return self._placing.transform(places)
 
     def _paint(

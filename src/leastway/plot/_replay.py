@@ -19,8 +19,8 @@ from matplotlib.patches import Patch
 from PIL import Image
 
 from leastway import _checks
+from leastway._describe import ground_colours
 from leastway._files import replacing
-from leastway._grids.views import ground_colours
 from leastway.errors import InputError
 from leastway.path import Path
 from leastway.plot._graphs import DOT_DEPTH, GraphScene
@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 
     from matplotlib.artist import Artist
 
-    from leastway._maps.base import Map
+    from leastway._describe import AnyMap
     from leastway.trace import Trace, Visit
 
 MOST_FRAMES, MOST_SCORED_FRAMES = 60, 200
@@ -41,7 +41,7 @@ DPI = 90
 
 
 def animate(
-    map: Map, path: Path, file: str | os.PathLike[str], *, fps: float | None = None
+    map: AnyMap, path: Path, file: str | os.PathLike[str], *, fps: float | None = None
 ) -> None:
     """Write a GIF that replays the search for `path`, which must be found with `trace=True`.
 
@@ -55,7 +55,7 @@ def animate(
         stream.write(gif)
 
 
-def replay(map: Map, path: Path, fps: float | None = None, goals: Iterable[Any] = ()) -> bytes:
+def replay(map: AnyMap, path: Path, fps: float | None = None, goals: Iterable[Any] = ()) -> bytes:
     """`goals` are marked even if the path reaches none."""
     scene = scene_of(map)
     if not isinstance(path, Path) or path.trace is None:

@@ -10,7 +10,7 @@ from matplotlib import colormaps
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LinearSegmentedColormap, Normalize, to_hex
 
-from leastway._grids.views import WALL_COLOUR
+from leastway._describe import WALL_COLOUR
 
 if TYPE_CHECKING:
     from collections.abc import Sequence

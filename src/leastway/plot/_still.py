@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.patheffects import withStroke
 
 from leastway._checks import brief, flag
-from leastway._grids.base import CellMap
+from leastway._describe import AnyMap, CellMap, roots_of
 from leastway.errors import InputTypeError
 from leastway.field import Field
 from leastway.graph import Graph
@@ -26,12 +26,11 @@ if TYPE_CHECKING:
     from matplotlib.lines import Line2D
     from numpy.typing import NDArray
 
-    from leastway._maps.base import Map
     from leastway.trace import Visit
 
 
 def draw(
-    map: Map,
+    map: AnyMap,
     paths: Path | Iterable[Path] = (),
     *,
     field: Field | NDArray[Any] | None = None,
@@ -61,7 +60,7 @@ def draw(
     return ax
 
 
-def scene_of(map: Map) -> Scene:
+def scene_of(map: AnyMap) -> Scene:
     if isinstance(map, CellMap):
         return GridScene(map)
     if isinstance(map, Graph):
@@ -80,9 +79,9 @@ def draw_scene(
     if colorbar and scale is not None:
         _draw_scale(ax, scale, meaning)
     if isinstance(field, Field) and not any(paths):
-        colour = GOAL if field._leads_to_roots else START
-        for node in field._names.labels(field._roots[:1000]):
-            mark(scene, ax, node, colour, False)
+        roots, are_goals = roots_of(field, 1000)
+        for node in roots:
+            mark(scene, ax, node, GOAL if are_goals else START, False)
 
     traces = [path.trace for path in paths if path.trace is not None]
     closed = {visit.node: visit for trace in traces for visit in trace.expanded}

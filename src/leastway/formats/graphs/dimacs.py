@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from leastway._core.records import scan_records
+from leastway._core.base.records import scan_records
 from leastway.errors import MissingFileError, TooLargeError
 from leastway.formats.graphs.common import check_weights, with_positions
 from leastway.formats.source import Source, shown

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from leastway._geometry.crs import Georeferenced
 from leastway.formats.graphs.common import check_weights, with_positions
 from leastway.formats.source import Source, listed, shown
 from leastway.formats.tables.columns import OBVIOUS, obvious_weight
@@ -79,26 +80,23 @@ def read(source: Source, *, weight: object = OBVIOUS, **rules: Any) -> Graph:
             weights = np.concatenate([weights, weights[both_ways]])
 
     order = list(dict.fromkeys(labels.values()))
-    crs = None
     if "positions" not in rules:
         values = [keys.values(node) for node in nodes]
         for x, y in _AXES:
             if len(set(ids)) == len(labels) and all(x in v and y in v for v in values):
                 points = np.stack([_numbers(source, nodes, values, axis) for axis in (x, y)], 1)
-                rules["positions"] = dict(zip(map(labels.get, ids), points.tolist(), strict=True))
+                positions = dict(zip(map(labels.get, ids), points.tolist(), strict=True))
                 crs = _crs(keys.values(graphs[0]).get("crs", "")) if x == "x" else "EPSG:4326"
+                rules["positions"] = Georeferenced(positions, crs)
                 rules.setdefault("geographic", bool(crs and _GEOGRAPHIC.match(crs)))
                 break
-    graph = Graph.from_arrays(
+    return Graph.from_arrays(
         [labels[text] for text in tails],
         [labels[text] for text in heads],
         weights,
         nodes=order,
         **with_positions(rules, order),
     )
-    if crs:
-        graph._crs = crs
-    return graph
 
 
 def _parts(source: Source, graph: Element) -> Iterator[Element]:

@@ -7,8 +7,7 @@ import os
 import re
 import shutil
 import tempfile
-import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -16,14 +15,20 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from leastway import _checks
-from leastway.errors import InputError, MissingExtraError
-from leastway.formats.grids.ground import cell_sizes, looks_geographic
+from leastway._geometry.cell_sizes import cell_sizes
+from leastway._geometry.crs import read_crs
+from leastway._geometry.transforms import read_transform
+from leastway.errors import InputError
+from leastway.formats.gdal import guarded_rasterio
 from leastway.formats.source import MAX_PIXELS, Source, shown
 from leastway.frame import Frame
 from leastway.grid import Grid
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
+
+# Nobody maps ground in cells of a centimetre or less, but that much of a degree is a kilometre.
+SURELY_DEGREES = 0.01
 
 
 def read_geotiff(source: Source, **given: Any) -> Grid:
@@ -54,6 +59,8 @@ def _read(
     geographic: bool | None = None,
     values: str | None = None,
     legend: Mapping[Any, float] | None = None,
+    transform: Any = None,
+    crs: Any = None,
     **rules: Any,
 ) -> Grid:
     if values is not None and legend is not None:
@@ -66,14 +73,17 @@ def _read(
     with _opened(source, path, how, alone=False) as dataset:
         source.check_shape(dataset.shape, MAX_PIXELS)
         band = _band(source, dataset, band)
-        transform, crs = dataset.transform, dataset.crs
+        placed = transform is not None or not dataset.transform.is_identity
+        transform = dataset.transform[:6] if transform is None else read_transform(transform)
+        if crs is not None and not placed:
+            raise InputError("crs needs world coordinates, which this file lacks; give transform=")
+        crs, is_in_degrees = read_crs(dataset.crs if crs is None else crs)
         nodata = dataset.nodatavals[band - 1]
         scale, offset = dataset.scales[band - 1], dataset.offsets[band - 1]
     cells, missing = _cells(source, path, how, band, nodata)
     if (scale, offset) != (1, 0):
         cells = cells * np.float64(scale) + offset
 
-    placed = not transform.is_identity
     if not placed and values is None and legend is None and _is_two_toned(cells):
         raise source.error(
             "this looks like a picture, not a cost raster; give format='image', or values='costs'"
@@ -81,50 +91,42 @@ def _read(
     if geographic is not None:
         geographic = _checks.flag(geographic, "geographic")
     elif crs:
-        geographic = bool(crs.is_geographic)
+        geographic = is_in_degrees
     else:
-        geographic = looks_geographic(source, transform[:6], cells.shape)
-    frame = Frame(transform[:6], crs.to_string() if crs else None, geographic)
+        geographic = _looks_geographic(source, transform, cells.shape)
+    frame = Frame(transform, crs, geographic)
 
     rules.setdefault("diagonal", True)
     rules.setdefault("step_cost", "mean")
     if "spacing" not in rules:
-        rules["spacing"] = cell_sizes(source, frame, len(cells))
+        try:
+            rules["spacing"] = cell_sizes(frame, len(cells), "give geographic=False")
+        except InputError as error:
+            raise source.error(str(error)) from None
     layer = cells if missing is None else np.ma.array(cells, mask=missing)
     if legend is not None:
         rules.update(tiles=layer, legend=legend)
     else:
         rules[meaning] = layer
-    grid = Grid(**rules)
-    if placed:
-        grid._frame = frame
-    return grid
+    if rules["spacing"] is None:
+        rules["spacing"] = 1.0  # an explicit None asks for a grid's default, not the raster's
+    return Grid(**rules, transform=frame if placed else None)
 
 
 @contextmanager
 def _opened(source: Source, path: Path, how: dict[str, str], alone: bool) -> Iterator[Any]:
     """The dataset, by one named driver: others, such as VRT, fetch the URLs that a file holds."""
-    try:
-        import rasterio
-        from rasterio._err import CPLE_BaseError  # GDAL's errors, some of which arrive unwrapped
-        from rasterio.errors import CRSError, NotGeoreferencedWarning, RasterioError
-    except ImportError:
-        raise MissingExtraError(
-            f'{source.name}: rasters need rasterio; run pip install ".[geo]" in the Leastway '
-            "checkout"
-        ) from None
-    listing = "EMPTY_DIR" if alone else "FALSE"
-    try:
-        with (
-            warnings.catch_warnings(action="ignore", category=NotGeoreferencedWarning),
-            # Each block is read once, so a large cache would only hold a second copy.
-            rasterio.Env(GDAL_DISABLE_READDIR_ON_OPEN=listing, GDAL_CACHEMAX=64 << 20),
-            rasterio.open(path.absolute(), **how) as dataset,
-        ):
-            yield dataset
-    except (RasterioError, CRSError, CPLE_BaseError, UnicodeError) as error:
-        kind = "a GeoTIFF" if how["driver"] == "GTiff" else "an Esri ASCII grid"
-        raise source.error(f"cannot be read as {kind}: {error.__cause__ or error}") from None
+    kind = "a GeoTIFF" if how["driver"] == "GTiff" else "an Esri ASCII grid"
+    with (
+        guarded_rasterio(
+            f"{source.name}: rasters need",
+            lambda error: source.error(f"cannot be read as {kind}: {error}"),
+            GDAL_DISABLE_READDIR_ON_OPEN="EMPTY_DIR" if alone else "FALSE",
+            GDAL_CACHEMAX=64 << 20,  # each block is read once; more would only hold a second copy
+        ) as rasterio,
+        rasterio.open(path.absolute(), **how) as dataset,
+    ):
+        yield dataset
 
 
 def _band(source: Source, dataset: Any, band: object) -> int:
@@ -166,6 +168,24 @@ def _cells(
     for mask in masks[1:]:
         masks[0] |= mask
     return cells, masks[0] if masks and masks[0].any() else None
+
+
+def _looks_geographic(source: Source, transform: Sequence[float], shape: Sequence[int]) -> bool:
+    """Whether a raster that has no CRS, like most Esri ASCII files, is in degrees."""
+    width, _, west, _, height, top = transform
+    east, bottom = west + width * shape[1], top + height * shape[0]
+    fits_the_globe = max(abs(top), abs(bottom)) <= 90.5 and -180.5 <= west < east <= 360.5
+    starts_at_zero = west == 0 and min(abs(top), abs(bottom)) < 1e-9
+    if not fits_the_globe or starts_at_zero:
+        return False
+    if width <= SURELY_DEGREES:
+        return True
+    if width < 1 or east - west == 360:
+        raise source.error(
+            f"there is no CRS, and cells of {width:g} could be degrees or a length; "
+            "give geographic=True or geographic=False"
+        )
+    return False
 
 
 def _is_two_toned(cells: NDArray[Any]) -> bool:

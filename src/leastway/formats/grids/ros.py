@@ -151,14 +151,17 @@ def read(
     if alpha is not None and mode != "raw":
         occupancy[alpha[::-1] < 255] = UNKNOWN
 
-    rules = {"diagonal": True, "spacing": resolution} | rules
+    rules.setdefault("diagonal", True)
+    if rules.get("transform") is None:
+        cos, sin = resolution * math.cos(yaw), resolution * math.sin(yaw)
+        rules["transform"] = Frame((cos, -sin, x, sin, cos, y))
+        # The resolution itself, since the turned sides' lengths may be a bit off. An explicit
+        # None asks for a grid's default.
+        if rules.setdefault("spacing", resolution) is None:
+            rules["spacing"] = 1.0
     if set(costs.tolist()) <= {1, math.inf}:
-        grid = Grid(walls=np.isinf(costs)[occupancy], **rules)
-    else:
-        grid = Grid(costs=costs[occupancy], **rules)
-    cos, sin = resolution * math.cos(yaw), resolution * math.sin(yaw)
-    grid._frame = Frame((cos, -sin, x, sin, cos, y))
-    return grid
+        return Grid(walls=np.isinf(costs)[occupancy], **rules)
+    return Grid(costs=costs[occupancy], **rules)
 
 
 def image_of(file: str) -> str:

@@ -59,11 +59,12 @@ def read(
         return HexGrid(costs=costs, layout=layout or _layout(attributes), **rules)
     if layout is not None:
         raise InputTypeError(f"layout is for hexagonal maps, and this one is {orientation}")
-    grid = Grid(costs=costs, **rules)
-    if orientation == "orthogonal":
+    if orientation == "orthogonal" and rules.get("transform") is None:
         width, height = (whole(source, attributes, name) for name in ("tilewidth", "tileheight"))
-        grid._frame = Frame((width, 0, left * width, 0, height, top * height), y_down=True)
-    return grid
+        rules["transform"] = Frame((width, 0, left * width, 0, height, top * height), y_down=True)
+        if rules.get("spacing") is None:
+            rules["spacing"] = 1.0  # costs count in tiles, not pixels
+    return Grid(costs=costs, **rules)
 
 
 def _prices(wall_tiles: Any, legend: Any) -> dict[int, float]:

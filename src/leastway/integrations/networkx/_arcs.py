@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from leastway._checks import LARGEST_COST, brief
-from leastway._core.in_order import OrderedSearch
+from leastway._core.search.in_order import OrderedSearch
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

@@ -1,0 +1,61 @@
+"""Arrays that grow while a kernel runs without the GIL."""
+
+from typing import Any
+
+import cython
+import numpy as np
+
+if not cython.compiled:
+    from numpy.typing import NDArray
+
+
+def doubled(items: Any) -> NDArray[Any]:
+    """A copy twice as long, whose second half is zero. A memoryview must span its whole array."""
+    # Not np.asarray: it parses a struct's format in Python, and turns Ctrl-C there into ValueError.
+    old = items if isinstance(items, np.ndarray) else items.base
+    new = np.zeros(2 * len(old), old.dtype)
+    new[: len(old)] = old
+    return new
+
+
+class IntList:
+    """The first `size` of `items`. Set `size` to 0 to empty it."""
+
+    def __init__(self) -> None:
+        self.items = self.array = np.empty(256, np.intc)
+        self.size = 0
+
+    def append(self, item: int) -> int:
+        if self.size == self.items.shape[0]:
+            self._grow()
+        self.items[self.size] = item
+        self.size += 1
+        return 0
+
+    def extend(self, more: "IntList") -> int:
+        self.reserve(more.size)
+        for at in range(more.size):
+            self.items[self.size + at] = more.items[at]
+        self.size += more.size
+        return 0
+
+    def reserve(self, more: int) -> int:
+        """Make room for `more` items after the last, so that a loop can write them itself."""
+        while self.size + more > self.items.shape[0]:
+            self._grow()
+        return 0
+
+    def reverse(self, first: int) -> None:
+        """Reverse the items from position `first` on."""
+        last = self.size - 1
+        while first < last:
+            self.items[first], self.items[last] = self.items[last], self.items[first]
+            first += 1
+            last -= 1
+
+    def to_array(self) -> NDArray[np.intc]:
+        return self.array[: self.size].copy()
+
+    def _grow(self) -> int:
+        self.items = self.array = doubled(self.array)
+        return 0

@@ -1,0 +1,1 @@
+"""Graphs: their arcs, estimates and nearest nodes."""

@@ -1,0 +1,38 @@
+cimport cython
+
+from leastway._core.base.machine cimport INF, sqrt
+from leastway._core.search.topology cimport Caches, Topology
+
+
+@cython.final
+cdef class Arcs:
+    cdef int[::1] first_out, heads, edges
+    cdef double[::1] weights
+    cdef int most_from_one
+
+    @cython.locals(best=Py_ssize_t, arc=Py_ssize_t)
+    cdef Py_ssize_t cheapest_arc(self, int tail, int head) noexcept nogil
+    @cython.locals(arc=Py_ssize_t)
+    cpdef int cheapest_edge(self, int tail, int head) noexcept nogil
+    cpdef list edges_between(self, int tail, int head)
+    cdef void set_weight(self, int tail, int head, double weight) noexcept
+    cdef _fill(self, const int[::1] tails, const int[::1] heads, const double[::1] weights, bint both_ways)
+    cdef inline void _add(self, int tail, int head, double weight, int edge) noexcept
+
+
+@cython.final
+cdef class Network(Topology):
+    cdef readonly object tails, heads, weights
+    cdef double[::1] edge_weights
+    cdef readonly Arcs out, back
+    cdef const double[:, ::1] points
+    cdef double cheapest, typical, usual_rate
+    cdef readonly double rate
+
+    cdef inline double distance(self, int a, int b) noexcept nogil
+    @cython.locals(edges="int[::1]")
+    cpdef edges_to_parents(self, const int[::1] parents, bint backward)
+    @cython.locals(old=double)
+    cpdef bint edit_edges(self, Caches caches, int tail, int head, double weight) except -1
+    cdef _find_rates(self, const int[::1] tails, const int[::1] heads)
+    cdef void _bound_rate(self, double weight, double length) noexcept

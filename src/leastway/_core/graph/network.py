@@ -1,0 +1,169 @@
+"""A graph as adjacency arrays."""
+
+from typing import Any
+
+import cython
+import numpy as np
+
+if not cython.compiled:
+    from numpy.typing import NDArray
+
+    from leastway._core.base.machine import INF, sqrt
+    from leastway._core.search.topology import Caches, Topology
+
+NO_POINTS = np.empty((0, 3))
+
+
+class Arcs:
+    """The arcs out of node n lie at `first_out[n]` up to `first_out[n + 1]`, in the order given.
+    `edges` says which edge each one stands for. A weight of inf closes an arc.
+
+    Every tail and head must be below `size`. With `both_ways` each edge gives two arcs.
+    """
+
+    def __init__(self, size: int, tails: Any, heads: Any, weights: Any, both_ways: bool) -> None:
+        count = len(tails) * (2 if both_ways else 1)
+        self.first_out = np.zeros(size + 2, np.intc)
+        self.heads, self.edges = np.empty(count, np.intc), np.empty(count, np.intc)
+        self.weights = np.empty(count, np.float64)
+        self._fill(tails, heads, weights, both_ways)
+        self.first_out = np.asarray(self.first_out)[: size + 1]
+
+    def arrays(self) -> tuple[NDArray[Any], ...]:
+        first_out, heads = np.asarray(self.first_out), np.asarray(self.heads)
+        return first_out, heads, np.asarray(self.weights), np.asarray(self.edges)
+
+    def cheapest_arc(self, tail: int, head: int) -> int:
+        """The first of the cheapest arcs from `tail` to `head`; -1 if none is open."""
+        best, least = -1, INF
+        for arc in range(self.first_out[tail], self.first_out[tail + 1]):
+            if self.heads[arc] == head and self.weights[arc] < least:
+                best, least = arc, self.weights[arc]
+        return best
+
+    def cheapest_edge(self, tail: int, head: int) -> int:
+        arc = self.cheapest_arc(tail, head)
+        return self.edges[arc] if arc >= 0 else -1
+
+    def edges_between(self, tail: int, head: int) -> list[int]:
+        edges = []
+        for arc in range(self.first_out[tail], self.first_out[tail + 1]):
+            if self.heads[arc] == head:
+                edges.append(self.edges[arc])
+        return edges
+
+    def set_weight(self, tail: int, head: int, weight: float) -> None:
+        for arc in range(self.first_out[tail], self.first_out[tail + 1]):
+            if self.heads[arc] == head:
+                self.weights[arc] = weight
+
+    def _fill(
+        self,
+        tails: NDArray[np.intc],
+        heads: NDArray[np.intc],
+        weights: NDArray[np.float64],
+        both_ways: bool,
+    ) -> None:
+        """A counting sort. Counts start two places up, and end one place up as the cursors."""
+        for edge in range(tails.shape[0]):
+            self.first_out[tails[edge] + 2] += 1
+            if both_ways:
+                self.first_out[heads[edge] + 2] += 1
+        self.most_from_one = 0
+        for node in range(2, self.first_out.shape[0]):
+            self.most_from_one = max(self.most_from_one, self.first_out[node])
+            self.first_out[node] += self.first_out[node - 1]
+        for edge in range(tails.shape[0]):
+            self._add(tails[edge], heads[edge], weights[edge], edge)
+            if both_ways:
+                self._add(heads[edge], tails[edge], weights[edge], edge)
+
+    def _add(self, tail: int, head: int, weight: float, edge: int) -> None:
+        arc = self.first_out[tail + 1]
+        self.first_out[tail + 1] = arc + 1
+        self.heads[arc], self.weights[arc], self.edges[arc] = head, weight, edge
+
+
+class Network(Topology):
+    """`points` has three coordinates for each node, or is None. No edge is cheaper than `rate`
+    times its length, so that product never overestimates, whatever the weights' unit."""
+
+    def __init__(
+        self, size: int, tails: Any, heads: Any, weights: Any, directed: bool, points: Any
+    ) -> None:
+        Topology.__init__(self, size, not directed, points is not None)
+        self.tails, self.heads, self.weights = tails, heads, weights
+        self.edge_weights = weights
+        self.out = Arcs(size, tails, heads, weights, not directed)
+        self.back = Arcs(size, heads, tails, weights, False) if directed else self.out
+        self.points = NO_POINTS if points is None else points
+        self.cheapest = weights.min(initial=np.inf)
+        sample = np.sort(weights[:: len(weights) // 1000 + 1])
+        sample = sample[(sample > 0) & (sample < np.inf)]
+        self.typical = sample[len(sample) // 2] if len(sample) else 1.0
+        self.rate = self.usual_rate = 0.0
+        if self.has_distances:
+            self._find_rates(tails, heads)
+
+    def cheapest_step(self) -> float:
+        return self.cheapest if self.cheapest < INF else 0.0
+
+    def typical_step(self) -> float:
+        return self.typical
+
+    def has_weak_heuristic(self) -> bool:
+        # One cheap edge drags every estimate down.
+        return not (self.has_distances and self.rate > 0.3 * self.usual_rate)
+
+    def distance(self, a: int, b: int) -> float:
+        x = self.points[a, 0] - self.points[b, 0]
+        y = self.points[a, 1] - self.points[b, 1]
+        z = self.points[a, 2] - self.points[b, 2]
+        return sqrt(x * x + y * y + z * z)
+
+    def edges_to_parents(self, parents: NDArray[np.intc], backward: bool) -> NDArray[np.intc]:
+        """For each node of a field, the edge between it and its parent."""
+        edges = np.full(parents.shape[0], -1, np.intc)
+        with cython.nogil:
+            for node in range(parents.shape[0]):
+                if parents[node] >= 0 and backward:
+                    edges[node] = self.out.cheapest_edge(node, parents[node])
+                elif parents[node] >= 0:
+                    edges[node] = self.back.cheapest_edge(node, parents[node])
+        return np.asarray(edges)
+
+    def edit_edges(self, caches: Caches, tail: int, head: int, weight: float) -> bool:
+        """Reweigh the edges from `tail` to `head`, under the GIL throughout. False, with nothing
+        changed, if a search is running."""
+        if self.readers:
+            return False
+        edge = self.out.cheapest_edge(tail, head)
+        old = self.edge_weights[edge] if edge >= 0 else INF
+        for arc in range(self.out.first_out[tail], self.out.first_out[tail + 1]):
+            if self.out.heads[arc] == head:
+                self.edge_weights[self.out.edges[arc]] = weight
+        self.out.set_weight(tail, head, weight)
+        self.back.set_weight(head, tail, weight)
+        self.cheapest = min(self.cheapest, weight)
+        if self.has_distances:
+            self._bound_rate(weight, self.distance(tail, head))
+        self.edit_count += 1
+        caches.tell_step(tail, head, old, weight)
+        return True
+
+    def _find_rates(self, tails: NDArray[np.intc], heads: NDArray[np.intc]) -> None:
+        self.rate = INF
+        total_weight = total_length = 0.0
+        for edge in range(tails.shape[0]):
+            weight, length = self.edge_weights[edge], self.distance(tails[edge], heads[edge])
+            self._bound_rate(weight, length)
+            if weight < INF:
+                total_weight += weight
+                total_length += length
+        self.rate = self.rate if self.rate < INF else 0.0
+        self.usual_rate = total_weight / total_length if total_length > 0 else INF
+
+    def _bound_rate(self, weight: float, length: float) -> None:
+        if length > 0:
+            # A little under, so that rounding in the distances cannot tip an estimate over.
+            self.rate = min(self.rate, weight / length * (1 - 1e-9))

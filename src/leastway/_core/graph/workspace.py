@@ -1,0 +1,68 @@
+"""A graph as one thread's searches see it."""
+
+import cython
+
+if not cython.compiled:
+    from leastway._core.base.lists import IntList
+    from leastway._core.base.machine import INF
+    from leastway._core.base.watch import Callbacks
+    from leastway._core.graph.network import Arcs, Network
+    from leastway._core.routing.workspace import Outcome, Workspace
+    from leastway._core.search.heuristic import Heuristic
+    from leastway._core.search.neighbors import Neighbors
+    from leastway._core.search.request import Request
+    from leastway._core.search.topology import Caches
+
+    MOST_GOALS = 16
+
+
+class GraphHeuristic(Heuristic):
+    def __init__(self, network: Network) -> None:
+        self.network = network
+        self.targets = IntList()
+
+    def aim(self, start: int, goals: IntList) -> int:
+        self.targets.size = 0
+        return self.targets.extend(goals)
+
+    def estimate(self, node: int) -> float:
+        if self.network.rate == 0 or self.targets.size > MOST_GOALS:
+            return 0.0
+        return self.network.rate * self.remoteness(node)
+
+    def remoteness(self, node: int) -> float:
+        """The network must have points."""
+        least = INF
+        for at in range(self.targets.size):
+            least = min(least, self.network.distance(node, self.targets.items[at]))
+        return least
+
+
+class GraphSteps(Neighbors):
+    def __init__(self, arcs: Arcs) -> None:
+        self.arcs = arcs
+        Neighbors.__init__(self, self.arcs.most_from_one)
+
+    def list_steps(self, node: int) -> int:
+        count = cython.declare(cython.Py_ssize_t, 0)
+        for arc in range(self.arcs.first_out[node], self.arcs.first_out[node + 1]):
+            self.heads[count] = self.arcs.heads[arc]
+            self.prices[count] = self.arcs.weights[arc]
+            count += self.arcs.weights[arc] < INF
+        return count
+
+
+class GraphWorkspace(Workspace):
+    def __init__(self, network: Network, caches: Caches, callbacks: Callbacks) -> None:
+        self.arcs = network.out
+        forward, backward = GraphSteps(network.out), GraphSteps(network.back)
+        Workspace.__init__(self, caches, callbacks, GraphHeuristic(network), forward, backward)
+
+    def finish(self, request: Request, outcome: Outcome) -> int:
+        """Of parallel arcs a search takes the first of the cheapest, and so does the trail."""
+        outcome.cost = 0.0 if outcome.trail.size else INF
+        for at in range(1, outcome.trail.size):
+            arc = self.arcs.cheapest_arc(outcome.trail.items[at - 1], outcome.trail.items[at])
+            outcome.edges.append(self.arcs.edges[arc])
+            outcome.cost += self.arcs.weights[arc]
+        return 0

@@ -1,0 +1,1 @@
+"""Grids: their cells, steps, estimates, jumps and lines of sight."""

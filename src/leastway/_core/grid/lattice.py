@@ -1,0 +1,167 @@
+"""A grid's geometry: how cells are numbered, which are neighbours and how far apart they lie.
+
+Cells are numbered row by row inside a border of walls, so a step is one addition and never
+leaves the arrays. A 2-D grid is one layer. Immutable.
+"""
+
+import math
+from typing import Any
+
+import cython
+import numpy as np
+
+from leastway._core.grid import moves
+
+if not cython.compiled:
+    from numpy.typing import NDArray
+
+    from leastway._core.base.codes import AVOID, CUT, NEVER
+    from leastway._core.base.lists import IntList
+    from leastway._core.base.machine import INF
+
+
+def padded_shape(shape: tuple[int, ...]) -> tuple[int, ...]:
+    """Rows start on whole bytes of a bitmap. Their odd length in bytes keeps the cells of a
+    column from all competing for the same lines of the cache."""
+    *outer, width = shape
+    return (*[extent + 2 for extent in outer], 8 * ((width + 9) // 8 | 1))
+
+
+class Lattice:
+    """`lengths` has a row of each move's length; one such row for each row of the grid, if its
+    cells differ in size. `hex_axis` is 0 for squares, 1 for shifted rows, 2 for shifted columns;
+    `line_shifts` has a 1 if even such lines are shifted, and then one if odd lines are. A straight
+    leg is measured in the p-norm with p = `norm`.
+
+    A set of axes is a mask: 1 for columns, 2 for rows, 4 for layers.
+    """
+
+    def __init__(
+        self,
+        shape: tuple[int, ...],
+        corners: int,
+        lengths: NDArray[np.float64],
+        spacing: tuple[float, ...],
+        wrap: tuple[bool, ...],
+        hex_axis: int,
+        line_shifts: tuple[int, int],
+        norm: float,
+    ) -> None:
+        self.geometry = lengths, spacing, wrap, hex_axis, line_shifts, norm
+        padded = padded_shape(shape)
+        self.shape = shape
+        self.ndim = len(shape)
+        self.size = math.prod(padded)
+        self.stride = padded[self.ndim - 1]
+        self.plane = padded[self.ndim - 2] * self.stride
+        self.origin = (self.ndim - 2) * self.plane + self.stride + 1
+        flat = 3 - self.ndim
+        self.extent = [1] * flat + list(shape)
+        self.spacing = [1.0] * flat + list(spacing)
+        self.wrap = [False] * flat + list(wrap)
+        self.wraps = any(wrap)
+        self.corners = corners
+        self.hex_axis, self.line_shifts, self.norm = hex_axis, list(line_shifts), norm
+        self.hex_moves = list(moves.hex_moves(hex_axis == 1))
+        self.lengths = lengths
+        self.rows_differ = len(lengths) > 1
+        self.is_plain = self.ndim == 2 and not (self.wraps or hex_axis or self.rows_differ)
+        self.legal_2d = moves.legal_moves(corners)
+        self.straight_3d, diagonals, parts = moves.diagonal_parts(3)
+        self.diagonals_3d = diagonals
+        self.parts_3d = parts
+
+        self.move_count = 27 if self.ndim == 3 else 9
+        self.d_layer, self.d_row, self.d_col = [0] * 27, [0] * 27, [0] * 27
+        self.offset, self.axes = [0] * 27, [0] * 27
+        self.shortest = [INF] * 8
+        for move in range(self.move_count):
+            layer = move // 9 - 1 if self.ndim == 3 else 0
+            row, col = move // 3 % 3 - 1, move % 3 - 1
+            self.d_layer[move], self.d_row[move], self.d_col[move] = layer, row, col
+            self.offset[move] = layer * self.plane + row * self.stride + col
+            axes = 4 * layer * layer + 2 * row * row + col * col
+            self.axes[move] = axes
+            if corners != NEVER or axes & (axes - 1) == 0:
+                for line in range(self.lengths.shape[0]):
+                    self.shortest[axes] = min(self.shortest[axes], self.lengths[line, move])
+
+    def with_corners(self, corners: int) -> "Lattice":
+        """The same cells and numbering, under another rule for diagonal steps."""
+        return Lattice(self.shape, corners, *self.geometry)
+
+    def node_of(self, cell: Any) -> int:
+        """The node of a tuple of Python ints that lies in the grid; -1 for anything else."""
+        if type(cell) is not tuple or len(cell) != self.ndim:
+            return -1
+        place = [0, 0, 0]
+        for axis in range(3 - self.ndim, 3):
+            index = cell[axis + self.ndim - 3]
+            if type(index) is not int or not 0 <= index < self.shape[axis + self.ndim - 3]:
+                return -1
+            place[axis] = index
+        return self.node_at(place[0], place[1], place[2])
+
+    def node_at(self, layer: int, row: int, col: int) -> int:
+        return self.origin + layer * self.plane + row * self.stride + col
+
+    def locate(self, node: int) -> tuple[int, int, int]:
+        rest = node - self.origin
+        layer = rest // self.plane if self.ndim == 3 else 0
+        rest -= layer * self.plane
+        row = rest // self.stride
+        return layer, row, rest - row * self.stride
+
+    def cells_of(self, nodes: IntList) -> NDArray[np.int64]:
+        array = np.empty((nodes.size, self.ndim), np.int64)
+        cells = array
+        if self.ndim == 3:
+            for at in range(nodes.size):
+                cells[at, 0], cells[at, 1], cells[at, 2] = self.locate(nodes.items[at])
+            return array
+        # Multiplying is quicker than dividing, and the half keeps it exact.
+        stride, origin, per_row = self.stride, self.origin, 1.0 / self.stride
+        for at in range(nodes.size):
+            rest = nodes.items[at] - origin
+            row = cython.cast(cython.int, (rest + 0.5) * per_row)
+            cells[at, 0] = row
+            cells[at, 1] = rest - row * stride
+        return array
+
+    def legal_moves(self, block: int, row: int, col: int) -> int:
+        """The moves allowed out of a cell, given the free cells round it."""
+        if self.hex_axis:
+            return block & self.hex_moves[self.shift_of(row, col)]
+        if self.ndim == 2:
+            return self.legal_2d[block]
+        legal = block & self.straight_3d
+        if self.corners == NEVER:
+            return legal
+        if block == (1 << 27) - 1 or self.corners > CUT:
+            return block & ~(1 << 13)
+        for at in range(20):
+            ways = legal & self.parts_3d[at]
+            if ways == self.parts_3d[at] or (ways and self.corners != AVOID):
+                legal |= block & (1 << self.diagonals_3d[at])
+        return legal
+
+    def shift_of(self, row: int, col: int) -> int:
+        """1 if the hex lies in a line that is shifted by half a cell, else 0."""
+        return self.line_shifts[(row if self.hex_axis == 1 else col) & 1]
+
+    def touches_seam(self, layer: int, row: int, col: int) -> bool:
+        return (
+            (self.wrap[0] and (layer == 0 or layer == self.extent[0] - 1))
+            or (self.wrap[1] and (row == 0 or row == self.extent[1] - 1))
+            or (self.wrap[2] and (col == 0 or col == self.extent[2] - 1))
+        )
+
+    def wrapped_neighbor(self, layer: int, row: int, col: int, move: int) -> int:
+        return self.node_at(
+            self._wrapped(0, layer + self.d_layer[move]),
+            self._wrapped(1, row + self.d_row[move]),
+            self._wrapped(2, col + self.d_col[move]),
+        )
+
+    def _wrapped(self, axis: int, index: int) -> int:
+        return (index + self.extent[axis]) % self.extent[axis] if self.wrap[axis] else index

@@ -1,0 +1,99 @@
+cimport cython
+
+from leastway._core.base.codes cimport EAST, FLOAT32, FLOAT64, NEVER, SOUTH, SOUTH_EAST, UNREAD
+from leastway._core.base.machine cimport INF, floor
+from leastway._core.grid.lattice cimport Lattice
+from leastway._core.search.topology cimport Caches, Topology
+
+
+@cython.final
+cdef class Links:
+    cdef int[::1] tails, heads
+    cdef double[::1] costs
+    cdef readonly Py_ssize_t count
+    cdef double cheapest
+    cdef Links back
+    cdef bint two_way
+
+    @cython.locals(low=Py_ssize_t)
+    cdef Py_ssize_t first_from(self, int node) noexcept nogil
+    @cython.locals(link=Py_ssize_t)
+    cpdef double price(self, int tail, int head) noexcept nogil
+
+
+@cython.final
+cdef class Terrain(Topology):
+    cdef readonly Lattice lattice
+    cdef readonly object free_array, cost_array
+    cdef unsigned char[::1] free
+    cdef float[::1] costs32
+    cdef double[::1] costs64
+    cdef const double[:, ::1] weights
+    cdef bint is_float32, has_fair_steps
+    cdef readonly bint takes_mean
+    cdef readonly double even_cost, cheapest, typical
+    cdef double shortest_step
+    cdef Py_ssize_t even_cells, odd_cells
+    cdef double[8] rounded_by_axes
+    cdef double[27] rounded_prices
+    cdef readonly Links links
+
+    # The bodies below stand here so that the hot loops of other modules can inline them.
+
+    cdef inline int is_free(self, Py_ssize_t node) noexcept nogil:
+        return (self.free[node >> 3] >> (node & 7)) & 1
+
+    cdef inline double cost_at(self, Py_ssize_t node) noexcept nogil:
+        """The cost of a free cell."""
+        if self.odd_cells == 0:
+            return self.even_cost
+        return self.costs32[node] if self.is_float32 else self.costs64[node]
+
+    cdef inline bint is_even(self) noexcept nogil:
+        """Whether a move has one price everywhere, and that is above 0."""
+        return self.odd_cells == 0 and self.even_cost > 0 and not self.lattice.rows_differ
+
+    # The price of a step. Ask for `head_source` once, for `step_base` once for each tail, and for
+    # `step_price` once for each step. A loop that passes a constant source has no branch on it.
+
+    cdef inline int head_source(self, bint backward) noexcept nogil:
+        """A backward search meets first the cell that is entered. On even ground that will do."""
+        if self.odd_cells == 0 or (backward and not self.takes_mean):
+            return UNREAD
+        return FLOAT32 if self.is_float32 else FLOAT64
+
+    cdef inline double step_base(self, Py_ssize_t tail, int source) noexcept nogil:
+        """The tail's cost counts once under the mean rule, and once more for an unread head."""
+        cdef int times = (source == UNREAD) + self.takes_mean
+        return times * self.cost_at(tail) if times else 0.0
+
+    cdef inline double step_price(
+        self, Py_ssize_t line, Py_ssize_t move, double base, Py_ssize_t head, int source
+    ) noexcept nogil:
+        if source != UNREAD:
+            base += self.costs32[head] if source == FLOAT32 else self.costs64[head]
+        return self.weights[line, move] * base
+
+    cpdef double even_price(self, int move) noexcept nogil
+    cpdef double read(self, int node) noexcept nogil
+    cdef bint has_walls(self) noexcept nogil
+    cpdef bint has_canonical_paths(self) noexcept nogil
+
+    cpdef bint differs(self, const int[::1] nodes, const double[::1] costs) noexcept
+    cpdef bint edit_cell(self, Caches caches, int node, double cost) except -1
+    @cython.locals(leaving_even=Py_ssize_t)
+    cpdef bint edit_cells(self, Caches caches, const int[::1] nodes, const double[::1] costs) except -1
+    @cython.locals(tail=int, head=int)
+    cpdef bint edit_links(self, Caches caches, Links links, list changed) except -1
+    @cython.locals(old=double)
+    cdef int _write(self, Caches caches, int node, double cost) except -1
+    cdef void _count(self, double cost, int change) noexcept
+    cdef int _is_even_cell(self, int node) noexcept
+    cdef bint _can_hold(self, double cost) noexcept
+    cdef _survey(self)
+    cdef _hold(self, costs)
+    @cython.locals(lattice=Lattice, grain=double, axes=int, move=int)
+    cdef _round_prices(self)
+
+
+cpdef write_walls(unsigned char[::1] free, const int[::1] nodes, const double[::1] costs)

@@ -1,0 +1,282 @@
+"""A grid's content: which cells are free, what they cost, and the links between them."""
+
+import math
+from typing import Any
+
+import cython
+import numpy as np
+
+if not cython.compiled:
+    from collections.abc import Callable
+
+    from numpy.typing import NDArray
+
+    from leastway._core.base.codes import EAST, NEVER, SOUTH, SOUTH_EAST, UNREAD
+    from leastway._core.base.machine import INF, floor
+    from leastway._core.grid.lattice import Lattice
+    from leastway._core.search.topology import Caches, Topology
+
+NO_FLOATS, NO_DOUBLES = np.empty(0, np.float32), np.empty(0, np.float64)
+
+
+class Links:
+    """One-way links, sorted by tail. Immutable.
+
+    `back` holds them turned round, and `two_way` says that each has a partner that leads back.
+    """
+
+    def __init__(self, tails: Any, heads: Any, costs: Any, has_back: bool = True) -> None:
+        order = np.argsort(tails, kind="stable")
+        self.tails = np.asarray(tails, np.intc)[order]
+        self.heads = np.asarray(heads, np.intc)[order]
+        self.costs = np.asarray(costs, np.float64)[order]
+        self.count = len(order)
+        self.cheapest = np.min(costs, initial=np.inf)
+        if has_back:
+            self.back = Links(heads, tails, costs, False)
+            self.two_way = np.array_equal(_pairs(tails, heads), _pairs(heads, tails))
+
+    def arrays(self) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
+        return np.asarray(self.tails), np.asarray(self.heads), np.asarray(self.costs)
+
+    def first_from(self, node: int) -> int:
+        """The position of the first link whose tail is not below `node`."""
+        low, high = 0, self.count
+        while low < high:
+            middle = (low + high) >> 1
+            if self.tails[middle] < node:
+                low = middle + 1
+            else:
+                high = middle
+        return low
+
+    def price(self, tail: int, head: int) -> float:
+        """Inf if no link leads from one to the other."""
+        link = self.first_from(tail)
+        while link < self.count and self.tails[link] == tail:
+            if self.heads[link] == head:
+                return self.costs[link]
+            link += 1
+        return INF
+
+
+def _pairs(tails: Any, heads: Any) -> NDArray[np.int64]:
+    return np.sort(np.asarray(tails, np.int64) << 32 | np.asarray(heads, np.int64))
+
+
+NO_LINKS = Links([], [], [])
+
+
+class Terrain(Topology):
+    """`free` has a bit for each node, lowest first, and 8 spare bytes. `costs` has a float32 or
+    float64 for each node, inf for walls; it is None if every free cell costs `even_cost`.
+
+    At least one cell costs `even_cost`, if any is free. `odd_cells` counts the free cells that cost
+    something else. A step's `weights` are its length, halved under the mean rule.
+    """
+
+    if not cython.compiled:  # these are written in the .pxd
+        is_free: "Callable[[int], int]"
+        cost_at: "Callable[[int], float]"
+        is_even: "Callable[[], bool]"
+        head_source: "Callable[[bool], int]"
+        step_base: "Callable[[int, int], float]"
+        step_price: "Callable[[int, int, float, int, int], float]"
+
+    cheapest: float
+
+    def __init__(
+        self,
+        lattice: Lattice,
+        free: NDArray[np.uint8],
+        costs: NDArray[Any] | None,
+        even_cost: float,
+        takes_mean: bool,
+        links: Links,
+    ) -> None:
+        self.lattice, self.links = lattice, links
+        Topology.__init__(self, self.lattice.size, self.links.two_way, True)
+        self.free = self.free_array = free
+        self.even_cost, self.takes_mean = even_cost, takes_mean
+        self.weights = self.lattice.lengths
+        if takes_mean:
+            self.weights = np.multiply(self.lattice.lengths, 0.5)
+        self._hold(costs)
+        self._survey()
+        self._round_prices()
+
+    def with_corners(self, corners: int, keeps_costs: bool) -> "Terrain":
+        """Under another rule for diagonals. It shares these arrays, so an edit outdates it."""
+        costs, even_cost = (self.cost_array, self.even_cost) if keeps_costs else (None, 1.0)
+        lattice = self.lattice.with_corners(corners)
+        return Terrain(lattice, self.free_array, costs, even_cost, self.takes_mean, self.links)
+
+    def is_open(self, node: int) -> bool:
+        return self.is_free(node)  # type: ignore[return-value]
+
+    def even_price(self, move: int) -> float:
+        """The exact price of a move, where the ground is even."""
+        return self.step_price(0, move, self.step_base(0, UNREAD), 0, UNREAD)
+
+    def read(self, node: int) -> float:
+        return self.cost_at(node) if self.is_free(node) else INF
+
+    def has_walls(self) -> bool:
+        """For a terrain with costs."""
+        cells = self.lattice.extent[0] * self.lattice.extent[1] * self.lattice.extent[2]
+        return self.even_cells + self.odd_cells < cells
+
+    def has_even_ground(self) -> bool:
+        return self.is_even()
+
+    def has_canonical_paths(self) -> bool:
+        """Whether jump point search applies."""
+        return (
+            self.is_even()
+            and self.lattice.is_plain
+            and self.has_fair_steps
+            and not self.links.count
+        )
+
+    def cheapest_step(self) -> float:
+        return min(self.cheapest * self.shortest_step, self.links.cheapest)
+
+    def typical_step(self) -> float:
+        return self.typical * self.shortest_step
+
+    def differs(self, nodes: NDArray[np.intc], costs: NDArray[np.float64]) -> bool:
+        """Whether writing these costs would change anything."""
+        at = 0
+        while at < nodes.shape[0] and self.read(nodes[at]) == costs[at]:
+            at += 1
+        return at < nodes.shape[0]
+
+    # Edits in place. Each holds the GIL from its check to its end, so no search can begin halfway.
+    # False means that nothing was changed, and that the caller must edit a copy instead.
+
+    def edit_cell(self, caches: Caches, node: int, cost: float) -> bool:
+        if self.readers or not self._can_hold(cost) or self.even_cells <= self._is_even_cell(node):
+            return False
+        self._write(caches, node, cost)
+        return True
+
+    def edit_cells(
+        self, caches: Caches, nodes: NDArray[np.intc], costs: NDArray[np.float64]
+    ) -> bool:
+        leaving_even = 0
+        for at in range(nodes.shape[0]):
+            if not self._can_hold(costs[at]):
+                return False
+            leaving_even += self._is_even_cell(nodes[at])
+        if self.readers or self.even_cells <= leaving_even:
+            return False
+        for at in range(nodes.shape[0]):
+            self._write(caches, nodes[at], costs[at])
+        return True
+
+    def edit_links(self, caches: Caches, links: Links, changed: list[tuple[int, int]]) -> bool:
+        """`changed` has the tail and head of each link that differs from the present ones."""
+        if self.readers:
+            return False
+        for tail, head in changed:
+            caches.tell_step(tail, head, self.links.price(tail, head), links.price(tail, head))
+        self.links, self.two_way = links, links.two_way
+        self.edit_count += 1
+        return True
+
+    def _write(self, caches: Caches, node: int, cost: float) -> int:
+        old = self.read(node)
+        if old == cost:
+            return 0
+        if self.cost_array is not None:
+            self._count(old, -1)
+            self._count(cost, 1)
+            if self.is_float32:
+                self.costs32[node] = cost
+            else:
+                self.costs64[node] = cost
+            self.cheapest = min(self.cheapest, cost) if self.odd_cells else self.even_cost
+        if (old < INF) != (cost < INF):
+            self.free[node >> 3] ^= 1 << (node & 7)
+        self.edit_count += 1
+        return caches.tell_cell(node, old, cost)
+
+    def _count(self, cost: float, change: int) -> None:
+        if cost == self.even_cost:
+            self.even_cells += change
+        elif cost < INF:
+            self.odd_cells += change
+
+    def _is_even_cell(self, node: int) -> int:
+        return self.cost_array is not None and self.read(node) == self.even_cost
+
+    def _can_hold(self, cost: float) -> bool:
+        if self.cost_array is None:
+            return cost == self.even_cost or cost == INF
+        return (
+            not self.is_float32
+            or cost == INF
+            or (cost < 3e38 and cython.cast(cython.float, cost) == cost)
+        )
+
+    def _survey(self) -> None:
+        self.even_cells, self.odd_cells = self.size, 0
+        self.cheapest = self.typical = self.even_cost
+        if self.cost_array is not None:
+            costs = self.cost_array
+            least = costs.min()
+            self.cheapest = self.typical = self.even_cost = least if least < INF else 1.0
+            self.even_cells = int(np.count_nonzero(costs == least)) if least < INF else 0
+            self.odd_cells = int(np.count_nonzero(costs < INF)) - self.even_cells
+            if self.odd_cells:
+                sample = np.sort(costs[:: len(costs) // 2000 | 1])
+                sample = sample[(sample > 0) & (sample < INF)]
+                self.typical = sample[len(sample) // 2] if len(sample) else self.even_cost
+            else:
+                self._hold(None)
+
+    def _hold(self, costs: NDArray[Any] | None) -> None:
+        self.cost_array = costs
+        self.is_float32 = costs is not None and costs.dtype == np.float32
+        self.costs32: Any = costs if self.is_float32 else NO_FLOATS
+        self.costs64 = costs if costs is not None and not self.is_float32 else NO_DOUBLES
+
+    def _round_prices(self) -> None:
+        """Round each step's price to 32 bits, so that sums are exact and equal routes tie."""
+        lattice = self.lattice
+        self.shortest_step = INF
+        for axes in range(1, 8):
+            self.shortest_step = min(self.shortest_step, lattice.shortest[axes])
+        grain = math.ldexp(1.0, max(math.frexp(self.shortest_step * self.even_cost)[1] - 33, -1000))
+        self.rounded_by_axes = [INF] * 8
+        for axes in range(1, 8):
+            if lattice.shortest[axes] < INF:
+                self.rounded_by_axes[axes] = (
+                    floor(lattice.shortest[axes] * self.even_cost / grain + 0.5) * grain
+                )
+
+        across, down = lattice.lengths[0, EAST], lattice.lengths[0, SOUTH]
+        self.has_fair_steps = lattice.is_plain and 1 / 64.0 <= across / down <= 64
+        if self.has_fair_steps and lattice.corners != NEVER:
+            self.has_fair_steps = (
+                max(across, down) <= lattice.lengths[0, SOUTH_EAST] <= across + down
+            )
+        if self.has_fair_steps and lattice.corners != NEVER:
+            # Where a diagonal ties with one straight step or with two, one grain breaks the tie:
+            # paths then do not zigzag, and the pruning rules of jump point search hold.
+            across, down = self.rounded_by_axes[1], self.rounded_by_axes[2]
+            diagonal = max(self.rounded_by_axes[3], max(across, down) + grain)
+            self.rounded_by_axes[3] = min(diagonal, across + down - grain)
+
+        self.rounded_prices = [0.0] * 27
+        for move in range(lattice.move_count):
+            self.rounded_prices[move] = self.rounded_by_axes[lattice.axes[move]]
+
+
+def write_walls(
+    free: NDArray[np.uint8], nodes: NDArray[np.intc], costs: NDArray[np.float64]
+) -> None:
+    """Set the bits of `free` as these costs say. Of two costs for one node, the later holds."""
+    for at in range(nodes.shape[0]):
+        if ((free[nodes[at] >> 3] >> (nodes[at] & 7)) & 1) != (costs[at] < INF):
+            free[nodes[at] >> 3] ^= 1 << (nodes[at] & 7)

@@ -1,0 +1,117 @@
+"""A grid as one thread's searches see it."""
+
+import cython
+
+if not cython.compiled:
+    from leastway._core.base.lists import IntList
+    from leastway._core.base.machine import INF, sqrt
+    from leastway._core.base.watch import Callbacks
+    from leastway._core.grid.heuristic import GridHeuristic
+    from leastway._core.grid.jumps import Jumps
+    from leastway._core.grid.steps import GridSteps
+    from leastway._core.grid.stops import Stops
+    from leastway._core.grid.straighten import Straightener
+    from leastway._core.grid.terrain import Terrain
+    from leastway._core.routing.workspace import Outcome, Workspace
+    from leastway._core.search.best_first import Expander, StepExpander
+    from leastway._core.search.request import Request
+    from leastway._core.search.topology import Caches
+
+
+class GridWorkspace(Workspace):
+    """Its expanders and its heuristic give even ground rounded prices, so that equal routes tie."""
+
+    def __init__(self, terrain: Terrain, caches: Caches, callbacks: Callbacks) -> None:
+        self.terrain, self.lattice = terrain, terrain.lattice
+        self.straightener = Straightener(terrain)
+        self.jumps: Jumps = None  # type: ignore[assignment]
+        forward, backward = GridSteps(terrain, False, False), GridSteps(terrain, True, False)
+        Workspace.__init__(self, caches, callbacks, GridHeuristic(terrain, True), forward, backward)
+
+    def new_expander(self, backward: bool) -> Expander:
+        return StepExpander(GridSteps(self.terrain, backward, True))
+
+    def prefers_straight(self, request: Request) -> bool:
+        return not (self.terrain.is_even() and self.may_straighten(request))
+
+    def sweep_pays(self, start: int, goals: IntList) -> bool:
+        cython.declare(radius=cython.int)
+        layer, row, col = self.lattice.locate(start)
+        radius = 0
+        for at in range(goals.size):
+            goal = self.lattice.locate(goals.items[at])
+            radius = max(radius, abs(goal[0] - layer), abs(goal[1] - row), abs(goal[2] - col))
+        cells = 1.0
+        for axis in range(3):
+            cells *= min(2.0 * radius, self.lattice.extent[axis])
+        return 64 * cells >= self.terrain.size
+
+    def list_nearest_free(self, start: int, goals: IntList, found: IntList) -> bool:
+        """Look in ever larger boxes round the goal."""
+        if self.lattice.wraps or self.lattice.hex_axis:
+            return False
+        self.heuristic.aim(start, goals)
+        layer, row, col = self.lattice.locate(goals.items[0])
+        cell_size = min(self.lattice.spacing[1], self.lattice.spacing[2])
+        if self.lattice.ndim == 3:
+            cell_size = min(cell_size, self.lattice.spacing[0])
+        reach, least = 1, INF
+        while reach <= (128 if self.lattice.ndim == 2 else 16):
+            found.size = 0
+            for z in range(max(layer - reach, 0), min(layer + reach + 1, self.lattice.extent[0])):
+                for y in range(max(row - reach, 0), min(row + reach + 1, self.lattice.extent[1])):
+                    for x in range(
+                        max(col - reach, 0), min(col + reach + 1, self.lattice.extent[2])
+                    ):
+                        node = self.lattice.node_at(z, y, x)
+                        gap = self.heuristic.remoteness(node) if self.terrain.is_free(node) else INF
+                        if gap < least * (1 - 1e-13):
+                            least, found.size = gap, 0
+                        if gap < INF and gap <= least * (1 + 1e-13):
+                            found.append(node)
+            if sqrt(least) < (reach + 0.5) * cell_size:  # so nothing outside the box is as near
+                return True
+            reach *= 2
+        return False
+
+    def finish(self, request: Request, outcome: Outcome) -> int:
+        if outcome.trail.size == 0:
+            return 0
+        if self.may_straighten(request):
+            return self.draw(outcome, True)
+        return self._price(outcome)
+
+    def draw(self, outcome: Outcome, straighten: bool) -> int:
+        """Finish a trail that is not empty, and on even ground may hold only its turns."""
+        self.straightener.draw(outcome.trail, straighten)
+        if self.terrain.odd_cells:
+            return self._price(outcome)
+        outcome.cost = self.straightener.drawn_cost()
+        return 0
+
+    def may_straighten(self, request: Request) -> bool:
+        # A traced path is left as found, so that it follows the parents in the trace. So is
+        # one over ground that costs nothing, where a line could cross another part of the path.
+        return (
+            self.lattice.is_plain
+            and self.terrain.links.count == 0
+            and self.terrain.cheapest > 0
+            and not request.is_traced
+        )
+
+    def need_jumps(self) -> int:
+        """Make sure of `jumps`."""
+        if self.jumps is None:
+            self._make_jumps()
+        return 0
+
+    def _make_jumps(self) -> int:
+        self.jumps = Jumps(self.terrain, self.caches.need(Stops))
+        return 0
+
+    def _price(self, outcome: Outcome) -> int:
+        outcome.cost = 0.0
+        for at in range(1, outcome.trail.size):
+            tail, head = outcome.trail.items[at - 1], outcome.trail.items[at]
+            outcome.cost += self.forward.price_between(tail, head)
+        return 0

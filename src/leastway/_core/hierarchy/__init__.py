@@ -1,0 +1,1 @@
+"""Contraction hierarchies, of a graph's nodes or of a grid's subgoals."""

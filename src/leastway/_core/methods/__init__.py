@@ -1,0 +1,1 @@
+"""The ways to answer a request, one to a file. `lists.py` says in which order they are tried."""

@@ -1,0 +1,45 @@
+"""Canonical A* on even 2-D ground: of all the reorderings of a path, it follows only one."""
+
+import cython
+
+if not cython.compiled:
+    from leastway._core.base.codes import ASTAR, AUTO
+    from leastway._core.base.lists import IntList
+    from leastway._core.grid.workspace import GridWorkspace
+    from leastway._core.methods.best_first import BestFirst
+    from leastway._core.routing.method import Method
+    from leastway._core.routing.workspace import Outcome
+    from leastway._core.search.heuristic import Heuristic
+    from leastway._core.search.request import Request, is_plain
+
+
+class CanonicalAStar(BestFirst):
+    def __init__(
+        self, workspace: GridWorkspace, rest: Method, heuristic: Heuristic | None = None
+    ) -> None:
+        BestFirst.__init__(self, workspace, rest, heuristic)
+        self.grid = workspace
+
+    def fits(self, request: Request, goals: IntList) -> bool:
+        return (
+            request.algorithm in (AUTO, ASTAR)
+            and is_plain(request)
+            and self.grid.terrain.has_canonical_paths()
+        )
+
+    def run(self, request: Request, goals: IntList, outcome: Outcome) -> int:
+        self.aim_jumps(request, goals, False)
+        self.begin(request, goals, outcome, self.grid.terrain.rounded_by_axes[1] / 256)
+        status = self.search(self.grid.jumps, request, outcome)
+        self.grid.finish(request, outcome)
+        outcome.ends_closest = True
+        return status
+
+    def aim_jumps(self, request: Request, goals: IntList, leaps: bool) -> int:
+        self.grid.need_jumps()
+        self.grid.jumps.aim(
+            goals.items[0] if goals.size else request.start,
+            leaps,
+            request.has_heuristic or goals.size != 1 or self.heuristic is not self.grid.heuristic,
+        )
+        return 0

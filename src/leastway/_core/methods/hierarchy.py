@@ -1,0 +1,43 @@
+"""A query of a prepared graph's contraction hierarchy."""
+
+import cython
+
+if not cython.compiled:
+    from leastway._core.base.codes import AUTO, FOUND, NO_LIMIT, RUNNING, UNREACHABLE
+    from leastway._core.base.lists import IntList
+    from leastway._core.base.machine import INF
+    from leastway._core.hierarchy.query import HierarchyQuery
+    from leastway._core.routing.method import Method
+    from leastway._core.routing.workspace import Outcome, Workspace
+    from leastway._core.search.request import Request, has_budget, is_plain
+
+
+class HierarchySearch(Method):
+    def __init__(
+        self, workspace: Workspace, rest: Method, query: HierarchyQuery, name: str = "hierarchy"
+    ) -> None:
+        Method.__init__(self, workspace, rest, name)
+        self.query, self.needs_index = query, True
+
+    def fits(self, request: Request, goals: IntList) -> bool:
+        """A hierarchy takes no estimate and cannot stop halfway. With a table it has no need to."""
+        if request.algorithm != AUTO or not is_plain(request) or request.max_expansions < NO_LIMIT:
+            return False
+        has_core = cython.declare(cython.bint)
+        has_core = self.query.forward.core_start < self.query.ranks.shape[0]
+        if has_core and not self.query.table_before.shape[0]:
+            return not has_budget(request)
+        return request.timeout == INF or not self.workspace.watch.poll()
+
+    def run(self, request: Request, goals: IntList, outcome: Outcome) -> int:
+        status = self.consult(request.start, goals, request.wants_trail, outcome)
+        return self.rest.solve(request, goals, outcome) if status == RUNNING else status
+
+    def consult(self, start: int, goals: IntList, unpacks: bool, outcome: Outcome) -> int:
+        """RUNNING if the index gives no path that it can unpack, as a forged one might not."""
+        outcome.is_from_hierarchy = True
+        outcome.cost = self.query.find(start, goals)
+        outcome.expanded += self.query.expanded
+        if outcome.cost == INF:
+            return UNREACHABLE
+        return FOUND if not unpacks or self.query.unpack(start, outcome.trail) else RUNNING

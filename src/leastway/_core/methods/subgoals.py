@@ -1,0 +1,56 @@
+"""A query of the hierarchy over the corners of a prepared grid with even ground."""
+
+import cython
+
+if not cython.compiled:
+    from leastway._core.base.codes import JPS, LIMIT, RUNNING
+    from leastway._core.base.lists import IntList
+    from leastway._core.grid.lattice import Lattice
+    from leastway._core.grid.workspace import GridWorkspace
+    from leastway._core.hierarchy.subgoals import SubgoalQuery
+    from leastway._core.methods.hierarchy import HierarchySearch
+    from leastway._core.routing.method import Method
+    from leastway._core.routing.workspace import Outcome
+    from leastway._core.search.request import Request, copy_of
+
+
+class SubgoalSearch(HierarchySearch):
+    """On a trip of up to `short_trip` rows and columns it first tries `few_jumps` jumps."""
+
+    def __init__(
+        self,
+        workspace: GridWorkspace,
+        rest: Method,
+        query: SubgoalQuery,
+        short_trip: int,
+        few_jumps: int,
+    ) -> None:
+        HierarchySearch.__init__(self, workspace, rest, query, "subgoals")
+        self.lattice: Lattice = workspace.terrain.lattice
+        self.short_trip, self.few_jumps = short_trip, few_jumps
+
+    def fits(self, request: Request, goals: IntList) -> bool:
+        # With `closest`, walls count among the goals.
+        if request.closest and goals.size > 1:
+            return False
+        return HierarchySearch.fits(self, request, goals)
+
+    def run(self, request: Request, goals: IntList, outcome: Outcome) -> int:
+        if self._is_short_trip(request.start, goals):
+            # A few jumps often settle it, for less than it takes to enter the hierarchy.
+            trial = copy_of(request)
+            trial.algorithm, trial.max_expansions = JPS, self.few_jumps
+            if self.rest.solve(trial, goals, outcome) != LIMIT:
+                return outcome.status
+            outcome.restart(self.algorithm)
+        status = self.consult(request.start, goals, True, outcome)
+        if status == RUNNING:
+            return self.rest.solve(request, goals, outcome)
+        self.workspace.finish(request, outcome)
+        return status
+
+    def _is_short_trip(self, start: int, goals: IntList) -> bool:
+        if self.short_trip == 0 or goals.size != 1:
+            return False
+        here, there = self.lattice.locate(start), self.lattice.locate(goals.items[0])
+        return max(abs(here[1] - there[1]), abs(here[2] - there[2])) <= self.short_trip

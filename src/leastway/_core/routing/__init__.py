@@ -1,0 +1,1 @@
+"""What runs a query: the router, its workspace and the pool that lends them."""

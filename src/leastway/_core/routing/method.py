@@ -1,0 +1,69 @@
+"""What every method offers, and how a map's list of them is tried in order."""
+
+import cython
+
+if not cython.compiled:
+    from collections.abc import Callable, Sequence
+
+    from leastway._core.base.codes import FOUND, LIMIT
+    from leastway._core.base.lists import IntList
+    from leastway._core.routing.workspace import Outcome, Workspace
+    from leastway._core.search.request import Request, is_too_dear
+
+# What `algorithm=` takes, in the order of codes.pxd.
+ALGORITHMS = ("auto", "astar", "dijkstra", "bidirectional", "jps")
+# What `path.algorithm` may say, by number. A method with a name of its own adds it here.
+ALGORITHM_NAMES = list(ALGORITHMS)
+
+
+class Method:
+    """One way to answer a request, in one thread. A subclass supplies `fits` and `run`.
+
+    `rest` is the next method of the list, and stands for all that follow. A method may hand it the
+    request, or a changed copy. The last one has no `rest`, and must fit every request.
+    """
+
+    def __init__(self, workspace: Workspace, rest: "Method", name: str) -> None:
+        self.workspace, self.rest = workspace, rest
+        if name not in ALGORITHM_NAMES:
+            ALGORITHM_NAMES.append(name)
+        self.algorithm = ALGORITHM_NAMES.index(name)
+        self.needs_index = False
+
+    def fits(self, request: Request, goals: IntList) -> bool:
+        """Whether it honours every option, and is the one to run unless an earlier one fits."""
+        raise NotImplementedError
+
+    def run(self, request: Request, goals: IntList, outcome: Outcome) -> int:
+        """Write the trail and its cost to the empty outcome, add to `expanded`, and return the
+        status. The start is open. There may be no goals, and with `closest` they may be walls."""
+        raise NotImplementedError
+
+    def algorithm_for(self, request: Request, goals: IntList) -> int:
+        """The number of the name that it runs under."""
+        return self.algorithm
+
+    def choose(self, request: Request, goals: IntList) -> int:
+        """The algorithm that `solve` would run."""
+        if self.fits(request, goals):
+            return self.algorithm_for(request, goals)
+        return self.rest.choose(request, goals)
+
+    def solve(self, request: Request, goals: IntList, outcome: Outcome) -> int:
+        """Run the first method that fits, from this one on, and hold it to `max_cost`."""
+        if not self.fits(request, goals):
+            return self.rest.solve(request, goals, outcome)
+        outcome.restart(self.algorithm_for(request, goals))
+        outcome.status = self.run(request, goals, outcome)
+        if outcome.status == FOUND and is_too_dear(request, outcome.cost):
+            outcome.restart(outcome.algorithm)
+            outcome.status = LIMIT
+        return outcome.status
+
+
+def chained(workspace: Workspace, makers: "Sequence[Callable[..., Method]]") -> Method:
+    """The first of the methods. Each is made by `maker(workspace, rest)`."""
+    first: Method = None  # type: ignore[assignment]
+    for maker in reversed(makers):
+        first = maker(workspace, first)
+    return first

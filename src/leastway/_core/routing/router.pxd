@@ -1,0 +1,48 @@
+cimport cython
+
+from leastway._core.base.codes cimport (
+    ASTAR, AUTO, BLOCKED, DIJKSTRA, FOUND, JPS, NO_LIMIT, RUNNING, UNREACHABLE,
+)
+from leastway._core.base.lists cimport IntList
+from leastway._core.base.machine cimport INF
+from leastway._core.routing.method cimport Method, chained
+from leastway._core.routing.workspace cimport Outcome, Workspace
+from leastway._core.search.request cimport Request, calls_python, copy_of, has_budget, is_plain
+from leastway._core.search.topology cimport Topology
+
+
+@cython.final
+cdef class Options:
+    cdef Request request
+    cdef object heuristic, tracer
+
+
+@cython.final
+cdef class Router:
+    cdef readonly Workspace workspace
+    cdef Method methods
+    cdef Outcome outcome
+    cdef IntList goals, nearest_free
+
+    cpdef Outcome route(self, Options options, int start, int goal)
+    cpdef Outcome route_to_nearest(self, Options options, int start, const int[::1] goals)
+    cpdef Outcome explore(self, Options options, int start)
+    cdef Request request_for(self, Options options, int start) noexcept
+    cdef Outcome _answer_released(self, Request request)
+    @cython.locals(is_refused=bint)
+    cdef int answer(self, Request request) except -1 nogil
+    @cython.locals(status=int)
+    cdef int _refusal(self, int start) noexcept nogil
+    cdef int _approach(self, Request request, bint is_refused) except -1 nogil
+    cdef bint _stop_beside_wall(self, Request request) except -1 nogil
+
+
+@cython.final
+cdef class Pool:
+    cdef Topology topology
+    cdef object make_router
+    cdef list idle
+
+    @cython.locals(router=Router)
+    cpdef Router borrow(self)
+    cpdef give_back(self, Router router)

@@ -1,0 +1,220 @@
+"""Answers one thread's requests on one map: what holds whichever method runs.
+
+A router refuses what needs no search, hands the rest to its methods, falls back on the closest
+node, and labels the region that a failed search has covered. A pool lends routers to threads.
+"""
+
+import cython
+
+if not cython.compiled:
+    from collections.abc import Callable, Sequence
+    from typing import TypeVar
+
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from leastway._core.base.codes import (
+        ASTAR,
+        AUTO,
+        BLOCKED,
+        DIJKSTRA,
+        FOUND,
+        JPS,
+        NO_LIMIT,
+        RUNNING,
+        UNREACHABLE,
+    )
+    from leastway._core.base.lists import IntList
+    from leastway._core.base.machine import INF
+    from leastway._core.routing.method import Method, chained
+    from leastway._core.routing.workspace import Outcome, Workspace
+    from leastway._core.search.request import Request, calls_python, copy_of, has_budget, is_plain
+    from leastway._core.search.topology import Topology
+
+    Kind = TypeVar("Kind", bound=Method)
+
+STATUS_NAMES = ("found", "unreachable", "blocked", "limit")  # in the order of codes.pxd
+
+
+class Options:
+    """Makes requests: all of one but its start, and the functions that a struct cannot hold.
+
+    Immutable. The algorithm must fit the map and the other options.
+    """
+
+    request: Request
+
+    def __init__(
+        self,
+        algorithm: int = AUTO,
+        weight: float = 1.0,
+        max_cost: float = INF,
+        max_expansions: float = INF,
+        timeout: float = INF,
+        closest: bool = False,
+        any_angle: bool = False,
+        turn_cost: float = 0.0,
+        heuristic: "Callable[[int], float] | None" = None,
+        tracer: "Callable[[bool, int, int, float, float, int, bool], object] | None" = None,
+    ) -> None:
+        self.heuristic, self.tracer = heuristic, tracer
+        self.request.algorithm, self.request.weight = algorithm, weight
+        self.request.max_cost, self.request.timeout = max_cost, timeout
+        self.request.max_expansions = int(max_expansions) if max_expansions < NO_LIMIT else NO_LIMIT
+        self.request.closest, self.request.any_angle = closest, any_angle
+        self.request.turn_cost = turn_cost
+        self.request.has_heuristic = heuristic is not None
+        self.request.is_traced = tracer is not None
+        self.request.wants_trail = True
+
+
+DEFAULTS = Options()
+
+
+class Router:
+    def __init__(self, workspace: Workspace, makers: "Sequence[Callable[..., Method]]") -> None:
+        self.workspace = workspace
+        self.methods = chained(self.workspace, makers)
+        self.outcome = Outcome()
+        self.goals, self.nearest_free = IntList(), IntList()
+
+    def method(self, kind: "type[Kind]") -> "Kind":
+        """Its method of that class, for work other than a path."""
+        method = self.methods
+        while method is not None:
+            if isinstance(method, kind):
+                return method
+            method = method.rest
+        raise LookupError(kind)
+
+    def route(self, options: Options, start: int, goal: int) -> Outcome:
+        self.goals.size = 0
+        self.goals.append(goal)
+        return self._answer_released(self.request_for(options, start))
+
+    def route_to_nearest(self, options: Options, start: int, goals: NDArray[np.intc]) -> Outcome:
+        self.goals.size = 0
+        for at in range(goals.shape[0]):
+            if options.request.closest or self.workspace.topology.is_open(goals[at]):
+                self.goals.append(goals[at])
+        if goals.shape[0] and self.goals.size == 0:
+            self.goals.append(goals[0])  # all are blocked, and the answer must say so
+        return self._answer_released(self.request_for(options, start))
+
+    def explore(self, options: Options, start: int) -> Outcome:
+        """For a map that knows a goal only when it meets one, so that nothing can be refused."""
+        self.goals.size = self.outcome.expanded = 0
+        self.workspace.watch.set_timeout(options.request.timeout)
+        self.methods.solve(self.request_for(options, start), self.goals, self.outcome)
+        return self.outcome
+
+    def request_for(self, options: Options, start: int) -> Request:
+        """Also hands the options' functions to the workspace."""
+        self.workspace.callbacks.heuristic = options.heuristic
+        self.workspace.callbacks.tracer = options.tracer
+        request = copy_of(options.request)
+        request.start = start
+        return request
+
+    def _answer_released(self, request: Request) -> Outcome:
+        if calls_python(request):
+            self.answer(request)  # calls Python at every node, so keep the GIL
+        else:
+            with cython.nogil:
+                self.answer(request)
+        return self.outcome
+
+    def answer(self, request: Request) -> int:
+        """Write to `outcome` the way from the start to the nearest of `goals`."""
+        self.workspace.watch.set_timeout(request.timeout)
+        self.outcome.expanded = 0
+        refusal = self._refusal(request.start)
+        is_refused = refusal != RUNNING
+        # A trace should show the search, even if its end is known.
+        if not is_refused or (refusal == UNREACHABLE and request.is_traced):
+            self.methods.solve(request, self.goals, self.outcome)
+        else:
+            self.outcome.restart(self.methods.choose(request, self.goals))
+            self.outcome.status = refusal
+        if self.outcome.status == FOUND or not self.workspace.topology.is_open(request.start):
+            return 0
+        if request.closest and self.goals.size:
+            self._approach(request, is_refused)
+        # A hierarchy needs no labels to refuse a goal quickly.
+        if self.outcome.status == UNREACHABLE and not (
+            is_refused or self.outcome.is_from_hierarchy
+        ):
+            self.workspace.known_regions = self.workspace.regions.label_from(
+                self.workspace.forward, request.start, self.workspace.watch
+            )
+        return 0
+
+    def _refusal(self, start: int) -> int:
+        """Why no search is needed to know that there is no path; else RUNNING."""
+        status = BLOCKED if self.goals.size else UNREACHABLE
+        if not self.workspace.topology.is_open(start):
+            return BLOCKED
+        for at in range(self.goals.size):
+            goal = self.goals.items[at]
+            if self.workspace.topology.is_open(goal):
+                if not self.workspace.regions.separates(
+                    start, goal, self.workspace.known_regions, self.workspace.topology.two_way
+                ):
+                    return RUNNING
+                status = UNREACHABLE
+        return status
+
+    def _approach(self, request: Request, is_refused: bool) -> int:
+        """Make sure that the trail leads to the closest node, which most methods may pass over."""
+        status = self.outcome.status
+        if status == BLOCKED and self.goals.size == 1 and self._stop_beside_wall(request):
+            self.outcome.status = BLOCKED
+            return 0
+        if self.outcome.trail.size and (
+            self.outcome.ends_closest
+            or self.outcome.expanded >= request.max_expansions
+            or self.workspace.watch.poll()
+        ):
+            return 0
+        exhaustive = copy_of(request)
+        exhaustive.algorithm = DIJKSTRA if request.algorithm == DIJKSTRA else ASTAR
+        self.methods.solve(exhaustive, self.goals, self.outcome)
+        if is_refused:
+            self.outcome.status = status
+        return 0
+
+    def _stop_beside_wall(self, request: Request) -> bool:
+        """If one of the open nodes nearest the goal can be reached, nothing else need be seen."""
+        if has_budget(request) or not is_plain(request) or request.turn_cost:
+            return False
+        if not self.workspace.list_nearest_free(request.start, self.goals, self.nearest_free):
+            return False
+        direct = copy_of(request)
+        direct.closest = False
+        if request.algorithm == JPS and self.nearest_free.size > 1:
+            direct.algorithm = ASTAR
+        return self.methods.solve(direct, self.nearest_free, self.outcome) == FOUND
+
+
+class Pool:
+    """Lends routers, so that no two threads or nested calls share one. A router that is out pins
+    the topology. These methods hold the GIL from start to end, and so need no lock."""
+
+    def __init__(self, topology: Topology, make_router: "Callable[[], Router]") -> None:
+        self.topology, self.make_router = topology, make_router
+        self.idle: list[Router] = []
+
+    def borrow(self) -> Router:
+        self.topology.readers += 1
+        try:
+            router = self.idle.pop() if self.idle else self.make_router()
+            router.workspace.renew_regions()
+        except BaseException:
+            self.topology.readers -= 1
+            raise
+        return router
+
+    def give_back(self, router: Router) -> None:
+        router.workspace.callbacks.clear()
+        self.idle.append(router)
+        self.topology.readers -= 1

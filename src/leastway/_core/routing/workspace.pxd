@@ -1,0 +1,55 @@
+cimport cython
+
+from leastway._core.base.lists cimport IntList
+from leastway._core.base.machine cimport INF
+from leastway._core.base.watch cimport Callbacks, Watch
+from leastway._core.search.best_first cimport Expander, Search, StepExpander
+from leastway._core.search.heuristic cimport CallbackHeuristic, Heuristic
+from leastway._core.search.neighbors cimport Neighbors
+from leastway._core.search.regions cimport Regions
+from leastway._core.search.request cimport Request
+from leastway._core.search.sweep cimport Sweep
+from leastway._core.search.topology cimport Caches, Topology
+
+
+@cython.final
+cdef class Outcome:
+    cdef readonly int status, algorithm
+    cdef readonly double cost
+    cdef readonly long long expanded
+    cdef readonly IntList trail, edges
+    cdef bint ends_closest, is_from_hierarchy
+
+    cdef inline void restart(self, int algorithm) noexcept nogil:
+        self.algorithm = algorithm
+        self.cost = INF
+        self.trail.size = self.edges.size = 0
+        self.ends_closest = self.is_from_hierarchy = False
+
+
+cdef class Workspace:
+    cdef readonly Topology topology
+    cdef Caches caches
+    cdef Callbacks callbacks
+    cdef readonly Watch watch
+    cdef readonly Neighbors forward, backward
+    cdef Heuristic heuristic, callers_heuristic
+    cdef Expander expander
+    cdef readonly Search search
+    cdef Sweep sweep
+    cdef Regions regions
+    cdef int known_regions
+
+    cdef Expander new_expander(self, bint backward)
+    cdef bint prefers_straight(self, Request request) noexcept nogil
+    cdef bint sweep_pays(self, int start, IntList goals) noexcept nogil
+    cdef bint list_nearest_free(self, int start, IntList goals, IntList found) except -1 nogil
+    cdef int finish(self, Request request, Outcome outcome) except -1 nogil
+
+    cdef int renew_regions(self) except -1
+    cdef int begin_search(
+        self, Search search, Request request, Heuristic heuristic, double weight,
+        double bucket_width, long long spent,
+    ) except -1 nogil
+    cdef int begin_sweep(self) except -1 nogil
+    cdef int _make_sweep(self) except -1 with gil

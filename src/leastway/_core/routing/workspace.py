@@ -1,0 +1,120 @@
+"""The memory that one thread searches in, and the outcome that a method writes."""
+
+import cython
+
+if not cython.compiled:
+    from collections.abc import Callable
+
+    from leastway._core.base.lists import IntList
+    from leastway._core.base.machine import INF
+    from leastway._core.base.watch import Callbacks
+    from leastway._core.search.best_first import Expander, Search, StepExpander
+    from leastway._core.search.heuristic import CallbackHeuristic, Heuristic
+    from leastway._core.search.neighbors import Neighbors
+    from leastway._core.search.regions import Regions
+    from leastway._core.search.request import Request
+    from leastway._core.search.sweep import Sweep
+    from leastway._core.search.topology import Caches
+
+
+class Outcome:
+    """The answer to one request, good until its router's next one.
+
+    `trail` has the path's nodes, and on a graph `edges` has the edge of each arc taken. A hierarchy
+    leaves `edges` empty, since finding them would take it as long again. `expanded` adds up over
+    all the methods that were tried. `ends_closest` says that a failed search saw every node within
+    its reach, so that the trail ends at the closest.
+    """
+
+    if not cython.compiled:
+        restart: "Callable[[int], None]"  # in the .pxd: empties it for that algorithm's attempt
+
+    def __init__(self) -> None:
+        self.status = self.algorithm = self.expanded = 0
+        self.cost = INF
+        self.trail, self.edges = IntList(), IntList()
+        self.ends_closest = self.is_from_hierarchy = False
+
+
+class Workspace:
+    """What the methods of one router share. It holds no options and no answer.
+
+    `forward` and `backward` list steps at their exact prices.
+    """
+
+    def __init__(
+        self,
+        caches: Caches,
+        callbacks: Callbacks,
+        heuristic: Heuristic,
+        forward: Neighbors,
+        backward: Neighbors,
+    ) -> None:
+        self.caches, self.callbacks = caches, callbacks
+        self.topology, self.watch = self.caches.topology, self.callbacks.watch
+        self.forward, self.backward = forward, backward
+        self.heuristic = heuristic
+        self.callers_heuristic = CallbackHeuristic(
+            callbacks, heuristic, self.topology.has_distances
+        )
+        self.expander = self.new_expander(False)
+        self.search = Search(self.topology.size, callbacks)
+        self.sweep: Sweep = None  # type: ignore[assignment]
+        self.regions: Regions = self.caches.need(Regions)
+        self.known_regions = 0
+
+    # What each kind of map supplies.
+
+    def new_expander(self, backward: bool) -> Expander:
+        return StepExpander(self.backward if backward else self.forward)
+
+    def prefers_straight(self, request: Request) -> bool:
+        """Whether a search should settle ties in favour of the straight line."""
+        return False
+
+    def sweep_pays(self, start: int, goals: IntList) -> bool:
+        """Whether the goals are so far off that setting up a sweep is worth its time."""
+        return True
+
+    def list_nearest_free(self, start: int, goals: IntList, found: IntList) -> bool:
+        """Put in `found` the open nodes nearest to the one goal, if that is quick to do."""
+        return False
+
+    def finish(self, request: Request, outcome: Outcome) -> int:
+        """Put a trail of single steps in its final form, and price it. It may be empty."""
+        raise NotImplementedError
+
+    # The same for all maps.
+
+    def renew_regions(self) -> int:
+        """Catch up with edits, and with the floods of other threads. It needs the GIL for both."""
+        if self.regions.is_stale:
+            self.regions = self.caches.need(Regions)
+        self.known_regions = self.regions.finished
+        return 0
+
+    def begin_search(
+        self,
+        search: Search,
+        request: Request,
+        heuristic: Heuristic,
+        weight: float,
+        bucket_width: float,
+        spent: int,
+    ) -> int:
+        """`Search.begin`, with the caller's heuristic in place of this one if there is any."""
+        if request.has_heuristic:
+            search.begin(request, self.callers_heuristic, weight, bucket_width, spent)
+        else:
+            search.begin(request, heuristic, weight, bucket_width, spent)
+        search.prefers_straight = self.prefers_straight(request)
+        return 0
+
+    def begin_sweep(self) -> int:
+        if self.sweep is None:
+            self._make_sweep()
+        return self.sweep.begin(self.topology.cheapest_step(), self.topology.typical_step())
+
+    def _make_sweep(self) -> int:
+        self.sweep = Sweep(self.topology.size, self.watch)
+        return 0

@@ -1,0 +1,1 @@
+"""The search loops, and the interfaces through which they see a map."""

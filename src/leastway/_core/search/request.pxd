@@ -1,0 +1,37 @@
+# One query's start and options. It is a struct and is passed by value, so no method can overwrite
+# its caller's: one that falls back on another hands it a changed `copy_of` the request.
+
+from leastway._core.base.codes cimport NO_LIMIT
+from leastway._core.base.machine cimport INF
+
+cdef struct Request:
+    int start
+    int algorithm
+    double weight, turn_cost
+    double max_cost, timeout
+    long long max_expansions
+    bint closest, any_angle
+    bint has_heuristic, is_traced  # the functions themselves are in the workspace's `Callbacks`
+    bint wants_trail  # if not, a method that knows the cost may leave the trail empty
+
+
+cdef inline Request copy_of(Request request) noexcept nogil:
+    return request
+
+
+cdef inline bint has_budget(Request request) noexcept nogil:
+    return request.max_cost < INF or request.max_expansions < NO_LIMIT or request.timeout < INF
+
+
+cdef inline bint calls_python(Request request) noexcept nogil:
+    return request.has_heuristic or request.is_traced
+
+
+cdef inline bint is_plain(Request request) noexcept nogil:
+    """Whether any exact search will do, since the caller neither steers nor watches it."""
+    return request.weight == 1 and not calls_python(request)
+
+
+cdef inline bint is_too_dear(Request request, double cost) noexcept nogil:
+    """Two methods may sum one path's steps in different orders, so the last bits do not count."""
+    return cost > request.max_cost * (1 + 1e-12)

@@ -1,0 +1,19 @@
+class Request:
+    start: int
+    algorithm: int
+    weight: float
+    turn_cost: float
+    max_cost: float
+    timeout: float
+    max_expansions: int
+    closest: bool
+    any_angle: bool
+    has_heuristic: bool
+    is_traced: bool
+    wants_trail: bool
+
+def copy_of(request: Request) -> Request: ...
+def has_budget(request: Request) -> bool: ...
+def calls_python(request: Request) -> bool: ...
+def is_plain(request: Request) -> bool: ...
+def is_too_dear(request: Request, cost: float) -> bool: ...

@@ -1,0 +1,103 @@
+"""What the command, the plots and the exporters may know of a map beyond its public interface.
+
+They import no other part of `_maps`, and touch no private attribute. All of it only reads.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from leastway._failure import Failure, Wording
+from leastway._maps import regions, trips
+from leastway._maps.base import Map
+from leastway._maps.grid.base import CellMap
+from leastway._maps.grid.colours import GROUND_COLOURS, WALL_COLOUR, ground_colours
+from leastway._maps.grid.view import GridView
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from leastway._names import Names
+    from leastway._names.labels import LabelNames
+    from leastway.field import Field
+    from leastway.graph import Graph
+    from leastway.path import Path
+
+__all__ = ["GROUND_COLOURS", "WALL_COLOUR", "AnyMap", "CellMap", "Wording", "ground_colours"]
+
+AnyMap = Map[Any]
+
+
+class GraphView(NamedTuple):
+    """The edges are in the order given, between node numbers."""
+
+    names: LabelNames
+    tails: NDArray[np.intc]
+    heads: NDArray[np.intc]
+    weights: NDArray[np.float64]
+    directed: bool
+
+
+class World(NamedTuple):
+    """Where a map lies. `locate(nodes)` gives their coordinates, a row for each. `outline` has
+    points that span the map: a grid's four corners, or a graph's positions by node number."""
+
+    crs: str | None
+    geographic: bool
+    locate: Callable[[Any], NDArray[np.float64]]
+    outline: NDArray[np.float64]
+
+
+def view_grid(grid: CellMap) -> GridView:
+    return GridView(grid._snapshot)
+
+
+def view_graph(graph: Graph) -> GraphView:
+    snapshot = graph._snapshot
+    network = snapshot.network
+    return GraphView(
+        snapshot.names, network.tails, network.heads, network.weights, snapshot.directed
+    )
+
+
+def names_of(map: AnyMap) -> Names:
+    return map._snapshot.names
+
+
+def world_of(map: AnyMap) -> World | None:
+    """None if the map has no world coordinates."""
+    if isinstance(map, CellMap):
+        if (frame := map._snapshot.frame) is None:
+            return None
+        return World(frame.crs, frame.geographic, frame.to_world, frame.corners(map.shape))
+    names, positions = map._snapshot.names, map._snapshot.positions
+    if positions is None:
+        return None
+
+    def locate(nodes: Any) -> NDArray[np.float64]:
+        return positions.points[names.nodes(nodes, "nodes")]
+
+    return World(positions.crs, positions.geographic, locate, positions.points)
+
+
+def region_sizes(map: AnyMap, progress: Callable[[int, int], object]) -> NDArray[np.intc]:
+    """The number of nodes in each set that steps join, whichever way they lead; largest first."""
+    with map._snapshot.pinned() as now:
+        return regions.region_sizes(now.topology, now.bare_steps, now.open_nodes(), progress)
+
+
+def roots_of(field: Field, most: int) -> tuple[Any, bool]:
+    """The first of its sources or goals, and whether they are goals."""
+    return field._names.labels(field._roots[:most]), field._leads_to_roots
+
+
+def reason_in(path: Path, wording: Wording) -> str | None:
+    """`path.reason`, in other words."""
+    return path._failure.worded(wording) if isinstance(path._failure, Failure) else path.reason
+
+
+def path_via_to_nearest(map: AnyMap, stops: Any, goals: Any, **options: Any) -> Path:
+    """`path_via`, with a last leg to the nearest of `goals`."""
+    return trips.path_via(map._snapshot, stops, map._query(options), goals)

@@ -1,0 +1,70 @@
+"""Why a query found no path. It is put into words only when someone asks."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from leastway._checks import brief
+
+
+class Wording:
+    """The parts of a reason that the command words in its own way."""
+
+    one_way_hint = regions_hint = ""
+
+    def node(self, label: Any) -> str:
+        return brief(label)
+
+    def budget(self, name: str, value: float) -> str:
+        return f"{name}={value:.12g}"
+
+    def wall(self, label: Any) -> str:
+        return "is on a wall"
+
+
+class Failure:
+    """Of a search from `start` to the nearest of `goals`, which `label` turns into a user's nodes.
+
+    Attributes:
+        roles: What to call the start and a goal.
+        budgets: If one ran out, all that the query had.
+        start_is_wall, goals_are_walls: Whether that is the cause.
+        are_joined: Otherwise, tells whether the ends would be joined if no step were one-way.
+            It returns None if it cannot tell.
+    """
+
+    roles = ("start", "goal")
+    budgets: Mapping[str, float] = {}
+    start_is_wall = goals_are_walls = False
+    are_joined: Callable[[], bool | None] | bool | None = None
+
+    def __init__(self, label: Callable[[int], Any], start: int, goals: Sequence[int]) -> None:
+        self.label, self.start, self.goals = label, start, goals
+
+    def __str__(self) -> str:
+        return self.worded(Wording())
+
+    def worded(self, wording: Wording) -> str:
+        if self.budgets:
+            limits = " or ".join(wording.budget(*budget) for budget in self.budgets.items())
+            return f"the search stopped at its limit, {limits}"
+        here = f"the {self.roles[0]} {wording.node(self.label(self.start))}"
+        there = "every goal"
+        if len(self.goals) == 1:
+            there = f"the {self.roles[1]} {wording.node(self.label(self.goals[0]))}"
+        walls = [(here, self.start)] * self.start_is_wall
+        if self.goals_are_walls:
+            walls.append((there, self.goals[0]))
+        if walls:
+            return ", and ".join(f"{end} {wording.wall(self.label(node))}" for end, node in walls)
+        if not self.goals:
+            return "no goal was given"
+
+        if callable(are_joined := self.are_joined):
+            self.are_joined = are_joined = are_joined()
+        if are_joined is None:
+            return f"no steps lead from {here} to {there if len(self.goals) == 1 else 'any goal'}"
+        if are_joined:
+            return f"one-way steps cut {there} off from {here}{wording.one_way_hint}"
+        return f"{here} and {there} lie in separate regions{wording.regions_hint}"

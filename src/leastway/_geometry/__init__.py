@@ -1,0 +1,1 @@
+"""Where things lie: hex layouts, transforms, reference systems and sizes on the ground."""

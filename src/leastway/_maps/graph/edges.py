@@ -1,0 +1,155 @@
+"""Reads a graph's edges from dicts, lists, SciPy and NetworkX into three columns."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from leastway import _checks
+from leastway._checks import brief
+from leastway._geometry.crs import WGS84, Georeferenced
+from leastway.errors import InputError, InputTypeError
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+
+class Edges(NamedTuple):
+    """`weights` may be None for all 1, and `nodes` None for just those that the edges name."""
+
+    tails: Any
+    heads: Any
+    weights: Any
+    nodes: Any = None
+
+
+def from_python(source: Any) -> Edges:
+    if hasattr(source, "adj") or hasattr(source, "tocoo") or hasattr(source, "columns"):
+        raise InputTypeError(
+            f"a {type(source).__name__} goes to Graph.from_networkx, from_scipy or from_arrays"
+        )
+    if isinstance(source, Mapping):
+        return _from_adjacency(source)
+    if isinstance(source, str | bytes) or not isinstance(source, Iterable):
+        raise InputTypeError(f"a Graph takes an adjacency dict or edges, not {brief(source)}")
+    edges = Edges([], [], [])
+    for at, edge in enumerate(source.tolist() if isinstance(source, np.ndarray) else source):
+        if not isinstance(edge, tuple | list | np.ndarray) or len(edge) not in (2, 3):
+            raise InputTypeError(
+                f"edge {at} must be (tail, head) or (tail, head, weight), not {brief(edge)}"
+            )
+        edges.tails.append(edge[0])
+        edges.heads.append(edge[1])
+        edges.weights.append(edge[2] if len(edge) == 3 else 1.0)
+    return edges
+
+
+def _from_adjacency(adjacency: Mapping[Any, Any]) -> Edges:
+    tails: list[Any] = []
+    heads: list[Any] = []
+    weights: list[Any] = []
+    for tail, neighbors in adjacency.items():
+        if not isinstance(neighbors, Mapping):
+            raise InputTypeError(
+                f"the neighbours of {brief(tail)} must be a dict of {{neighbour: weight}}, "
+                f"not {brief(neighbors)}"
+            )
+        tails += [tail] * len(neighbors)
+        heads += neighbors
+        weights += neighbors.values()
+    return Edges(tails, heads, weights, list(dict.fromkeys([*adjacency, *heads])))
+
+
+def from_scipy(matrix: Any) -> Edges:
+    if not hasattr(matrix, "tocoo"):
+        raise InputTypeError(
+            f"from_scipy takes a SciPy sparse matrix, not a {type(matrix).__name__}: in a dense "
+            "one, zero could be a free edge or none"
+        )
+    if len(matrix.shape) != 2 or matrix.shape[0] != matrix.shape[1]:
+        raise InputError(f"the matrix must be square, but has shape {matrix.shape}")
+    entries = matrix.tocoo()
+    return Edges(entries.row, entries.col, entries.data, np.arange(matrix.shape[0]))
+
+
+def from_networkx(graph: Any, weight: Any) -> Edges:
+    if not hasattr(graph, "adj"):
+        raise InputTypeError(f"from_networkx takes a NetworkX graph, not a {type(graph).__name__}")
+    rows = list(graph.edges(data=True))
+    tails, heads = [row[0] for row in rows], [row[1] for row in rows]
+    if weight is None:
+        return Edges(tails, heads, None, list(graph))
+    if callable(weight):
+        weights = [np.inf if (value := weight(*row)) is None else value for row in rows]
+        return Edges(tails, heads, weights, list(graph))
+    if rows and not any(weight in row[2] for row in rows):
+        present = sorted({repr(name) for row in rows for name in row[2]})
+        if present or weight != "weight":
+            raise InputError(
+                f"no edge has the attribute {weight!r}; the edges have "
+                f"{', '.join(present) or 'no attributes'}. With weight=None each edge costs 1"
+            )
+    return Edges(tails, heads, [row[2].get(weight, 1.0) for row in rows], list(graph))
+
+
+def own_positions(graph: Any) -> tuple[Georeferenced | None, bool]:
+    """The `x` and `y` of an OSMnx graph's nodes, and whether they are degrees."""
+    try:
+        points = np.array([(data["x"], data["y"]) for _, data in graph.nodes(data=True)], float)
+    except (KeyError, TypeError, ValueError):
+        return None, False
+    if points.ndim != 2 or not np.isfinite(points).all():
+        return None, False
+    crs = graph.graph.get("crs")
+    text = str(crs).lower()
+    in_degrees = getattr(crs, "is_geographic", "epsg:4326" in text or "longlat" in text)
+    name = WGS84 if "epsg:4326" in text else str(crs) if crs else None
+    return Georeferenced(points, name), bool(in_degrees)
+
+
+def checked_weights(weights: Any, tails: NDArray[Any], heads: NDArray[Any]) -> NDArray[np.float64]:
+    def place(at: int) -> str:
+        return f"the weight of edge {at}, from {brief(tails[at])} to {brief(heads[at])},"
+
+    if weights is None:
+        return np.ones(len(tails))
+    if isinstance(weights, str) or not np.iterable(weights):
+        raise InputTypeError(f"weights must be a sequence of numbers, not {brief(weights)}")
+    if not hasattr(weights, "dtype"):
+        weights = list(weights)
+        is_plain = set(map(type, weights)) <= {float, np.float64}
+        weights = np.fromiter(weights, float if is_plain else object, len(weights))
+    values = np.asarray(weights)
+    if values.shape != tails.shape:
+        raise InputError(f"there are {len(tails)} edges, but the weights have shape {values.shape}")
+    if values.dtype.kind not in "biuf":
+        items = values.tolist()
+        for at, item in enumerate(items):
+            if type(item) is not float and not (type(item) is int and abs(item) < 2**63):
+                items[at] = _checks.real(item, place(at))
+        values = np.array(items, float)
+    values = values.astype(np.float64)
+    if isinstance(weights, np.ndarray) and hasattr(weights, "mask"):
+        values[np.broadcast_to(weights.mask, values.shape)] = np.inf
+    good = (values >= 0) & ((values <= _checks.LARGEST_COST) | (values == np.inf))
+    if not good.all():
+        at = int(good.argmin())
+        _checks.cost(values[at], place(at))
+    return values
+
+
+def check_ends(tails: NDArray[Any], heads: NDArray[Any]) -> None:
+    """Refuse columns of different lengths, and the NaN that stands for an empty cell in one."""
+    if len(tails) != len(heads):
+        raise InputError(f"there are {len(tails)} tails but {len(heads)} heads")
+    for name, ends in (("tail", tails), ("head", heads)):
+        if ends.dtype == object:
+            for at, end in enumerate(ends.tolist()):
+                if (
+                    end is None
+                    or (isinstance(end, float) and end != end)
+                    or type(end).__name__ == "NAType"
+                ):
+                    raise InputError(f"the {name} of edge {at} is missing: it is {end!r}")

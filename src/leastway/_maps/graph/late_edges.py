@@ -1,0 +1,29 @@
+"""A path's edges, looked up only when they are asked for."""
+
+from __future__ import annotations
+
+from itertools import pairwise, starmap
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from leastway._core.graph.network import Arcs
+
+
+class LateEdges:
+    """Stands in for the array of the edges between `nodes`. `arcs` must never change, and
+    those of a prepared graph never do.
+
+    After a hierarchy's query, looking them up would take about as long as finding the path.
+    """
+
+    __slots__ = ("arcs", "nodes")
+
+    def __init__(self, arcs: Arcs, nodes: NDArray[np.intc]) -> None:
+        self.arcs = arcs
+        self.nodes = nodes
+
+    def tolist(self) -> list[int]:
+        return list(starmap(self.arcs.cheapest_edge, pairwise(self.nodes.tolist())))

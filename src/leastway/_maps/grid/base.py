@@ -1,0 +1,174 @@
+"""What `Grid` and `HexGrid` share: cells that can be read, edited and linked."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+
+from leastway import _checks
+from leastway._maps.base import Map
+from leastway._maps.grid.ground import read_ground
+from leastway._maps.grid.snapshot import GridSnapshot
+from leastway.errors import InputError, InputTypeError, OutsideError
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    from leastway.frame import Frame
+
+_SKETCH_SHAPE = 24, 80
+
+
+class CellMap(Map[GridSnapshot]):
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self._snapshot.names.shape
+
+    @property
+    def spacing(self) -> tuple[Any, ...]:
+        """A cell's size along each axis: a length, or a tuple with one for each row."""
+        return self._snapshot.rules.spacing
+
+    @property
+    def transform(self) -> tuple[float, float, float, float, float, float] | None:
+        """The six numbers that place the grid in the world, in rasterio's order; or None."""
+        frame = self._snapshot.frame
+        return None if frame is None else frame.transform
+
+    @property
+    def crs(self) -> str | None:
+        """The reference system of the world coordinates as text, such as "EPSG:32632"; or None."""
+        frame = self._snapshot.frame
+        return None if frame is None else frame.crs
+
+    def __getitem__(self, index: Any) -> Any:
+        """The cost of a cell, or a copy of those that slices or a mask pick; `inf` for walls."""
+        snapshot = self._snapshot
+        if snapshot.names.is_one(index):
+            return snapshot.terrain.read(snapshot.names.node(index, "the cell"))
+        return snapshot.costs_at(snapshot.names.select(index))
+
+    def __setitem__(self, index: Any, cost: Any) -> None:
+        """Set the cost of a cell, slices or a mask. `lw.WALL` and NaN are walls.
+
+        A search that is running goes on with the map as it was when that search began.
+        """
+        node = self._snapshot.lattice.node_of(index)
+        if node >= 0 and type(cost) in (int, float) and (0 <= cost < 1e38 or cost == np.inf):
+            with self._editing:
+                now = self._snapshot
+                if now.index is None and now.terrain.edit_cell(now.caches, node, cost):
+                    return
+        from leastway._maps.grid import edits
+
+        nodes, costs = edits.checked_edit(self._snapshot.names, index, cost)
+        with self._editing:
+            self._snapshot = edits.set_cells(self._snapshot, nodes, costs)
+
+    def link(self, a: Any, b: Any, cost: float, both_ways: bool = True) -> None:
+        """Add a portal or stair from cell `a` to cell `b`. `cost` is the step's whole cost.
+
+        A link is closed while either end is a wall. Linking the same cells again replaces it,
+        and a cost of `lw.WALL` removes it.
+
+        >>> import leastway as lw
+        >>> grid = lw.Grid(walls=[[0, 1, 0]])
+        >>> grid.link((0, 0), (0, 2), 5)
+        >>> grid.path((0, 2), (0, 0)).cost
+        5.0
+        """
+        from leastway._maps.grid import edits
+
+        names = self._snapshot.names
+        tail, head = names.node(a, "the link's end"), names.node(b, "the link's end")
+        cost = _checks.cost(cost, f"the cost of the link from {names.label(tail)}")
+        pairs = [(tail, head), (head, tail)][: 1 + _checks.flag(both_ways, "both_ways")]
+        with self._editing:
+            self._snapshot = edits.set_links(self._snapshot, pairs, cost)
+
+    def with_costs(self, costs: Any) -> Self:
+        """A new grid of these costs, with the same rules, links and world coordinates.
+
+        >>> import leastway as lw
+        >>> grid = lw.Grid(walls=[[0, 1, 0]], spacing=10)
+        >>> grid.with_costs([[1, 2, 3]]).path((0, 0), (0, 2)).cost
+        50.0
+
+        The costs replace the walls too: `inf`, NaN and masked cells are the new ones.
+        """
+        if costs is None:
+            raise InputTypeError("costs must be an array, not None")
+        ground = read_ground((), None, None, costs, None, None)
+        if ground.shape != self.shape:
+            raise InputError(f"the costs have shape {ground.shape}, but the grid {self.shape}")
+        with self._snapshot.pinned("this grid") as snapshot:
+            return self._of(snapshot.with_ground(ground))
+
+    def inflated(self, radius: float, *, margin: float = 0.0, penalty: float | None = None) -> Self:
+        """A new grid for a round agent, with the same rules, links and world coordinates.
+
+        A cell becomes a wall if its centre is within `radius` of a wall's centre, in the units
+        of `spacing`. The edge of the map is not a wall.
+
+        >>> import leastway as lw
+        >>> lw.Grid(walls=[[1, 0, 0, 0, 0]]).inflated(1, margin=3)[0, :]
+        array([inf, inf,  3.,  2.,  1.])
+
+        Args:
+            margin: The width of a band beyond the radius, in which the ground costs more.
+            penalty: At the band's inner edge a cell costs `1 + penalty` times as much. That falls
+                evenly to no extra at its outer edge. 3 if not given.
+        """
+        from leastway._maps.grid.inflate import inflate
+
+        with self._snapshot.pinned("inflating this grid") as snapshot:
+            ground = inflate(snapshot.ground(), snapshot.rules, radius, margin, penalty)
+            return self._of(snapshot.with_ground(ground))
+
+    def cell_at(self, x: float, y: float) -> tuple[int, ...]:
+        """The cell that holds a point in world coordinates, on a grid with a `transform`."""
+        point = _checks.real(x, "x"), _checks.real(y, "y")
+        frame = self._need_frame("cell_at")
+        cell = (
+            frame.to_cells(np.array(point)).tolist()
+            if max(map(abs, point)) < 1e15 and np.isfinite(point).all()
+            else [-1, -1]
+        )
+        if not all(0 <= at < extent for at, extent in zip(cell, self.shape, strict=True)):
+            xs, ys = frame.corners(self.shape).T
+            raise OutsideError(
+                f"the point ({point[0]:.10g}, {point[1]:.10g}) is outside the map, which lies "
+                f"within x {xs.min():.10g} to {xs.max():.10g} "
+                f"and y {ys.min():.10g} to {ys.max():.10g}"
+            )
+        return tuple(cell)
+
+    def to_world(self, cells: Any) -> NDArray[np.float64]:
+        """The world (x, y) of the centre of a cell, or of each of several or of a path."""
+        frame = self._need_frame("to_world")
+        names = self._snapshot.names
+        if names.is_one(cells):
+            return self.to_world([cells])[0]
+        return frame.to_world(names.labels(names.nodes(getattr(cells, "nodes", cells), "cells")))
+
+    def __repr__(self) -> str:
+        from leastway._maps.grid.view import GridView
+
+        view = GridView(self._snapshot)
+        lines = view.sketch({}, *_SKETCH_SHAPE)
+        return "\n".join([f"<{view.summary(type(self).__name__)}>", *lines])
+
+    def _repr_html_(self) -> str:
+        from leastway._maps.grid.thumbnail import as_html
+        from leastway._maps.grid.view import GridView
+
+        return as_html(GridView(self._snapshot), type(self).__name__)
+
+    def _need_frame(self, method: str) -> Frame:
+        if self._snapshot.frame is None:
+            raise InputError(
+                f"{method} needs world coordinates, which only a grid that was given transform=, "
+                "or loaded from a ROS map, a GeoTIFF or the like has"
+            )
+        return self._snapshot.frame

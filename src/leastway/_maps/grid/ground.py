@@ -1,0 +1,116 @@
+"""Reads what a grid is built from (walls, costs or tiles) into the kernels' padded arrays."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from leastway import _checks
+from leastway._core.grid.lattice import padded_shape
+from leastway._maps.grid.arrays import fits_float32, real_array
+from leastway.errors import InputError, InputTypeError
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+
+class Ground(NamedTuple):
+    """In the form that `Terrain` takes: `costs` is None if every free cell costs `even_cost`."""
+
+    shape: tuple[int, ...]
+    free: NDArray[np.uint8]
+    costs: NDArray[Any] | None
+    even_cost: float
+
+
+def read_ground(
+    unnamed: tuple[Any, ...], walls: Any, walkable: Any, costs: Any, tiles: Any, legend: Any
+) -> Ground:
+    if unnamed:
+        raise InputTypeError(
+            "say what the numbers mean, as in Grid(walls=a): walls= (nonzero is a wall), "
+            "walkable= (nonzero is free), costs= or tiles="
+        )
+    if walls is not None and walkable is not None:
+        raise InputError("give walls= or walkable=, not both")
+    if costs is not None and tiles is not None:
+        raise InputError("give costs= or tiles=, not both")
+    if (tiles is None) != (legend is None):
+        raise InputError("tiles= and legend= go together, as in legend={'.': 1, '#': lw.WALL}")
+    if walls is None and walkable is None and costs is None and tiles is None:
+        raise InputError("a grid needs one of walls=, walkable=, costs= or tiles=")
+    try:
+        if tiles is not None:
+            from leastway._maps.grid.tiles import costs_of_tiles
+
+            costs = costs_of_tiles(tiles, legend)
+        costs = None if costs is None else real_array(costs, "costs")
+        name = "walls" if walkable is None else "walkable"
+        mask = walls if walkable is None else walkable
+        mask = None if mask is None else real_array(mask, name)
+        if mask is not None and costs is not None and mask.shape != costs.shape:
+            raise InputError(f"{name} has shape {mask.shape}, but the costs have {costs.shape}")
+        return _lay_out(costs, mask, name == "walls")
+    except MemoryError as error:
+        raise _checks.out_of_memory(error, "this grid") from None
+
+
+def check_costs(costs: NDArray[Any], cell_of: Any) -> None:
+    """`costs` are floats without NaN; `cell_of` names the cell at a flat position."""
+    bad = None
+    if costs.size and costs.min() < 0:
+        bad = costs < 0
+    elif costs.dtype == np.float64:
+        bad = (costs > _checks.LARGEST_COST) & (costs < np.inf)
+    if bad is not None and bad.any():
+        at = int(bad.argmax())
+        _checks.cost(costs.flat[at], f"the cost at {cell_of(at)}")
+
+
+def packed(free: NDArray[np.bool_]) -> NDArray[np.uint8]:
+    return np.concatenate((np.packbits(free, bitorder="little"), np.zeros(8, np.uint8)))
+
+
+def _lay_out(costs: NDArray[Any] | None, mask: NDArray[Any] | None, marks_walls: bool) -> Ground:
+    sources = [source for source in (costs, mask) if source is not None]
+    shape = sources[0].shape
+    padded, inside = padded_shape(shape), tuple(slice(1, extent + 1) for extent in shape)
+    size = math.prod(padded)
+    _checks.room_for(2 * size, f"a grid of shape {shape}")
+
+    free = np.zeros(padded, bool)
+    cells = free[inside]
+    if mask is None:
+        cells[...] = True
+    else:
+        values = np.asarray(mask)
+        if values.dtype == bool:
+            cells[...] = ~values if marks_walls else values
+        else:
+            (np.equal if marks_walls else np.not_equal)(values, values.dtype.type(0), out=cells)
+        if values.dtype.kind == "f" and not marks_walls:
+            cells &= values == values
+    for source in sources:
+        if hasattr(source, "mask"):
+            cells &= ~np.broadcast_to(source.mask, shape)
+    if costs is None:
+        return Ground(shape, packed(free), None, 1.0)
+
+    values = np.asarray(costs)
+    first = values.flat[0]
+    may_be_even = 0 <= float(first) < 1e30 and (values[-1] == first).all()
+    if may_be_even and values.min() == first == values.max():
+        return Ground(shape, packed(free), None, float(first) + 0.0)
+    _checks.room_for(7 * size, f"a grid of costs of shape {shape}")
+    dtype = np.dtype(np.float32 if fits_float32(values) else np.float64)
+    _checks.room_for((3 + dtype.itemsize) * size, f"a grid of costs of shape {shape}")
+    laid = np.empty(padded, dtype)
+    laid[inside] = values
+    if values.dtype.kind == "f":
+        cells &= laid[inside] == laid[inside]
+    np.copyto(laid, np.inf, where=~free)
+    check_costs(laid, lambda at: tuple(int(i) - 1 for i in np.unravel_index(at, padded)))
+    np.less(laid, np.inf, out=free)
+    return Ground(shape, packed(free), laid.ravel(), 1.0)

@@ -1,0 +1,132 @@
+"""One version of a grid."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Self
+
+import numpy as np
+
+from leastway._core.grid.moves import CORNER_RULES
+from leastway._core.grid.steps import GridSteps
+from leastway._core.grid.terrain import NO_LINKS, Links, Terrain
+from leastway._core.grid.workspace import GridWorkspace
+from leastway._core.methods.lists import for_grid
+from leastway._core.routing.method import ALGORITHM_NAMES
+from leastway._maps.grid.ground import Ground
+from leastway._maps.grid.rules import Rules, check_legs, make_lattice
+from leastway._maps.query import STATUSES, Query
+from leastway._maps.snapshot import Snapshot
+from leastway._names.cells import CellNames
+from leastway.errors import InputError
+from leastway.path import Path
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    from leastway._core.base.lists import IntList
+    from leastway._core.routing.workspace import Outcome
+    from leastway._indexes.base import Index
+    from leastway.frame import Frame
+
+
+class GridSnapshot(Snapshot):
+    names: CellNames
+
+    def __init__(
+        self, terrain: Terrain, rules: Rules, frame: Frame | None, index: Index | None = None
+    ) -> None:
+        self.terrain, self.lattice, self.rules, self.frame = terrain, terrain.lattice, rules, frame
+        names = CellNames(self.lattice.shape, rules.layout)
+        super().__init__(terrain, names, index, GridWorkspace, for_grid)
+
+    @classmethod
+    def of(cls, ground: Ground, rules: Rules, frame: Frame | None, links: Links = NO_LINKS) -> Self:
+        """It takes the ground's arrays for its own. The rules must have been checked."""
+        lattice, takes_mean = make_lattice(ground.shape, rules), rules.step_cost == "mean"
+        terrain = Terrain(lattice, ground.free, ground.costs, ground.even_cost, takes_mean, links)
+        return cls(terrain, rules, frame)
+
+    def with_index(self, index: Index) -> Self:
+        return type(self)(self.terrain, self.rules, self.frame, index)
+
+    def with_ground(self, ground: Ground, links: Links | None = None) -> Self:
+        """Other cells of the same shape, and no index."""
+        old = self.terrain
+        links = old.links if links is None else links
+        terrain = Terrain(
+            self.lattice, ground.free, ground.costs, ground.even_cost, old.takes_mean, links
+        )
+        return type(self)(terrain, self.rules, self.frame)
+
+    def ground(self) -> Ground:
+        """The terrain's own arrays, not copies."""
+        terrain = self.terrain
+        return Ground(self.names.shape, terrain.free_array, terrain.cost_array, terrain.even_cost)
+
+    def costs_at(self, nodes: NDArray[np.intc]) -> NDArray[np.float64]:
+        with self.pinned():
+            _, free, costs, even_cost = self.ground()
+            if costs is not None:
+                return costs[nodes].astype(np.float64)
+            return np.where(free[nodes >> 3] >> (nodes & 7) & 1, even_cost, np.inf)
+
+    def check_fit(self, query: Query, goal_count: int) -> None:
+        if query.algorithm == "jps":
+            if not self.terrain.has_canonical_paths():
+                raise InputError(
+                    "algorithm='jps' needs even ground on a plain 2-D grid, but "
+                    + self._why_no_jumps()
+                )
+            if goal_count > 1:
+                raise InputError(
+                    "algorithm='jps' takes one goal; use 'astar' for the nearest of several"
+                )
+        if query.any_angle:
+            check_legs(self.lattice, self.rules, "any_angle")
+
+    def path_of(self, outcome: Outcome) -> Path:
+        return Path(
+            self.lattice.cells_of(outcome.trail),
+            outcome.cost,
+            STATUSES[outcome.status],
+            outcome.expanded,
+            ALGORITHM_NAMES[outcome.algorithm],
+            None,
+            self.names.layout,
+        )
+
+    def labels_of(self, trail: IntList) -> NDArray[np.int64]:
+        return self.lattice.cells_of(trail)
+
+    def edges_of(self, trail: NDArray[np.intc], edges: NDArray[np.intc]) -> None:
+        return None
+
+    def field_details(
+        self, parents: NDArray[np.intc], backward: bool
+    ) -> tuple[None, NDArray[np.uint8]]:
+        return None, self.terrain.free_array.copy()
+
+    def open_nodes(self) -> NDArray[np.uint8]:
+        return np.unpackbits(self.terrain.free_array, count=self.terrain.size, bitorder="little")
+
+    @staticmethod
+    def bare_steps(topology: Terrain, backward: bool) -> GridSteps:
+        # Only a diagonal that squeezes between walls has no way round by straight steps.
+        corners = topology.lattice.corners
+        corners = corners if CORNER_RULES[corners] == "squeeze" else CORNER_RULES.index("never")
+        return GridSteps(topology.with_corners(corners, False), backward, False)
+
+    def _why_no_jumps(self) -> str:
+        reasons = {
+            "this one has hexes": self.rules.layout is not None,
+            "this one is 3-D": len(self.names.shape) == 3,
+            "this one wraps": self.lattice.wraps,
+            "this one has links": self.terrain.links.count > 0,
+            "its rows differ in size": self.lattice.rows_differ,
+            "its cells differ in cost, or cost nothing": not self.terrain.has_even_ground(),
+        }
+        lengths = (
+            "its diagonals are shorter than one straight step or longer than two, or its cells "
+            "are over 64 times as long as wide"
+        )
+        return next((reason for reason, holds in reasons.items() if holds), lengths)

@@ -1,0 +1,67 @@
+"""Cost matrices: by the map's index if that pays, or else by a sweep for each row or column."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from leastway import _checks
+from leastway._core.routing.batches import fill_rows
+from leastway._indexes.base import MOST_COLUMNS, Index, RowFiller
+from leastway._maps.progress import Progress, reporter
+from leastway._maps.workers import share_out
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    from leastway._core.routing.router import Router
+    from leastway._maps.snapshot import Snapshot
+
+
+def cost_matrix(
+    snapshot: Snapshot, sources: Any, targets: Any, workers: int | None, progress: Progress
+) -> NDArray[np.float64]:
+    def work(router: Router, part: slice) -> None:
+        fill_rows(router, few[part], many, backward, rows[part])
+
+    with snapshot.pinned():
+        names, index = snapshot.names, snapshot.index
+        few, many = names.nodes(sources, "sources"), names.nodes(targets, "targets")
+        _checks.room_for(8 * len(few) * len(many), f"a {len(few)} x {len(many)} matrix")
+        rows = matrix = np.empty((len(few), len(many)))
+        if index is not None and index.beats_sweeps(len(few), len(many)):
+            _fill_by_index(snapshot, index, few, many, matrix, workers, progress)
+            return matrix
+        backward = len(many) < len(few)  # one sweep for each node of the smaller side
+        if backward:
+            few, many, rows = many, few, matrix.T
+        share_out(snapshot.pool, len(few), work, workers, progress, largest_slice=16)
+    return matrix
+
+
+def _fill_by_index(
+    snapshot: Snapshot,
+    index: Index,
+    sources: NDArray[np.intc],
+    targets: NDArray[np.intc],
+    matrix: NDArray[np.float64],
+    workers: int | None,
+    progress: Progress,
+) -> None:
+    report = reporter(progress)
+    firsts = range(0, len(targets), MOST_COLUMNS)
+
+    def work(fill: RowFiller, block: NDArray[np.float64], router: Router, part: slice) -> None:
+        fill(router, sources[part], block[part])
+
+    def report_block(blocks_done: int, done: int, rows: int) -> None:
+        if report:
+            report(blocks_done * rows + done, len(firsts) * rows)
+
+    for number, first in enumerate(firsts):
+        columns = slice(first, first + MOST_COLUMNS)
+        with snapshot.borrowed() as router:
+            fill = partial(work, index.row_filler(router, targets[columns]), matrix[:, columns])
+        share_out(snapshot.pool, len(sources), fill, workers, partial(report_block, number))

@@ -1,0 +1,185 @@
+"""One version of a map, and the single paths that are found on it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from typing import TYPE_CHECKING, Any, Protocol, Self
+
+from leastway import _checks
+from leastway._core.base.watch import Callbacks
+from leastway._core.routing.router import DEFAULTS, Pool, Router
+from leastway._core.search.topology import Caches
+from leastway._failure import Failure
+from leastway._maps.regions import are_joined
+from leastway.path import Path, Status
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from leastway._core.base.lists import IntList
+    from leastway._core.methods.lists import Makers
+    from leastway._core.routing.workspace import Outcome, Workspace
+    from leastway._core.search.neighbors import Neighbors
+    from leastway._core.search.topology import Topology
+    from leastway._indexes.base import Index
+    from leastway._maps.query import Query
+    from leastway._names import Names
+
+
+class EdgeNumbers(Protocol):
+    def tolist(self) -> list[int]: ...
+
+
+class Snapshot:
+    """Owns the topology, its names, its caches and its index. `pool` lends routers for them.
+
+    A query pins the snapshot that it starts on. An edit changes one in place only if nothing pins
+    it and it has no index; otherwise it makes another.
+    """
+
+    def __init__(
+        self,
+        topology: Topology,
+        names: Names,
+        index: Index | None,
+        new_workspace: Callable[..., Workspace],
+        list_methods: Callable[[Makers], Makers],
+    ) -> None:
+        self.topology, self.names, self.index = topology, names, index
+        self.caches = caches = Caches(topology)
+        methods = list_methods([] if index is None else [index.method])
+        # The function must not hold `self`, or only the garbage collector could free a map.
+        self.pool = Pool(
+            topology, lambda: Router(new_workspace(topology, caches, Callbacks()), methods)
+        )
+
+    # What each kind of map supplies.
+
+    def with_index(self, index: Index) -> Self:
+        raise NotImplementedError
+
+    def check_fit(self, query: Query, goal_count: int) -> None:
+        """Raise if the query asks for something that this map cannot do."""
+        raise NotImplementedError
+
+    def path_of(self, outcome: Outcome) -> Path:
+        raise NotImplementedError
+
+    def labels_of(self, trail: IntList) -> Any:
+        """As `path.nodes` holds them."""
+        raise NotImplementedError
+
+    def edges_of(self, trail: NDArray[np.intc], edges: NDArray[np.intc]) -> EdgeNumbers | None:
+        """What a path keeps of the edges that an outcome has with that trail."""
+        raise NotImplementedError
+
+    def field_details(
+        self, parents: NDArray[np.intc], backward: bool
+    ) -> tuple[NDArray[np.intc] | None, NDArray[np.uint8] | None]:
+        """On a graph each node's edge to its parent; on a grid a copy of the free cells' bits."""
+        raise NotImplementedError
+
+    def open_nodes(self) -> NDArray[np.uint8]:
+        """A new array, with a 1 for each node that is no wall."""
+        raise NotImplementedError
+
+    @staticmethod
+    def bare_steps(topology: Any, backward: bool) -> Neighbors:
+        """Enough of the steps to join all that the map joins, at any prices."""
+        raise NotImplementedError
+
+    # The same for all maps.
+
+    def path(self, start: Any, goal: Any, query: Query | None) -> Path:
+        """No query stands for the default options."""
+        # Small maps are won or lost here, so this does without the context manager.
+        names, pool = self.names, self.pool
+        source, target = names.node(start, "start"), names.node(goal, "goal")
+        options, recorder = DEFAULTS, None
+        try:
+            router = pool.borrow()
+            try:
+                if query is not None:
+                    self.check_fit(query, 1)
+                    options, recorder = query.for_router(names.label, self._listing([target]))
+                outcome = router.route(options, source, target)
+                path = self.path_of(outcome)
+                if outcome.status:
+                    path._failure = self.failure(path.status, source, [target], query)
+            finally:
+                pool.give_back(router)
+        except MemoryError as error:
+            raise _checks.out_of_memory(error, "this search") from None
+        if recorder is not None:
+            path.trace = recorder.trace()
+        return path
+
+    def path_to_nearest(self, start: Any, goals: Any, query: Query) -> Path:
+        source, targets = self.names.node(start, "start"), self.names.nodes(goals, "goals")
+        return self.search(source, targets, query)
+
+    def search(self, source: int, targets: NDArray[np.intc], query: Query) -> Path:
+        """`path_to_nearest`, between node numbers."""
+        with self.borrowed() as router:
+            self.check_fit(query, len(targets))
+            options, recorder = query.for_router(self.names.label, self._listing(targets))
+            path = self.path_of(router.route_to_nearest(options, source, targets))
+            if not path:
+                path._failure = self.failure(path.status, source, targets.tolist(), query)
+        if recorder is not None:
+            path.trace = recorder.trace()
+        return path
+
+    def steps(self, label: Any) -> list[tuple[Any, float]]:
+        node = self.names.node(label, "node")
+        with self.borrowed() as router:
+            if self.topology.is_wall(node):
+                return []
+            prices = router.workspace.forward.cheapest_steps(node)
+        return [(self.names.label(head), price) for head, price in prices.items()]
+
+    def failure(
+        self, status: Status, start: int, goals: Sequence[int], query: Query | None
+    ) -> Failure:
+        """Call it while the snapshot is still pinned."""
+        failure, topology = Failure(self.names.label, start, goals), self.topology
+        if status is Status.UNREACHABLE and topology.two_way:
+            failure.are_joined = False
+        elif status is Status.UNREACHABLE:
+            # Telling one-way steps from separate regions takes a flood, which can wait.
+            asked = topology, self.caches, self.bare_steps, topology.edit_count, start, goals
+            failure.are_joined = partial(are_joined, *asked)
+        elif status is Status.BLOCKED:
+            failure.start_is_wall = topology.is_wall(start)
+            failure.goals_are_walls = bool(goals) and all(map(topology.is_wall, goals))
+        elif query is not None:
+            failure.budgets = query.budgets()
+        return failure
+
+    @contextmanager
+    def pinned(self, work: str = "this search") -> Iterator[Self]:
+        """No edit changes the snapshot meanwhile. `work` is named if memory runs out."""
+        self.topology.pin(1)
+        try:
+            yield self
+        except MemoryError as error:
+            raise _checks.out_of_memory(error, work) from None
+        finally:
+            self.topology.pin(-1)
+
+    @contextmanager
+    def borrowed(self) -> Iterator[Router]:
+        try:
+            router = self.pool.borrow()
+            try:
+                yield router
+            finally:
+                self.pool.give_back(router)
+        except MemoryError as error:
+            raise _checks.out_of_memory(error, "this search") from None
+
+    def _listing(self, nodes: Sequence[int] | NDArray[np.intc]) -> Callable[[], list[Any]]:
+        return lambda: [self.names.label(int(node)) for node in nodes]

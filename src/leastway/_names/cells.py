@@ -1,0 +1,159 @@
+"""Names a grid's nodes: cells as tuples, and NumPy indexes of many."""
+
+from __future__ import annotations
+
+import math
+from operator import index as as_int
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from leastway._checks import brief
+from leastway._core.grid.lattice import padded_shape
+from leastway.errors import InputError, InputTypeError, OutsideError
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+
+class CellNames:
+    def __init__(self, shape: tuple[int, ...], layout: str | None) -> None:
+        self.shape = shape
+        self.layout = layout
+        self.padded = padded_shape(shape)
+        self.strides = (self.padded[-2] * self.padded[-1], self.padded[-1], 1)[-len(shape) :]
+        self.inside = tuple(slice(1, extent + 1) for extent in shape)
+
+    def node(self, value: Any, role: str) -> int:
+        if type(value) is tuple and len(value) == 2 == len(self.shape):
+            row, col = value
+            rows, cols = self.shape
+            if type(row) is type(col) is int and 0 <= row < rows and 0 <= col < cols:
+                return (row + 1) * self.strides[0] + col + 1
+        try:
+            if isinstance(value, bytes | set | frozenset | dict):
+                raise TypeError
+            cell = tuple(map(_whole, value))
+        except (TypeError, ValueError, OverflowError):
+            cell = ()
+        if len(cell) != len(self.shape):
+            raise InputTypeError(
+                f"{role} must be a cell of {len(self.shape)} whole numbers, not {brief(value)}"
+            )
+        if not all(0 <= at < extent for at, extent in zip(cell, self.shape, strict=True)):
+            raise OutsideError(f"{role} {cell} is outside the grid, whose shape is {self.shape}")
+        return sum((at + 1) * stride for at, stride in zip(cell, self.strides, strict=True))
+
+    def nodes(self, values: Any, role: str) -> NDArray[np.intc]:
+        try:
+            values = values if isinstance(values, np.ndarray) else list(_rows(values))
+        except TypeError:
+            raise InputTypeError(
+                f"{role} must be a sequence of cells, not {brief(values)}"
+            ) from None
+        if self.is_one(values):
+            cell = tuple(map(int, values))
+            raise InputTypeError(f"{role} must be a sequence of cells; for one cell write [{cell}]")
+        try:
+            cells = np.asarray(values)
+        except ValueError:
+            cells = np.empty(0, object)
+        is_whole = cells.dtype.kind in "iu" and cells.shape[1:] == (len(self.shape),)
+        if is_whole and len(cells) and cells.min() >= 0 and (cells.max(axis=0) < self.shape).all():
+            return ((cells.astype(np.int64) + 1) @ self.strides).astype(np.intc)
+        if np.ndim(cells) == 0:
+            raise InputTypeError(f"{role} must be a sequence of cells, not {brief(values)}")
+        if cells.dtype == bool or (
+            cells.ndim == 2 and len(cells) == len(self.shape) != cells.shape[1]
+        ):
+            raise InputTypeError(
+                f"{role} must be a sequence of cells of {len(self.shape)} whole numbers, not "
+                f"{brief(values)}; np.argwhere(mask) lists the cells of a mask"
+            )
+        # One by one, which finds the cell to name in the error.
+        return np.array(
+            [self.node(cell, f"{role}[{at}]") for at, cell in enumerate(values)], np.intc
+        )
+
+    def is_one(self, value: Any) -> bool:
+        return (
+            isinstance(value, tuple | list | np.ndarray)
+            and getattr(value, "ndim", 1) == 1
+            and len(value) == len(self.shape)
+            and all(isinstance(at, int | np.integer) for at in value)
+        )
+
+    def label(self, node: int) -> tuple[int, ...]:
+        cell = []
+        for stride in self.strides:
+            at, node = divmod(node, stride)
+            cell.append(at - 1)
+        return tuple(cell)
+
+    def labels(self, nodes: NDArray[np.intc]) -> NDArray[np.int64]:
+        return np.stack(np.unravel_index(nodes, self.padded), axis=-1) - 1
+
+    def shaped(self, by_node: NDArray[Any]) -> NDArray[Any]:
+        return by_node.reshape(self.padded)[self.inside]
+
+    def by_node(self, by_cell: NDArray[Any], border: Any) -> NDArray[Any]:
+        """The reverse of `shaped`, as a new array."""
+        padded = np.full(self.padded, border, by_cell.dtype)
+        padded[self.inside] = by_cell.reshape(self.shape)
+        return padded.ravel()
+
+    # Files and pickles number the cells in NumPy's order, with no border.
+
+    def cell_numbers(self, nodes: NDArray[Any]) -> NDArray[np.int64]:
+        return np.asarray(np.ravel_multi_index(tuple(self.labels(nodes).T), self.shape), np.int64)
+
+    def nodes_of_numbers(self, numbers: NDArray[Any]) -> NDArray[np.intc]:
+        inside = tuple(index + 1 for index in np.unravel_index(numbers, self.shape))
+        return np.asarray(np.ravel_multi_index(inside, self.padded), np.intc)
+
+    def bits_by_cell(self, bits: NDArray[np.uint8]) -> NDArray[np.uint8]:
+        by_node = np.unpackbits(bits, count=math.prod(self.padded), bitorder="little")
+        return np.packbits(self.shaped(by_node), bitorder="little")
+
+    def bits_by_node(self, bits: NDArray[np.uint8]) -> NDArray[np.uint8]:
+        by_cell = np.unpackbits(bits, count=math.prod(self.shape), bitorder="little")
+        return np.packbits(self.by_node(by_cell, 0), bitorder="little")
+
+    def select(self, index: Any) -> NDArray[np.intc]:
+        """The nodes that a NumPy index picks, in its shape. A negative number picks nothing
+        from the far end, as NumPy's would: it is outside."""
+        if isinstance(index, list | np.ndarray) and np.asarray(index).dtype != bool:
+            return self.nodes(index, "cells")
+        parts = index if isinstance(index, tuple) else (index,)
+        outside = f"the index {brief(index)} is outside the grid, whose shape is {self.shape}"
+        try:
+            for part in parts:
+                numbers = np.asarray(part)
+                if numbers.dtype.kind == "i" and numbers.size and numbers.min() < 0:
+                    raise OutsideError(outside)
+            offsets = np.ix_(
+                *[
+                    np.arange(stride, (extent + 1) * stride, stride, dtype=np.intc)
+                    for extent, stride in zip(self.shape, self.strides, strict=True)
+                ]
+            )
+            first, *others = (np.broadcast_to(axis, self.shape)[index] for axis in offsets)
+        except OutsideError:
+            raise
+        except (IndexError, TypeError, ValueError) as error:
+            if "out of bounds" in str(error):
+                raise OutsideError(outside) from None
+            raise InputError(
+                f"{brief(index)} is not a cell, slices or a mask of shape {self.shape}: {error}"
+            ) from None
+        return np.asarray(sum(others, first))
+
+
+def _whole(number: Any) -> int:
+    if isinstance(number, float | np.floating) and number == int(number):
+        return int(number)
+    return as_int(number)
+
+
+def _rows(values: Any) -> Any:
+    return values.to_numpy() if hasattr(values, "to_numpy") else values

@@ -1,0 +1,155 @@
+"""Names a graph's nodes: any hashable labels, with a vectorised path for integers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from leastway._checks import brief
+from leastway.errors import InputError, InputTypeError, UnknownNodeError
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+
+class LabelNames:
+    """`array` has the label of each node, all different, as int64 or as objects. Immutable."""
+
+    layout: str | None = None
+
+    def __init__(self, array: NDArray[Any]) -> None:
+        self.array = array
+        # Labels that count up one by one need no table.
+        counts_up = array.dtype != object and len(array) > 0 and bool((np.diff(array) == 1).all())
+        self._first = int(array[0]) if counts_up else None
+
+    @cached_property
+    def listed(self) -> list[Any]:
+        return self.array.tolist()
+
+    @cached_property
+    def _numbers(self) -> dict[Any, int]:
+        return dict(zip(self.listed, range(len(self.array)), strict=True))
+
+    def find(self, value: Any) -> int:
+        """The node, or -1."""
+        if self._first is not None and isinstance(value, int | np.integer):
+            node = int(value) - self._first
+            return node if 0 <= node < len(self.array) else -1
+        try:
+            return self._numbers.get(value, -1)
+        except TypeError:
+            return -1
+
+    def node(self, value: Any, role: str) -> int:
+        node = self.find(value)
+        if node < 0:
+            examples = f"; its nodes are such as {brief(self.array[:3].tolist())[1:-1]}"
+            hint = examples if len(self.array) else ""
+            raise UnknownNodeError(f"{role} {brief(value)} is not a node of the graph{hint}")
+        return node
+
+    def nodes(self, values: Any, role: str) -> NDArray[np.intc]:
+        if isinstance(values, str | bytes) or not np.iterable(values):
+            raise InputTypeError(
+                f"{role} must be a sequence of nodes; for one node write [{brief(values)}]"
+            )
+        labels = as_labels(values, role)
+        if self._first is not None and labels.dtype != object:
+            is_known = (labels >= self._first) & (labels <= self.array[-1])
+            nodes = np.where(is_known, labels - self._first, -1).astype(np.intc)
+        else:
+            nodes = np.fromiter(map(self.find, labels.tolist()), np.intc, len(labels))
+        if len(nodes) and nodes.min() < 0:
+            if self.is_one(values):
+                raise InputTypeError(
+                    f"{role} must be a sequence of nodes; for one node write [{brief(values)}]"
+                )
+            at = int(nodes.argmin())
+            self.node(labels[at], f"{role}[{at}]")
+        return nodes
+
+    def is_one(self, value: Any) -> bool:
+        if isinstance(value, str | bytes) or not np.iterable(value):
+            return True
+        return isinstance(value, tuple | frozenset) and self.find(value) >= 0
+
+    def label(self, node: int) -> Any:
+        return self.array.item(node)
+
+    def labels(self, nodes: NDArray[np.intc]) -> list[Any]:
+        return self.array.take(nodes).tolist()
+
+    def shaped(self, by_node: NDArray[Any]) -> NDArray[Any]:
+        return by_node
+
+
+def as_labels(values: Any, name: str) -> NDArray[Any]:
+    """A 1-D array of int64 if the values are all such, else of the values as objects."""
+    if hasattr(values, "dtype") or hasattr(values, "iloc"):  # a dataframe iterates over its header
+        array = np.asarray(values)
+        if array.ndim != 1:
+            raise InputError(f"{name} must be 1-D, but has shape {array.shape}")
+        if array.dtype.kind in "iu" and array.max(initial=0) <= np.iinfo(np.int64).max:
+            return array.astype(np.int64)
+        values = array.tolist()
+    if isinstance(values, str | bytes) or not isinstance(values, Iterable):
+        raise InputTypeError(f"{name} must be a sequence of nodes, not {brief(values)}")
+    items = list(values)
+    if set(map(type, items)) <= {int, np.int64, np.int32}:
+        try:
+            return np.array(items, np.int64)
+        except OverflowError:
+            pass
+    return np.fromiter(items, object, len(items))
+
+
+def number_ends(
+    tails: NDArray[Any], heads: NDArray[Any], nodes: Any
+) -> tuple[LabelNames, NDArray[np.intc], NDArray[np.intc]]:
+    """The graph's labels and its edges' ends as node numbers. Unless `nodes` lists the labels,
+    integers are put in order and other labels stay in the order in which they appear."""
+    if nodes is not None:
+        labels = as_labels(nodes, "nodes")
+        names = LabelNames(labels)
+        if names._first is None and len(distinct := _distinct(labels, "nodes")) < len(labels):
+            seen: set[Any] = set()
+            twice = next(label for label in names.listed if label in seen or seen.add(label))  # type: ignore[func-returns-value]
+            raise InputError(f"nodes lists {brief(twice)} twice, among {len(distinct)} labels")
+        return names, names.nodes(tails, "tails"), names.nodes(heads, "heads")
+    if tails.dtype == object or heads.dtype == object:
+        ends = np.stack((tails.astype(object), heads.astype(object)), axis=1).ravel()
+        names = LabelNames(as_labels(_distinct(ends, "the edges"), "nodes"))
+        numbers = np.fromiter(map(names._numbers.__getitem__, ends.tolist()), np.intc, len(ends))
+        return names, numbers[0::2].copy(), numbers[1::2].copy()
+    ends = np.concatenate((tails, heads))
+    lowest, highest = (int(ends.min()), int(ends.max())) if len(ends) else (0, -1)
+    if highest - lowest < 4 * len(ends):  # dense ids need no sorting
+        ends -= lowest
+        is_used = np.zeros(highest - lowest + 1, bool)
+        is_used[ends] = True
+        labels, numbers = (
+            np.flatnonzero(is_used) + lowest,
+            (is_used.cumsum(dtype=np.intc) - 1)[ends],
+        )
+    else:
+        labels, inverse = np.unique(ends, return_inverse=True)
+        numbers = inverse.astype(np.intc)
+    return LabelNames(labels), numbers[: len(tails)], numbers[len(tails) :]
+
+
+def _distinct(labels: NDArray[Any], where: str) -> list[Any]:
+    items = labels.tolist()
+    try:
+        return list(dict.fromkeys(items))
+    except TypeError:
+        pass
+    for item in items:
+        try:
+            hash(item)
+        except TypeError:
+            break
+    raise InputTypeError(f"a node must be hashable, and {brief(item)} in {where} is not")

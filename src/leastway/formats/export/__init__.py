@@ -1,0 +1,1 @@
+"""Writes answers in the formats that a GIS reads."""

@@ -1,0 +1,35 @@
+"""Finds kernel sources that differ from what was compiled: a built module hides its .py."""
+
+import re
+from importlib.machinery import EXTENSION_SUFFIXES
+
+
+def stale_kernels(source, built):
+    """Their names. Both are folders that hold the package, and they may be the same one."""
+    stale = set()
+    for pxd in (source / "leastway" / "_core").rglob("*.pxd"):
+        if not pxd.with_suffix(".py").exists():
+            continue
+        module = built / pxd.relative_to(source).with_suffix(EXTENSION_SUFFIXES[0])
+        if not module.exists():
+            stale.add(pxd.with_suffix(".py"))
+            continue
+        for file in (pxd.with_suffix(".py"), *cimported(source, pxd)):
+            installed = built / file.relative_to(source)
+            if built == source:
+                is_stale = file.stat().st_mtime > module.stat().st_mtime
+            else:
+                is_stale = installed.exists() and installed.read_bytes() != file.read_bytes()
+            if is_stale:
+                stale.add(file)
+    return sorted(file.relative_to(source / "leastway" / "_core").as_posix() for file in stale)
+
+
+def cimported(source, pxd):
+    """The .pxd and all that it brings in, however indirectly."""
+    found = [pxd]
+    for file in found:
+        for name in re.findall(r"(?m)^from (leastway[\w.]+) cimport", file.read_text("utf-8")):
+            if (other := source / f"{name.replace('.', '/')}.pxd") not in found:
+                found.append(other)
+    return found
