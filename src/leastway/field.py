@@ -115,7 +115,7 @@ class Field:
         }
         if isinstance(names, CellNames):
             roots, costs = names.cell_numbers(roots), names.shaped(costs).ravel()
-            parents = _renumbered(names.shaped(parents).ravel(), names.cell_numbers)
+            parents = _by_cell(parents, names.shaped)
             state |= {"shape": names.shape, "layout": names.layout}
             state["free"] = None if self._free is None else names.bits_by_cell(self._free)
         else:
@@ -129,7 +129,8 @@ class Field:
         if "shape" in state:
             names = cells = CellNames(state["shape"], state["layout"])
             roots, costs = cells.nodes_of_numbers(roots), cells.by_node(costs, np.inf)
-            parents = cells.by_node(_renumbered(parents, cells.nodes_of_numbers), -1)
+            nodes = np.append(cells.shaped(np.arange(len(costs), dtype=np.intc)), np.intc(-1))
+            parents = cells.by_node(nodes.take(parents), -1)
             free = cells.bits_by_node(state["free"])
         else:
             from leastway._names.labels import LabelNames
@@ -159,13 +160,14 @@ _OWN = {"_names", "_roots", "_leads_to_roots", "_costs", "_parents", "_edges", "
 _OWN |= {"_was_cut_off", "_spread_owners"}
 
 
-def _renumbered(
-    parents: NDArray[Any], numbers: Callable[[NDArray[Any]], NDArray[Any]]
+def _by_cell(
+    parents: NDArray[np.intc], inside: Callable[[NDArray[Any]], NDArray[Any]]
 ) -> NDArray[np.intc]:
-    """-1, for no parent, stays as it is."""
-    changed, has_parent = np.full(len(parents), -1, np.intc), parents >= 0
-    changed[has_parent] = numbers(parents[has_parent])
-    return changed
+    """For each cell its parent's number among the cells. `inside` takes the border off an array."""
+    nodes = inside(np.arange(len(parents), dtype=np.intc)).ravel()
+    numbers = np.full(len(parents), -1, np.intc)  # no parent, -1, reads the border's last node
+    numbers[nodes] = np.arange(len(nodes), dtype=np.intc)
+    return numbers.take(inside(parents).ravel())
 
 
 def _upgraded(old: dict[str, Any]) -> dict[str, Any]:
@@ -181,6 +183,6 @@ def _upgraded(old: dict[str, Any]) -> dict[str, Any]:
         "layout": names.layout,
         "roots": padding.cell_numbers(state["roots"]),
         "costs": padding.by_cell(state["costs"]),
-        "parents": _renumbered(padding.by_cell(state["parents"]), padding.cell_numbers),
+        "parents": _by_cell(state["parents"], padding.by_cell),
         "free": padding.bits_by_cell(state["free"]),
     }

@@ -132,9 +132,9 @@ class Grid(CellMap, Storable):
             and turn_cost == 0.0
         ):
             return self._snapshot.path(start, goal, None)
-        budgets, movement = (max_cost, max_expansions, timeout), (any_angle, turn_cost)
+        budgets = max_cost, max_expansions, timeout
         query = checked_query(
-            algorithm, heuristic, heuristic_weight, *budgets, closest, trace, *movement
+            algorithm, heuristic, heuristic_weight, *budgets, closest, trace, any_angle, turn_cost
         )
         return self._snapshot.path(start, goal, query)
 
@@ -160,9 +160,9 @@ class Grid(CellMap, Storable):
         >>> list(lw.Grid(walls=[[0, 0, 0, 0]]).path_to_nearest((0, 1), [(0, 3), (0, 0)]))
         [(0, 1), (0, 0)]
         """
-        budgets, movement = (max_cost, max_expansions, timeout), (any_angle, turn_cost)
+        budgets = max_cost, max_expansions, timeout
         query = checked_query(
-            algorithm, heuristic, heuristic_weight, *budgets, closest, trace, *movement
+            algorithm, heuristic, heuristic_weight, *budgets, closest, trace, any_angle, turn_cost
         )
         return self._snapshot.path_to_nearest(start, goals, query)
 

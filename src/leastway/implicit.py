@@ -19,6 +19,8 @@ __all__ = ["search"]
 
 Successors = Callable[[Any], Iterable[tuple[Any, float]]]
 
+_GOAL = -1  # stands for the goal, which has no number until it is met
+
 
 def search(
     start: Any,
@@ -66,7 +68,7 @@ def search(
     space = _StateSpace(start, goal, is_goal, successors)
     if 0 in (query.max_expansions, query.timeout) and space.is_goal(start):
         query = query._replace(max_expansions=1, timeout=inf)  # arriving takes no search
-    options, recorder = query.for_router(space.states.__getitem__, lambda: [goal])
+    options, recorder = query.for_router(space.state_of, [_GOAL])
     outcome = Router(ImplicitWorkspace(space.steps_from), for_implicit_graph()).explore(options, 0)
     states = [space.states[node] for node in outcome.trail.to_array().tolist()]
     status, name = STATUSES[outcome.status], ALGORITHM_NAMES[outcome.algorithm]
@@ -89,10 +91,13 @@ class _StateSpace:
     ) -> None:
         _check_hashable(start, "start")
         _check_hashable(goal, "goal")
-        self.states = [start]
+        self.states, self.goal = [start], goal
         self.numbers = {start: 0}
         self.is_goal = {goal}.__contains__ if is_goal is None else is_goal
         self.successors = successors
+
+    def state_of(self, node: int) -> Any:
+        return self.goal if node == _GOAL else self.states[node]
 
     def steps_from(self, node: int) -> list[tuple[int, float]] | None:
         states, numbers, state = self.states, self.numbers, self.states[node]

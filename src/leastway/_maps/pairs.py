@@ -66,11 +66,14 @@ def _paths_of(
 ) -> list[Path]:
     labels, layout = snapshot.labels_of(outcomes.trail), snapshot.names.layout
     trail, edges = outcomes.trail.to_array(), outcomes.edges.to_array()
+    has_edges = snapshot.has_edges
     paths, first, first_edge = [], 0, 0
     for pair, (cost, (status, algorithm, expanded, end, edges_end)) in enumerate(
         zip(outcomes.costs.tolist(), outcomes.facts.tolist(), strict=True)
     ):
-        taken = snapshot.edges_of(trail[first:end], edges[first_edge:edges_end])
+        taken = None
+        if has_edges:
+            taken = snapshot.edges_of(trail[first:end], edges[first_edge:edges_end])
         facts = cost, STATUSES[status], expanded, ALGORITHM_NAMES[algorithm]
         paths.append(path := Path(labels[first:end].copy(), *facts, taken, layout))
         if status:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from math import inf, isnan
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -46,12 +46,12 @@ class Query(NamedTuple):
             raise InputError(f"heuristic_weight has no estimate to weigh: give {remedy}")
 
     def for_router(
-        self, label: Callable[[int], Any], goals: Callable[[], list[Any]]
+        self, label: Callable[[int], Any], goals: Iterable[Any]
     ) -> tuple[Options, _Recorder | None]:
-        """`label(node)` is a node as the caller knows it, and `goals()` lists the goals so."""
+        """`goals` are node numbers, and `label(node)` is a node as the caller knows it."""
         estimate = recorder = None
         if self.heuristic is not None:
-            estimate = _checked_estimate(self.heuristic, label, goals())
+            estimate = _checked_estimate(self.heuristic, label, [label(int(g)) for g in goals])
         if self.trace:
             from leastway.trace import _Recorder
 
@@ -103,8 +103,18 @@ def checked_query(
         )
     if any_angle is not False or turn_cost != 0.0:
         any_angle, turn_cost = _checked_movement(algorithm, any_angle, turn_cost)
-    budgets = max_cost, expansions, timeout
-    return Query(algorithm, heuristic, weight, *budgets, closest, trace, any_angle, turn_cost)
+    return Query(
+        algorithm,
+        heuristic,
+        weight,
+        max_cost,
+        expansions,
+        timeout,
+        closest,
+        trace,
+        any_angle,
+        turn_cost,
+    )
 
 
 def _checked_movement(algorithm: str, any_angle: bool, turn_cost: float) -> tuple[bool, float]:

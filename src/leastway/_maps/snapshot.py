@@ -23,10 +23,11 @@ if TYPE_CHECKING:
     from leastway._core.methods.lists import Makers
     from leastway._core.routing.workspace import Outcome, Workspace
     from leastway._core.search.neighbors import Neighbors
-    from leastway._core.search.topology import Topology
     from leastway._indexes.base import Index
     from leastway._maps.query import Query
     from leastway._names import Names
+
+_BLOCKED, _UNREACHABLE = Status.BLOCKED, Status.UNREACHABLE  # looking a member up is slow
 
 
 class EdgeNumbers(Protocol):
@@ -40,16 +41,18 @@ class Snapshot:
     it and it has no index; otherwise it makes another.
     """
 
+    has_edges = False
+
     def __init__(
         self,
-        topology: Topology,
+        caches: Caches,
         names: Names,
         index: Index | None,
         new_workspace: Callable[..., Workspace],
         list_methods: Callable[[Makers], Makers],
     ) -> None:
-        self.topology, self.names, self.index = topology, names, index
-        self.caches = caches = Caches(topology)
+        self.caches, self.names, self.index = caches, names, index
+        self.topology = topology = caches.topology
         methods = list_methods([] if index is None else [index.method])
         # The function must not hold `self`, or only the garbage collector could free a map.
         self.pool = Pool(
@@ -59,6 +62,7 @@ class Snapshot:
     # What each kind of map supplies.
 
     def with_index(self, index: Index) -> Self:
+        """A snapshot that shares this one's topology and caches."""
         raise NotImplementedError
 
     def check_fit(self, query: Query, goal_count: int) -> None:
@@ -72,8 +76,8 @@ class Snapshot:
         """As `path.nodes` holds them."""
         raise NotImplementedError
 
-    def edges_of(self, trail: NDArray[np.intc], edges: NDArray[np.intc]) -> EdgeNumbers | None:
-        """What a path keeps of the edges that an outcome has with that trail."""
+    def edges_of(self, trail: NDArray[np.intc], edges: NDArray[np.intc]) -> EdgeNumbers:
+        """If the map `has_edges`, what a path keeps of those that come with its trail."""
         raise NotImplementedError
 
     def field_details(
@@ -104,7 +108,7 @@ class Snapshot:
             try:
                 if query is not None:
                     self.check_fit(query, 1)
-                    options, recorder = query.for_router(names.label, self._listing([target]))
+                    options, recorder = query.for_router(names.label, [target])
                 outcome = router.route(options, source, target)
                 path = self.path_of(outcome)
                 if outcome.status:
@@ -125,7 +129,7 @@ class Snapshot:
         """`path_to_nearest`, between node numbers."""
         with self.borrowed() as router:
             self.check_fit(query, len(targets))
-            options, recorder = query.for_router(self.names.label, self._listing(targets))
+            options, recorder = query.for_router(self.names.label, targets)
             path = self.path_of(router.route_to_nearest(options, source, targets))
             if not path:
                 path._failure = self.failure(path.status, source, targets.tolist(), query)
@@ -146,13 +150,13 @@ class Snapshot:
     ) -> Failure:
         """Call it while the snapshot is still pinned."""
         failure, topology = Failure(self.names.label, start, goals), self.topology
-        if status is Status.UNREACHABLE and topology.two_way:
+        if status is _UNREACHABLE and topology.two_way:
             failure.are_joined = False
-        elif status is Status.UNREACHABLE:
+        elif status is _UNREACHABLE:
             # Telling one-way steps from separate regions takes a flood, which can wait.
             asked = topology, self.caches, self.bare_steps, topology.edit_count, start, goals
             failure.are_joined = partial(are_joined, *asked)
-        elif status is Status.BLOCKED:
+        elif status is _BLOCKED:
             failure.start_is_wall = topology.is_wall(start)
             failure.goals_are_walls = bool(goals) and all(map(topology.is_wall, goals))
         elif query is not None:
@@ -180,6 +184,3 @@ class Snapshot:
                 self.pool.give_back(router)
         except MemoryError as error:
             raise _checks.out_of_memory(error, "this search") from None
-
-    def _listing(self, nodes: Sequence[int] | NDArray[np.intc]) -> Callable[[], list[Any]]:
-        return lambda: [self.names.label(int(node)) for node in nodes]

@@ -66,9 +66,10 @@ def unpack(facts: dict[str, Any], arrays: Arrays) -> GraphSnapshot:
     return GraphSnapshot.of(LabelNames(labels), tails, heads, weights.copy(), directed, positions)
 
 
-def are_costs(values: NDArray[np.float64]) -> bool:
-    is_closed = values[values > LARGEST_COST] == np.inf
-    return bool(values.min(initial=0) >= 0 and is_closed.all())
+def are_costs(values: NDArray[Any]) -> bool:
+    if not values.min(initial=0) >= 0:
+        return False
+    return values.dtype == np.float32 or bool((values[values > LARGEST_COST] == np.inf).all())
 
 
 def _storable(part: Any, label: Any, depth: int) -> Any:

@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 from leastway import _checks
 from leastway._core.grid.terrain import Links
 from leastway._indexes.stored import Arrays, all_below, require, take
-from leastway._maps.grid.ground import read_ground
+from leastway._maps.grid.arrays import MOST_CELLS
+from leastway._maps.grid.ground import Ground, with_spare_bytes
 from leastway._maps.grid.rules import Rules, check_rules
 from leastway._maps.grid.snapshot import GridSnapshot
 from leastway._names.cells import CellNames
@@ -42,17 +43,21 @@ def unpack(facts: dict[str, Any], arrays: Arrays) -> GridSnapshot:
     shape = tuple(facts["shape"])
     require(len(shape) in (2, 3) and all(type(n) is int and n > 0 for n in shape), "shape")
     size = math.prod(shape)
+    names = CellNames(shape, None)
+    require(math.prod(names.padded) <= MOST_CELLS, "shape")
     bits = take(arrays, "free", np.uint8, (size + 7) // 8)
-    free = np.unpackbits(bits, count=size, bitorder="little").view(bool).reshape(shape)
+    _checks.room_for(2 * math.prod(names.padded), f"a grid of shape {shape}")
+    free = names.bits_by_node(bits)
+    costs, even_cost = None, 1.0
     if "costs" in arrays:
         dtype = np.float32 if arrays["costs"].dtype == np.float32 else np.float64
-        ground = read_ground(
-            (), None, free, take(arrays, "costs", dtype, size).reshape(shape), None, None
-        )
+        costs = names.by_node(take(arrays, "costs", dtype, size), np.inf)
+        require(are_costs(costs), "costs")
+        require(np.array_equal(np.packbits(costs < np.inf, bitorder="little"), free), "walls")
     else:
         even_cost = _checks.cost(facts["cost"], "the cost of a cell")
         require(even_cost < math.inf, "cost")
-        ground = read_ground((), None, free, None, None, None)._replace(even_cost=even_cost)
+    ground = Ground(shape, with_spare_bytes(free), costs, even_cost)
 
     link_costs = take(arrays, "link_costs", np.float64, None)
     require(are_costs(link_costs) and np.isfinite(link_costs).all(), "links")
@@ -60,7 +65,7 @@ def unpack(facts: dict[str, Any], arrays: Arrays) -> GridSnapshot:
     for name in ("link_tails", "link_heads"):
         cells = take(arrays, name, np.int64, len(link_costs))
         require(all_below(cells, size), "links")
-        ends.append(CellNames(shape, None).nodes_of_numbers(cells))
+        ends.append(names.nodes_of_numbers(cells))
 
     rules = Rules(**facts["rules"])
     require((rules.layout is None) == (facts["kind"] == "grid"), "layout")

@@ -10,6 +10,7 @@ from leastway._core.graph.network import Network
 from leastway._core.graph.workspace import GraphSteps, GraphWorkspace
 from leastway._core.methods.lists import for_graph
 from leastway._core.routing.method import ALGORITHM_NAMES
+from leastway._core.search.topology import Caches
 from leastway._maps.graph.late_edges import LateEdges
 from leastway._maps.query import STATUSES, Query
 from leastway._maps.snapshot import Snapshot
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 
 class GraphSnapshot(Snapshot):
     names: LabelNames
+    has_edges = True
 
     def __init__(
         self,
@@ -35,9 +37,10 @@ class GraphSnapshot(Snapshot):
         names: LabelNames,
         positions: Positions | None,
         index: Index | None = None,
+        caches: Caches | None = None,
     ) -> None:
         self.network, self.positions, self.directed = network, positions, not network.two_way
-        super().__init__(network, names, index, GraphWorkspace, for_graph)
+        super().__init__(caches or Caches(network), names, index, GraphWorkspace, for_graph)
 
     @classmethod
     def of(
@@ -55,7 +58,7 @@ class GraphSnapshot(Snapshot):
         return cls(network, names, positions)
 
     def with_index(self, index: Index) -> Self:
-        return type(self)(self.network, self.names, self.positions, index)
+        return type(self)(self.network, self.names, self.positions, index, self.caches)
 
     def check_fit(self, query: Query, goal_count: int) -> None:
         if query.algorithm == "jps":

@@ -70,7 +70,12 @@ def check_costs(costs: NDArray[Any], cell_of: Any) -> None:
 
 
 def packed(free: NDArray[np.bool_]) -> NDArray[np.uint8]:
-    return np.concatenate((np.packbits(free, bitorder="little"), np.zeros(8, np.uint8)))
+    return with_spare_bytes(np.packbits(free, bitorder="little"))
+
+
+def with_spare_bytes(bits: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """The kernels read eight bytes at a time."""
+    return np.concatenate((bits, np.zeros(8, np.uint8)))
 
 
 def _lay_out(costs: NDArray[Any] | None, mask: NDArray[Any] | None, marks_walls: bool) -> Ground:

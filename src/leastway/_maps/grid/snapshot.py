@@ -12,6 +12,7 @@ from leastway._core.grid.terrain import NO_LINKS, Links, Terrain
 from leastway._core.grid.workspace import GridWorkspace
 from leastway._core.methods.lists import for_grid
 from leastway._core.routing.method import ALGORITHM_NAMES
+from leastway._core.search.topology import Caches
 from leastway._maps.grid.ground import Ground
 from leastway._maps.grid.rules import Rules, check_legs, make_lattice
 from leastway._maps.query import STATUSES, Query
@@ -33,11 +34,16 @@ class GridSnapshot(Snapshot):
     names: CellNames
 
     def __init__(
-        self, terrain: Terrain, rules: Rules, frame: Frame | None, index: Index | None = None
+        self,
+        terrain: Terrain,
+        rules: Rules,
+        frame: Frame | None,
+        index: Index | None = None,
+        caches: Caches | None = None,
     ) -> None:
         self.terrain, self.lattice, self.rules, self.frame = terrain, terrain.lattice, rules, frame
         names = CellNames(self.lattice.shape, rules.layout)
-        super().__init__(terrain, names, index, GridWorkspace, for_grid)
+        super().__init__(caches or Caches(terrain), names, index, GridWorkspace, for_grid)
 
     @classmethod
     def of(cls, ground: Ground, rules: Rules, frame: Frame | None, links: Links = NO_LINKS) -> Self:
@@ -47,7 +53,7 @@ class GridSnapshot(Snapshot):
         return cls(terrain, rules, frame)
 
     def with_index(self, index: Index) -> Self:
-        return type(self)(self.terrain, self.rules, self.frame, index)
+        return type(self)(self.terrain, self.rules, self.frame, index, self.caches)
 
     def with_ground(self, ground: Ground, links: Links | None = None) -> Self:
         """Other cells of the same shape, and no index."""
@@ -97,9 +103,6 @@ class GridSnapshot(Snapshot):
 
     def labels_of(self, trail: IntList) -> NDArray[np.int64]:
         return self.lattice.cells_of(trail)
-
-    def edges_of(self, trail: NDArray[np.intc], edges: NDArray[np.intc]) -> None:
-        return None
 
     def field_details(
         self, parents: NDArray[np.intc], backward: bool
