@@ -1,14 +1,19 @@
-"""The published lengths of the Moving AI benchmarks. LEASTWAY_ALL_ROWS=1 runs every row."""
+"""The lengths that scenario files give. LEASTWAY_ALL_ROWS=1 runs every row of the public ones."""
 
+import json
 import os
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import leastway as lw
+from leastway.cli import main
 from leastway.formats.scenarios import read_scenarios
 
 ALL_ROWS = os.environ.get("LEASTWAY_ALL_ROWS") == "1"
+# Our own map. Its lengths are from `oracle.dijkstra`, and 0 where there is no path.
+YARD = Path(__file__).parent / "scenarios" / "yard.map.scen"
 
 
 def sample(rows, count):
@@ -46,3 +51,22 @@ def test_voxel_maps_give_their_published_lengths(data, name):
     grid = lw.load(rows.find_map())
     chosen = sample(rows, 200 if ALL_ROWS else 8)
     check(grid, rows, chosen, grid.paths(rows.starts[chosen], rows.goals[chosen]))
+
+
+@pytest.mark.parametrize("algorithm", ["auto", "astar", "dijkstra", "bidirectional", "prepared"])
+def test_our_own_scenario_file_gives_its_lengths(algorithm):
+    rows = read_scenarios(YARD)
+    grid = lw.load(rows.find_map())
+    if algorithm == "prepared":
+        grid, algorithm = grid.prepare(), "auto"
+    paths = [
+        grid.path(*ends, algorithm=algorithm) for ends in zip(rows.starts, rows.goals, strict=True)
+    ]
+    assert len(paths) == 60 and not all(paths)
+    check(grid, rows, range(len(rows)), paths)
+
+
+def test_the_command_checks_our_own_scenario_file(capsys):
+    assert main(["check", str(YARD), "--json"]) == 0
+    report = json.loads(capsys.readouterr().out)
+    assert (report["checked"], report["mismatches"]) == (60, [])

@@ -75,3 +75,22 @@ def test_points_in_degrees_are_placed_on_a_projected_map(run, refuse, robot_map)
     Path("p.csv").write_text("name,lat,lon\nwest,0,9\neast,0,9.0018\n")
     assert run("matrix utm.tif p.csv --json").json["costs"] == [[0, 200], [200, 0]]
     assert "no CRS" in refuse("matrix floor.yaml p.csv")
+
+
+def test_a_transform_and_a_crs_place_any_grid(run, refuse):
+    placing = "--transform 30,0,500000,0,-30,5200150 --crs EPSG:32632"
+    line = run(f"path lesson.txt {placing} --geojson").json["features"][0]
+    assert line["properties"]["cost"] == 9 * 30
+    assert line["geometry"]["coordinates"][0] == pytest.approx([9.00059, 46.95420], abs=1e-5)
+    assert "six numbers" in refuse("info lesson.txt --transform 30,0")
+    assert (
+        "--crs says" in (error := refuse("info lesson.txt --crs 4326")) and "--transform" in error
+    )
+
+
+@pytest.mark.parametrize("name", ["marsh.asc", "room.yaml"])
+def test_a_transform_or_a_crs_replaces_the_files_own(run, name):
+    own = run(f"info {name} --json").json
+    assert run(f"info {name} --crs EPSG:25832 --json").json == own | {"crs": "EPSG:25832"}
+    moved = run(f"info {name} --transform 2,0,100,0,-3,0 --json").json
+    assert (moved["spacing"], moved["x"][0], moved["crs"]) == ([3, 2], 100, own["crs"])

@@ -1,6 +1,9 @@
 """Pickles. Leastway 0.1.0 wrote those in pickles-0.1.0/, which are never written again."""
 
+import io
 import pickle
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -24,7 +27,7 @@ def nodes_of(built):
 
 def path_facts(path):
     turns_or_edges = path.edges if isinstance(path.nodes, list) else path.waypoints.tolist()
-    return path, path.expanded, path.algorithm, path.trace, turns_or_edges
+    return path, path.reason is None, path.expanded, path.algorithm, path.trace, turns_or_edges
 
 
 def facts(sample, file):
@@ -64,3 +67,61 @@ def test_a_released_pickle_opens_whole(name, tmp_path):
 )
 def test_a_released_pickle_keeps_its_index(name, start, goal, algorithm):
     assert released(name).path(start, goal).algorithm == algorithm
+
+
+class Names(pickle.Unpickler):
+    """Notes what a pickle imports."""
+
+    def find_class(self, module, name):
+        self.found.add(f"{module}.{name}")
+        return super().find_class(module, name)
+
+
+@pytest.mark.parametrize("protocol", [0, 2, 5])
+@pytest.mark.parametrize("name", SAMPLES)
+def test_a_new_pickle_names_one_function_of_ours_and_opens_whole(name, protocol, tmp_path):
+    sample = pickle_samples.maps()[name] if name in MAPS else SAMPLES[name]
+    reader = Names(io.BytesIO(pickle.dumps(sample, protocol)))
+    reader.found = set()
+    opened = reader.load()
+    assert {found for found in reader.found if "leastway" in found} == {"leastway._unpickle"}
+    assert facts(opened, tmp_path / "a.lw") == facts(sample, tmp_path / "b.lw")
+
+
+def test_a_released_pickle_opens_before_leastway_is_imported():
+    code = "import pickle, sys; print(pickle.load(open(sys.argv[1], 'rb')).path((0, 1)).cost)"
+    command = [sys.executable, "-c", code, RELEASED / "field-on-grid.pickle"]
+    assert subprocess.run(command, capture_output=True, text=True).stdout == "1.0\n"
+
+
+def test_a_released_path_has_a_reason():
+    assert released("path-blocked").reason == "an end is on a wall"
+    assert released("path-on-grid").reason is None
+
+
+class Level(lw.Grid):
+    pass
+
+
+class Route(lw.Path):
+    pass
+
+
+def test_subclasses_attributes_and_stops_survive():
+    level = pickle.loads(pickle.dumps(Level(walls=[[0] * 3] * 3)))
+    assert type(level) is type(level.with_costs(np.ones((3, 3)))) is Level
+    field, route = level.field_to([(0, 0)]), Route(["a"], 0.0, lw.Status.FOUND, 0, "mine")
+    field.name = route.name = "home"
+    trip = level.path_via([(0, 0), (0, 2), (2, 2)])
+    field, route, trip = pickle.loads(pickle.dumps((field, route, trip)))
+    assert (field.name, route.name, type(route)) == ("home", "home", Route)
+    assert list(level.smooth(trip)) == [(0, 0), (0, 2), (2, 2)]
+
+
+@pytest.mark.parametrize("name", ["grid", "path-on-grid", "field-on-grid"])
+def test_a_pickle_from_a_later_release_says_so(name, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("leastway._pickles.VERSION", 99)
+        later = pickle.dumps(SAMPLES[name])
+    with pytest.raises(ValueError, match=r"has version 99.*upgrade Leastway"):
+        pickle.loads(later)
