@@ -6,6 +6,7 @@ LEASTWAY_ANNOTATE=1 writes Cython's annotated HTML under build/.
 
 import multiprocessing
 import os
+import runpy
 import sys
 import zlib
 from pathlib import Path
@@ -62,6 +63,8 @@ def spare_abs() -> None:
 
 def kernels() -> list[Extension]:
     GENERATED.mkdir(parents=True, exist_ok=True)
+    # An isolated build does not put this folder on the import path.
+    runpy.run_path("declare_methods.py")["declare_methods"](CORE / "methods")
     sources = [file for file in sorted(CORE.rglob("*.py")) if file.with_suffix(".pxd").exists()]
     # Memoryview support is compiled once, in _shared, not again in every module.
     shared = kernel("_shared", GENERATED / "_shared.c")

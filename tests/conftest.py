@@ -1,10 +1,10 @@
 import os
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, Phase, settings
 
-import leastway
 from stale import stale_kernels
 
 ROOT = Path(__file__).parent.parent
@@ -19,7 +19,8 @@ settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
 
 def pytest_sessionstart():
-    if stale := stale_kernels(ROOT / "src", Path(leastway.__file__).parent.parent):
+    built = Path(find_spec("leastway").origin).parents[1]  # a stale build may fail to import
+    if stale := stale_kernels(ROOT / "src", built):
         pytest.exit(f"stale build of {', '.join(stale)}: run `pip install -e .` again", 1)
 
 

@@ -7,14 +7,15 @@ from importlib.machinery import EXTENSION_SUFFIXES
 def stale_kernels(source, built):
     """Their names. Both are folders that hold the package, and they may be the same one."""
     stale = set()
-    for pxd in (source / "leastway" / "_core").rglob("*.pxd"):
-        if not pxd.with_suffix(".py").exists():
+    for kernel in (source / "leastway" / "_core").rglob("*.py"):
+        pxd = kernel.with_suffix(".pxd")
+        if not (pxd.exists() or "\nimport cython\n" in kernel.read_text("utf-8")):
             continue
         module = built / pxd.relative_to(source).with_suffix(EXTENSION_SUFFIXES[0])
-        if not module.exists():
-            stale.add(pxd.with_suffix(".py"))
+        if not (module.exists() and pxd.exists()):
+            stale.add(kernel)
             continue
-        for file in (pxd.with_suffix(".py"), *cimported(source, pxd)):
+        for file in (kernel, *cimported(source, pxd)):
             installed = built / file.relative_to(source)
             if built == source:
                 is_stale = file.stat().st_mtime > module.stat().st_mtime
@@ -30,6 +31,6 @@ def cimported(source, pxd):
     found = [pxd]
     for file in found:
         for name in re.findall(r"(?m)^from (leastway[\w.]+) cimport", file.read_text("utf-8")):
-            if (other := source / f"{name.replace('.', '/')}.pxd") not in found:
+            if (other := source / f"{name.replace('.', '/')}.pxd") not in found and other.exists():
                 found.append(other)
     return found

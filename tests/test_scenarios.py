@@ -69,4 +69,4 @@ def test_our_own_scenario_file_gives_its_lengths(algorithm):
 def test_the_command_checks_our_own_scenario_file(capsys):
     assert main(["check", str(YARD), "--json"]) == 0
     report = json.loads(capsys.readouterr().out)
-    assert (report["checked"], report["mismatches"]) == (60, [])
+    assert (report["queries"], report["mismatches"]) == (60, [])

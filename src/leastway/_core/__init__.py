@@ -1,7 +1,8 @@
 """The compiled kernels: arrays and numbers in, a status out; no validation and no I/O.
 
-Each module is typed Python beside a .pxd that gives Cython its C types. They skip bounds
-checks, so callers must keep to the precondition that each one states.
+Each module is typed Python beside a .pxd that gives Cython its C types; in methods/ the
+build writes those. They skip bounds checks, so callers must keep to the precondition that each one
+states.
 """
 
 try:

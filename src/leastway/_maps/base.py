@@ -7,6 +7,8 @@ from _thread import allocate_lock
 from math import inf
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
+from leastway._maps.fields import field
+from leastway._maps.progress import Progress, reporter
 from leastway._maps.query import Heuristic, Query, checked_query
 from leastway._maps.snapshot import Snapshot
 from leastway.errors import InputTypeError
@@ -15,7 +17,6 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-    from leastway._maps.progress import Progress
     from leastway.field import Field
     from leastway.path import Path
 
@@ -24,7 +25,7 @@ Kind = TypeVar("Kind", bound=Snapshot)
 
 class Map(Generic[Kind]):
     """Each question reads `_snapshot` once. An edit holds `_editing` while it changes or replaces
-    that. Modules that a first path does not need are imported on use, to keep start-up short."""
+    that. Batches, trips and indexes are imported on first use, to keep start-up short."""
 
     _snapshot: Kind
     _editing = allocate_lock()
@@ -164,8 +165,6 @@ class Map(Generic[Kind]):
         >>> lw.Grid(costs=[[1, 5, 2]]).field_from([(0, 0)]).costs
         array([[0., 5., 7.]])
         """
-        from leastway._maps.fields import field
-
         return field(self._snapshot, sources, False, max_cost, progress)
 
     def field_to(self, goals: Any, *, max_cost: float = inf, progress: Progress = None) -> Field:
@@ -175,8 +174,6 @@ class Map(Generic[Kind]):
         >>> lw.Grid(costs=[[1, 5, 2]]).field_to([(0, 0)]).costs
         array([[0., 1., 6.]])
         """
-        from leastway._maps.fields import field
-
         return field(self._snapshot, goals, True, max_cost, progress)
 
     def steps(self, node: Any) -> list[tuple[Any, float]]:
@@ -207,7 +204,6 @@ class Map(Generic[Kind]):
         A map that no index would help is left as it is. An edit that changes a cost drops it.
         """
         from leastway._indexes.choice import build_index
-        from leastway._maps.progress import reporter
 
         report = reporter(progress) or (lambda done, total: None)
         with self._snapshot.pinned("this index") as snapshot:

@@ -22,6 +22,9 @@ class WithDiagonals(Cache):
     """A grid of straight steps, with the diagonal ones that touch no wall as well. Straight steps
     alone tie so often that they would pass obstacles on the long side."""
 
+    terrain: Terrain
+    caches: Caches
+
     def __init__(self, terrain: Terrain) -> None:
         self.terrain = terrain.with_corners(AVOID, True)
         self.caches = Caches(self.terrain)
@@ -30,12 +33,17 @@ class WithDiagonals(Cache):
 class AnyAngle(Method):
     """`by_steps` are the methods that find the path of steps. They are made on first use."""
 
+    grid: GridWorkspace
+    by_steps: Method
+    diagonals: WithDiagonals
+    tightener: Tightener
+
     def __init__(self, workspace: GridWorkspace, rest: Method) -> None:
         Method.__init__(self, workspace, rest, "auto")
         self.grid = workspace
-        self.by_steps: Method = None  # type: ignore[assignment]
-        self.diagonals: WithDiagonals = None  # type: ignore[assignment]
-        self.tightener: Tightener = None  # type: ignore[assignment]
+        self.by_steps = None  # type: ignore[assignment]
+        self.diagonals = None  # type: ignore[assignment]
+        self.tightener = None  # type: ignore[assignment]
 
     def fits(self, request: Request, goals: IntList) -> bool:
         return request.any_angle
@@ -86,7 +94,7 @@ class AnyAngle(Method):
             if not method.needs_index:
                 kinds.append(type(method))
             method = method.rest
-        diagonals = self.grid.caches.need(WithDiagonals)
+        diagonals = cython.cast(WithDiagonals, self.grid.caches.need(WithDiagonals))
         workspace = GridWorkspace(diagonals.terrain, diagonals.caches, self.grid.callbacks)
         self.by_steps, self.diagonals = chained(workspace, kinds), diagonals
         return 0

@@ -15,6 +15,8 @@ if not cython.compiled:
 class BestFirst(Method):
     """A subclass runs the same search on other successors. `heuristic` replaces the map's own."""
 
+    heuristic: Heuristic
+
     def __init__(
         self, workspace: Workspace, rest: Method, heuristic: Heuristic | None = None
     ) -> None:

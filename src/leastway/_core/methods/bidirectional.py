@@ -13,10 +13,14 @@ if not cython.compiled:
 
 
 class Bidirectional(Method):
+    forward: Search
+    backward: Search
+    expander_back: Expander
+
     def __init__(self, workspace: Workspace, rest: Method) -> None:
         Method.__init__(self, workspace, rest, "bidirectional")
         self.forward = self.workspace.search
-        self.backward: Search = None  # type: ignore[assignment]
+        self.backward = None  # type: ignore[assignment]
 
     def fits(self, request: Request, goals: IntList) -> bool:
         if request.algorithm != AUTO:
@@ -44,7 +48,7 @@ class Bidirectional(Method):
 
     def _meet(self, request: Request, outcome: Outcome) -> int:
         best, meeting = self.backward.cost_of(request.start), request.start
-        status = RUNNING
+        status = cython.declare(cython.int, RUNNING)
         while status == RUNNING:
             radii = self.forward.frontier.key + self.backward.frontier.key
             if radii >= best:
@@ -78,7 +82,7 @@ class Bidirectional(Method):
         )
 
     def _make_backward(self) -> int:
-        self.expander_back: Expander = self.workspace.new_expander(True)
+        self.expander_back = self.workspace.new_expander(True)
         self.backward = Search(self.workspace.topology.size, self.workspace.callbacks)
         self.backward.is_backward = True
         return 0

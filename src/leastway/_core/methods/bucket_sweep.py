@@ -13,6 +13,8 @@ if not cython.compiled:
 
 
 class BucketSweep(Method):
+    grid: GridWorkspace
+
     def __init__(self, workspace: GridWorkspace, rest: Method) -> None:
         Method.__init__(self, workspace, rest, "dijkstra")
         self.grid = workspace

@@ -14,6 +14,8 @@ if not cython.compiled:
 
 
 class CanonicalAStar(BestFirst):
+    grid: GridWorkspace
+
     def __init__(
         self, workspace: GridWorkspace, rest: Method, heuristic: Heuristic | None = None
     ) -> None:

@@ -13,6 +13,8 @@ if not cython.compiled:
 
 
 class HierarchySearch(Method):
+    query: HierarchyQuery
+
     def __init__(
         self, workspace: Workspace, rest: Method, query: HierarchyQuery, name: str = "hierarchy"
     ) -> None:

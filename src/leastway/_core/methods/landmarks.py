@@ -19,13 +19,15 @@ if not cython.compiled:
 
 
 class LandmarkSearch(Method):
+    guided: Method
+
     def __init__(
         self, workspace: GridWorkspace, rest: Method, potentials: NDArray[np.intc], unit: float
     ) -> None:
         Method.__init__(self, workspace, rest, "landmarks")
         self.needs_index = True
         heuristic = LandmarkHeuristic(self.workspace.heuristic, potentials, unit)
-        self.guided: Method = None  # type: ignore[assignment]
+        self.guided = None  # type: ignore[assignment]
         for kind in (BestFirst, CanonicalAStar, JumpPointSearch):
             self.guided = kind(workspace, self.guided, heuristic)
 

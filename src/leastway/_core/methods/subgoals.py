@@ -17,6 +17,10 @@ if not cython.compiled:
 class SubgoalSearch(HierarchySearch):
     """On a trip of up to `short_trip` rows and columns it first tries `few_jumps` jumps."""
 
+    lattice: Lattice
+    short_trip: int
+    few_jumps: int
+
     def __init__(
         self,
         workspace: GridWorkspace,
@@ -26,7 +30,7 @@ class SubgoalSearch(HierarchySearch):
         few_jumps: int,
     ) -> None:
         HierarchySearch.__init__(self, workspace, rest, query, "subgoals")
-        self.lattice: Lattice = workspace.terrain.lattice
+        self.lattice = workspace.terrain.lattice
         self.short_trip, self.few_jumps = short_trip, few_jumps
 
     def fits(self, request: Request, goals: IntList) -> bool:

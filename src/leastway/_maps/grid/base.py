@@ -8,6 +8,7 @@ import numpy as np
 
 from leastway import _checks
 from leastway._maps.base import Map
+from leastway._maps.grid import edits
 from leastway._maps.grid.ground import read_ground
 from leastway._maps.grid.snapshot import GridSnapshot
 from leastway.errors import InputError, InputTypeError, OutsideError
@@ -60,8 +61,6 @@ class CellMap(Map[GridSnapshot]):
                 now = self._snapshot
                 if now.index is None and now.terrain.edit_cell(now.caches, node, cost):
                     return
-        from leastway._maps.grid import edits
-
         nodes, costs = edits.checked_edit(self._snapshot.names, index, cost)
         with self._editing:
             self._snapshot = edits.set_cells(self._snapshot, nodes, costs)
@@ -78,8 +77,6 @@ class CellMap(Map[GridSnapshot]):
         >>> grid.path((0, 2), (0, 0)).cost
         5.0
         """
-        from leastway._maps.grid import edits
-
         names = self._snapshot.names
         tail, head = names.node(a, "the link's end"), names.node(b, "the link's end")
         cost = _checks.cost(cost, f"the cost of the link from {names.label(tail)}")

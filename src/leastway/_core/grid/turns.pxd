@@ -1,14 +1,12 @@
 cimport cython
 
-from leastway._core.base.codes cimport DIJKSTRA, STAY
+from leastway._core.base.codes cimport STAY
 from leastway._core.base.lists cimport IntList
 from leastway._core.base.machine cimport INF, lowest_bit
 from leastway._core.grid.heuristic cimport GridHeuristic
 from leastway._core.grid.lattice cimport Lattice
 from leastway._core.grid.steps cimport GridSteps
 from leastway._core.grid.workspace cimport GridWorkspace
-from leastway._core.methods.best_first cimport BestFirst
-from leastway._core.routing.workspace cimport Outcome
 from leastway._core.search.best_first cimport Expander, Search
 from leastway._core.search.heuristic cimport Heuristic
 from leastway._core.search.request cimport Request
@@ -41,6 +39,8 @@ cdef class States(Heuristic):
     cdef double turn_cost
 
     cdef int begin(self, Request request, IntList goals, bint has_links) except -1 nogil
+    cdef int start_at(self, int cell) except -1 nogil
+    cdef bint is_goal(self, int state) noexcept nogil
     @cython.locals(number=int)
     cdef inline int first_state(self, int cell) except -1 nogil
     cpdef int cell_of(self, int state) noexcept nogil
@@ -59,15 +59,5 @@ cdef class TurnExpander(Expander):
 
     cdef inline int heading_after(self, unsigned int moves, int heading) noexcept nogil
     cdef inline bint is_turn(self, int heading, int onward) noexcept nogil
-
-
-@cython.final
-cdef class TurnSearch(BestFirst):
-    cdef GridWorkspace grid
-    cdef States states
-    cdef TurnExpander turns
-    cdef readonly Search by_state
-
     @cython.locals(turns=cython.longlong)
-    cdef double _price(self, IntList trail, double turn_cost) except -1 nogil
-    cdef int _make_search(self) except -1 with gil
+    cdef double price(self, IntList trail, double turn_cost) except -1 nogil
