@@ -17,6 +17,7 @@ SUITES = [
     "prepared",
     "networkx_backend",
     "edits",
+    "trips",
     "movement",
     "straightness",
 ]

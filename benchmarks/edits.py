@@ -15,6 +15,8 @@ def run(data):
         or maps.generated("generated rooms")
     )
     yield replanning(tile_maps[0])
+    yield idle_edit(tile_maps[0])
+    yield new_costs()
 
 
 def spare_cells(tile_map, queries, count):
@@ -62,3 +64,29 @@ def replanning(tile_map):
 
     work = f"200 units replanning on {tile_map.name} after an edit, against python-pathfinding"
     return versus(work, best_time(theirs), best_time(mine), 100)
+
+
+def idle_edit(tile_map):
+    grid = lw.Grid(walls=tile_map.walls, diagonal=True).prepare()
+
+    def both(start, goal):
+        grid[start] = 1
+        grid.path(start, goal)
+
+    alone, edited = (time_each(ask, tile_map.queries, 20) for ask in (grid.path, both))
+    assert grid.is_prepared
+    work = (
+        f"A cell's own cost written back and a query on {tile_map.name}, prepared, over the query"
+    )
+    return Row(work, edited / alone, detail=f"{duration(edited)} and {duration(alone)}")
+
+
+def new_costs():
+    costs = np.random.default_rng(0).integers(1, 10, (1000, 1000), np.uint8)
+    grid = lw.Grid(costs=costs, transform=(0.001, 0, 10, 0, -0.001, 60), crs=4326)
+    swapped, plain = (
+        best_time(lambda: grid.with_costs(costs), 20),
+        best_time(lambda: lw.Grid(costs=costs), 20),
+    )
+    work = "`with_costs` on 1000 x 1000 cells in degrees, over building a plain grid"
+    return Row(work, swapped / plain, detail=f"{duration(swapped)} and {duration(plain)}")

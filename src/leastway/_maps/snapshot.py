@@ -138,12 +138,16 @@ class Snapshot:
         return path
 
     def steps(self, label: Any) -> list[tuple[Any, float]]:
-        node = self.names.node(label, "node")
-        with self.borrowed() as router:
+        # A user's own search calls this at every node, so it too does without the context manager.
+        node, label_of = self.names.node(label, "node"), self.names.label
+        router = self.pool.borrow()
+        try:
             if self.topology.is_wall(node):
                 return []
             prices = router.workspace.forward.cheapest_steps(node)
-        return [(self.names.label(head), price) for head, price in prices.items()]
+        finally:
+            self.pool.give_back(router)
+        return [(label_of(head), price) for head, price in prices.items()]
 
     def failure(
         self, status: Status, start: int, goals: Sequence[int], query: Query | None

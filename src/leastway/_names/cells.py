@@ -84,6 +84,9 @@ class CellNames:
         )
 
     def label(self, node: int) -> tuple[int, ...]:
+        if len(self.strides) == 2:
+            row, col = divmod(node, self.strides[0])
+            return row - 1, col - 1
         cell = []
         for stride in self.strides:
             at, node = divmod(node, stride)

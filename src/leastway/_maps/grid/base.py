@@ -61,6 +61,8 @@ class CellMap(Map[GridSnapshot]):
                 now = self._snapshot
                 if now.index is None and now.terrain.edit_cell(now.caches, node, cost):
                     return
+                if now.terrain.read(node) == cost:
+                    return
         nodes, costs = edits.checked_edit(self._snapshot.names, index, cost)
         with self._editing:
             self._snapshot = edits.set_cells(self._snapshot, nodes, costs)
