@@ -7,6 +7,8 @@ from numbers import Number
 from operator import index
 from typing import Any
 
+import numpy as np
+
 from leastway.errors import InputError, InputTypeError, TooLargeError
 
 # Far above any real cost, and low enough that no path's sum overflows.
@@ -58,7 +60,7 @@ def length(value: Any, what: str) -> float:
 
 def within(value: Any, what: str, low: float, high: float) -> float:
     """A number from `low` to `high`. A flag is refused: it was meant for another option."""
-    if isinstance(value, bool):
+    if isinstance(value, bool | np.bool_):
         raise InputTypeError(f"{what} must be a number, not {value}")
     if not low <= (number := real(value, what)) <= high:
         raise InputError(f"{what} must be from {low:g} to {high:g}, not {brief(value)}")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from leastway._checks import brief
@@ -24,7 +24,7 @@ class Wording:
 
 
 class Failure:
-    """Of a search from `start` to the nearest of `goals`, which `label` turns into a user's nodes.
+    """Of a search from `start` to the nearest of some goals, of which `goal` is the first.
 
     Attributes:
         roles: What to call the start and a goal.
@@ -39,8 +39,8 @@ class Failure:
     start_is_wall = goals_are_walls = False
     are_joined: Callable[[], bool | None] | bool | None = None
 
-    def __init__(self, label: Callable[[int], Any], start: int, goals: Sequence[int]) -> None:
-        self.label, self.start, self.goals = label, start, goals
+    def __init__(self, start: Any, goal: Any, goal_count: int) -> None:
+        self.start, self.goal, self.goal_count = start, goal, goal_count
 
     def __str__(self) -> str:
         return self.worded(Wording())
@@ -49,22 +49,22 @@ class Failure:
         if self.budgets:
             limits = " or ".join(wording.budget(*budget) for budget in self.budgets.items())
             return f"the search stopped at its limit, {limits}"
-        here = f"the {self.roles[0]} {wording.node(self.label(self.start))}"
+        here = f"the {self.roles[0]} {wording.node(self.start)}"
         there = "every goal"
-        if len(self.goals) == 1:
-            there = f"the {self.roles[1]} {wording.node(self.label(self.goals[0]))}"
+        if self.goal_count == 1:
+            there = f"the {self.roles[1]} {wording.node(self.goal)}"
         walls = [(here, self.start)] * self.start_is_wall
         if self.goals_are_walls:
-            walls.append((there, self.goals[0]))
+            walls.append((there, self.goal))
         if walls:
-            return ", and ".join(f"{end} {wording.wall(self.label(node))}" for end, node in walls)
-        if not self.goals:
+            return ", and ".join(f"{end} {wording.wall(node)}" for end, node in walls)
+        if not self.goal_count:
             return "no goal was given"
 
         if callable(are_joined := self.are_joined):
             self.are_joined = are_joined = are_joined()
         if are_joined is None:
-            return f"no steps lead from {here} to {there if len(self.goals) == 1 else 'any goal'}"
+            return f"no steps lead from {here} to {there if self.goal_count == 1 else 'any goal'}"
         if are_joined:
             return f"one-way steps cut {there} off from {here}{wording.one_way_hint}"
         return f"{here} and {there} lie in separate regions{wording.regions_hint}"

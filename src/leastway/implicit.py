@@ -78,7 +78,7 @@ def search(
     if status is Status.UNREACHABLE and is_goal is not None:
         path._failure = f"no steps lead from the start {brief(start)} to any goal"
     elif not path:
-        path._failure = failure = Failure((start, goal).__getitem__, 0, [1])
+        path._failure = failure = Failure(start, goal, 1)
         failure.budgets = query.budgets() if status is Status.LIMIT else {}
     return path
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from enum import StrEnum
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
@@ -77,7 +77,7 @@ class Path:
         self._edges = _edges
         self._layout = _layout
         self._failure: Failure | str | None = None
-        self._stops: tuple[int, ...] = ()  # where among the nodes one leg of a trip meets the next
+        self._stops: tuple[int, ...] = ()  # for a trip, the position of the end of each leg
 
     @property
     def found(self) -> bool:
@@ -91,7 +91,9 @@ class Path:
         >>> lw.Grid(walls=[[0, 1]]).path((0, 0), (0, 1)).reason
         'the goal (0, 1) is on a wall'
         """
-        return None if self else str(self._failure or _BARE_REASONS[self.status])
+        if self.status == Status.FOUND:
+            return None
+        return str(self._failure or _BARE_REASONS[self.status])
 
     @property
     def index(self) -> "tuple[NDArray[np.int64], ...]":
@@ -152,7 +154,8 @@ class Path:
         return _pickles.reduced(self)
 
     def __getstate__(self) -> dict[str, Any]:
-        trace = None
+        in_dict, in_slots = cast(Any, object.__getstate__(self))
+        held, trace = (in_dict or {}) | in_slots, None  # a subclass may hold more
         if self.trace is not None:
             expanded, still_open, opened = self.trace
             trace = [list(map(tuple, visits)) for visits in (expanded, still_open, *opened)]
@@ -168,7 +171,7 @@ class Path:
             "reason": self.reason,
             "stops": self._stops,
             "trace": trace,
-            "attributes": getattr(self, "__dict__", None),  # a subclass may have some
+            "attributes": {name: held[name] for name in held.keys() - Path.__slots__},
         }
 
     def __setstate__(self, state: Any) -> None:
@@ -184,7 +187,7 @@ class Path:
 
                 expanded, still_open, *opened = (list(map(Visit._make, v)) for v in state["trace"])
                 self.trace = Trace(expanded, still_open, opened)
-            attributes = state["attributes"] or {}
+            attributes = state["attributes"]
         for name, value in attributes.items():
             setattr(self, name, value)
 

@@ -82,6 +82,7 @@ def test_a_transform_and_a_crs_place_any_grid(run, refuse):
     line = run(f"path lesson.txt {placing} --geojson").json["features"][0]
     assert line["properties"]["cost"] == 9 * 30
     assert line["geometry"]["coordinates"][0] == pytest.approx([9.00059, 46.95420], abs=1e-5)
+    assert "coordinates are lengths" in refuse("info room.yaml --crs 4326")
     assert "six numbers" in refuse("info lesson.txt --transform 30,0")
     assert (
         "--crs says" in (error := refuse("info lesson.txt --crs 4326")) and "--transform" in error

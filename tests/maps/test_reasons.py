@@ -1,6 +1,8 @@
 """`path.reason`: why there is no path."""
 
 import pickle
+import weakref
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from hypothesis import given
@@ -93,10 +95,36 @@ def test_a_reason_is_of_the_map_as_it_was_searched():
     grid[0, 2] = 1
     assert "on a wall" in blocked.reason and "separate regions" in apart.reason
 
-    graph = lw.Graph([("a", "b", 1), ("c", "b", lw.WALL)])
-    read, unread = graph.path("a", "c"), graph.path("a", "c")
+
+def chain(size):
+    """One way from 0 up to `size`, and a closed edge on to one more node."""
+    return lw.Graph.from_arrays(range(size + 1), range(1, size + 2), [1] * size + [lw.WALL])
+
+
+@pytest.mark.parametrize("size", [5, 5000])
+def test_an_edit_never_makes_a_reason_false(size):
+    graph = chain(size)
+    back, read, unread = graph.path(3, 0), graph.path(0, size + 1), graph.path(0, size + 1)
+    graph[0, 1] = 7
+    assert back.reason == "one-way steps cut the goal 0 off from the start 3"
     assert "separate regions" in read.reason
-    graph["c", "b"] = 1
+    graph[size, size + 1] = 1
     assert "separate regions" in read.reason
-    assert unread.reason == "no steps lead from the start 'a' to the goal 'c'"
-    assert graph.path("a", "c").reason == "one-way steps cut the goal 'c' off from the start 'a'"
+    assert unread.reason.startswith("the start 0 and" if size == 5 else "no steps lead from")
+    assert graph.path(size + 1, 0).reason.startswith("one-way steps")
+
+
+def test_a_failed_path_does_not_keep_its_map_alive():
+    graph = chain(5000)
+    path, now = graph.path(3, 0), graph._snapshot
+    arrays = [weakref.ref(array) for array in (now.network.weights, now.names.array)]
+    del graph, now
+    assert [array() for array in arrays] == [None, None]
+    assert path.reason == "no steps lead from the start 3 to the goal 0"
+
+
+def test_threads_that_read_reasons_at_once_all_get_the_precise_one():
+    graph = chain(400_000)
+    paths = [graph.path(400_000, goal) for goal in range(4)]
+    with ThreadPoolExecutor(4) as pool:
+        assert all(pool.map(lambda path: path.reason.startswith("one-way steps"), paths))

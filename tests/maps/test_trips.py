@@ -64,6 +64,13 @@ def test_smoothing_on_hexes_keeps_the_stops():
     assert list(grid.smooth(grid.path_via(stops))) == stops
 
 
+def test_a_trip_whose_nodes_were_cut_is_smoothed_as_a_plain_path():
+    grid = lw.Grid(walls=ROOM)
+    trip = grid.path_via([(0, 0), (0, 4), (4, 4)])
+    trip.nodes = trip.nodes[2:]
+    assert list(grid.smooth(trip)) == [(0, 2), (4, 4)]
+
+
 def test_a_budget_holds_for_the_whole_trip():
     grid, stops = lw.Grid(walls=ROOM), [(0, 0), (0, 4), (4, 4), (4, 0)]
     whole = grid.path_via(stops, algorithm="dijkstra")
@@ -101,6 +108,7 @@ def test_all_legs_see_one_version_of_the_map():
     ("stops", "options", "message"),
     [
         ([], {}, "stops is empty"),
+        ({(0, 0), (0, 1)}, {}, "cannot be a set"),
         ((0, 0), {}, "stops must be a sequence of cells"),
         ([(0, 0), (0, 1), (9, 9)], {}, r"stops\[2\] \(9, 9\) is outside"),
         (np.zeros((2, 2), int), {"turn_cost": 1}, "HexGrid has no option 'turn_cost'; it takes"),

@@ -104,17 +104,17 @@ class Level(lw.Grid):
 
 
 class Route(lw.Path):
-    pass
+    __slots__ = ("__dict__", "tag")
 
 
 def test_subclasses_attributes_and_stops_survive():
     level = pickle.loads(pickle.dumps(Level(walls=[[0] * 3] * 3)))
     assert type(level) is type(level.with_costs(np.ones((3, 3)))) is Level
-    field, route = level.field_to([(0, 0)]), Route(["a"], 0.0, lw.Status.FOUND, 0, "mine")
-    field.name = route.name = "home"
+    field, route = level.field_to([(0, 0)]), Route(["a"], 0.0, "found", 0, "mine")
+    field.name = route.name = route.tag = "home"
     trip = level.path_via([(0, 0), (0, 2), (2, 2)])
     field, route, trip = pickle.loads(pickle.dumps((field, route, trip)))
-    assert (field.name, route.name, type(route)) == ("home", "home", Route)
+    assert (field.name, route.name, route.tag, type(route)) == ("home", "home", "home", Route)
     assert list(level.smooth(trip)) == [(0, 0), (0, 2), (2, 2)]
 
 

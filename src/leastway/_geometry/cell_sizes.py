@@ -22,7 +22,8 @@ def cell_sizes(
     if not frame.geographic:
         if abs(a * b + d * e) > 1e-6 * height * width:
             raise InputError("the cells are skewed; warp the raster, or give spacing=")
-        return height, width
+        # Square cells often differ in their last bits, when worked out from bounds.
+        return width if math.isclose(height, width) else height, width
 
     if b or d:
         raise InputError("the cells are in degrees and turned; warp the raster, or give spacing=")

@@ -31,14 +31,14 @@ def read_crs(crs: Any) -> tuple[str | None, bool]:
     if crs is None:
         return None, False
     if hasattr(crs, "is_geographic") and hasattr(crs, "to_string"):  # rasterio's or pyproj's
-        return crs.to_string() or None, bool(crs.is_geographic)
+        return _described(crs)
     if isinstance(crs, int | np.integer) and not isinstance(crs, bool):
         crs = f"EPSG:{crs}"
     if not isinstance(crs, str):
         raise InputTypeError(
             f"crs must be an EPSG code, text or a CRS of rasterio or pyproj, not {brief(crs)}"
         )
-    text = crs.strip()
+    text = f"EPSG:{crs.strip()}" if crs.strip().isdecimal() else crs.strip()
     if text.upper() == WGS84:
         return WGS84, True
     try:
@@ -51,7 +51,16 @@ def read_crs(crs: Any) -> tuple[str | None, bool]:
             stacklevel=4,
         )
         return text, False
-    return (text.upper() if text.lower().startswith("epsg:") else text), system.is_geographic
+    return _described(system)
+
+
+def _described(system: Any) -> tuple[str | None, bool]:
+    if system.is_geographic and 'UNIT["grad' in system.to_wkt():
+        warnings.warn(
+            "the CRS is in grads, which are taken for degrees; for true lengths give spacing=",
+            stacklevel=5,
+        )
+    return system.to_string() or None, bool(system.is_geographic)
 
 
 def reprojected(points: NDArray[np.float64], source: str, target: str) -> NDArray[np.float64]:

@@ -23,6 +23,10 @@ def read_frame(transform: Any, crs: Any, shape: tuple[int, ...]) -> Frame:
     if crs is None:
         return frame
     text, geographic = read_crs(crs)
+    if geographic and frame is transform:
+        raise InputError(
+            "crs is in degrees, but this file's coordinates are lengths; give transform= too"
+        )
     return replace(frame, crs=text, geographic=geographic)
 
 
@@ -30,6 +34,7 @@ def read_transform(transform: Any) -> Transform:
     """An `Affine` holds nine numbers: the six, and then 0, 0, 1."""
     is_ordered = np.iterable(transform) and not isinstance(transform, str | bytes | set | dict)
     numbers = np.array(list(transform) if is_ordered else [], object).ravel().tolist()
+    are_six = len(numbers) == 6
     if len(numbers) == 9 and numbers[6:] == [0, 0, 1]:
         del numbers[6:]
     if len(numbers) != 6:
@@ -38,10 +43,11 @@ def read_transform(transform: Any) -> Transform:
             f"not {_checks.brief(transform)}"
         )
     a, b, c, d, e, f = (_checks.real(number, "each number of transform") for number in numbers)
-    # A north-up transform in GDAL's order, (c, a, b, f, d, e), gives skewed cells or none.
-    if c == e == 0 and b and f and (a * b or not d):
+    # North up in GDAL's order, (c, a, b, f, d, e), has these zeros. In rasterio's, only a skew or
+    # a quarter turn has; the turn is believed if its cells are square.
+    if are_six and c == e == 0 and b and f and (a or abs(b) != abs(d)):
         raise InputError(
             f"transform must be in rasterio's order, and {a, b, c, d, e, f} looks like GDAL's; "
-            f"that would be {b, c, a, e, f, d}"
+            f"that would be {b, c, a, e, f, d}. If it is right as it stands, add 0, 0, 1"
         )
     return a, b, c, d, e, f

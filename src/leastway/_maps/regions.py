@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from leastway._core.search.neighbors import EitherWay, Neighbors
 from leastway._core.search.regions import Census, UndirectedRegions
-from leastway._core.search.topology import Caches, Topology
+from leastway._core.search.topology import Topology
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -32,22 +33,20 @@ def region_sizes(
 
 def are_joined(
     topology: Topology,
-    caches: Caches,
+    regions: UndirectedRegions,
     bare_steps: BareSteps,
-    edit_count: int,
     start: int,
-    goals: Sequence[int],
+    goals: list[int],
 ) -> bool | None:
-    """Whether any goal lies in the region of the start, which is open. None if the topology has
-    been edited since it had that count."""
-    topology.pin(1)
-    try:
-        if topology.edit_count != edit_count:
-            return None
-        steps = _either_way(topology, bare_steps)
-        return caches.need(UndirectedRegions).joins(steps, start, list(goals))
-    finally:
-        topology.pin(-1)
+    """Whether any goal lies in the region of the start, which is open. None if an edit has made
+    `regions` stale. The topology must be pinned."""
+    if regions.is_stale:
+        return None
+    make_steps = partial(_either_way, topology, bare_steps)
+    joined = regions.joins(make_steps, start, goals)
+    if joined is None:  # another thread is flooding them
+        return UndirectedRegions(topology).joins(make_steps, start, goals)
+    return joined
 
 
 def _either_way(topology: Topology, bare_steps: BareSteps) -> Neighbors:

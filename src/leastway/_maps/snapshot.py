@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, Any, Protocol, Self
+from weakref import ref
 
 from leastway import _checks
 from leastway._core.base.watch import Callbacks
 from leastway._core.routing.router import DEFAULTS, Pool, Router
+from leastway._core.search.regions import UndirectedRegions
 from leastway._core.search.topology import Caches
 from leastway._failure import Failure
 from leastway._maps.regions import are_joined
@@ -28,6 +30,7 @@ if TYPE_CHECKING:
     from leastway._names import Names
 
 _BLOCKED, _UNREACHABLE = Status.BLOCKED, Status.UNREACHABLE  # looking a member up is slow
+_QUICK_FLOOD = 4096  # nodes
 
 
 class EdgeNumbers(Protocol):
@@ -149,17 +152,20 @@ class Snapshot:
             self.pool.give_back(router)
         return [(label_of(head), price) for head, price in prices.items()]
 
-    def failure(
-        self, status: Status, start: int, goals: Sequence[int], query: Query | None
-    ) -> Failure:
+    def failure(self, status: Status, start: int, goals: list[int], query: Query | None) -> Failure:
         """Call it while the snapshot is still pinned."""
-        failure, topology = Failure(self.names.label, start, goals), self.topology
+        label, topology = self.names.label, self.topology
+        failure = Failure(label(start), label(goals[0]) if goals else None, len(goals))
         if status is _UNREACHABLE and topology.two_way:
             failure.are_joined = False
         elif status is _UNREACHABLE:
-            # Telling one-way steps from separate regions takes a flood, which can wait.
-            asked = topology, self.caches, self.bare_steps, topology.edit_count, start, goals
-            failure.are_joined = partial(are_joined, *asked)
+            # Telling one-way steps from separate regions takes a flood. On a large map that waits
+            # until someone asks, but a path must not keep such a map alive.
+            regions = self.caches.need(UndirectedRegions)
+            if topology.size <= _QUICK_FLOOD:
+                failure.are_joined = are_joined(topology, regions, self.bare_steps, start, goals)
+            else:
+                failure.are_joined = partial(_joined_later, ref(self), ref(regions), start, goals)
         elif status is _BLOCKED:
             failure.start_is_wall = topology.is_wall(start)
             failure.goals_are_walls = bool(goals) and all(map(topology.is_wall, goals))
@@ -188,3 +194,12 @@ class Snapshot:
                 self.pool.give_back(router)
         except MemoryError as error:
             raise _checks.out_of_memory(error, "this search") from None
+
+
+def _joined_later(
+    snapshot: ref[Snapshot], regions: ref[UndirectedRegions], start: int, goals: list[int]
+) -> bool | None:
+    if (owner := snapshot()) is None or (labels := regions()) is None:
+        return None
+    with owner.pinned():
+        return are_joined(owner.topology, labels, owner.bare_steps, start, goals)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from leastway._failure import Failure
-from leastway.errors import InputError
+from leastway.errors import InputError, InputTypeError
 from leastway.path import Path
 from leastway.trace import Trace
 
@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 def path_via(snapshot: Snapshot, stops: Any, query: Query, goals: Any = None) -> Path:
     """Through the stops in order and then, if there are `goals`, on to the nearest of them."""
+    if isinstance(stops, set | frozenset):
+        raise InputTypeError("stops are visited in order, so they cannot be a set; give a list")
     nodes = snapshot.names.nodes(stops, "stops")
     if not len(nodes):
         raise InputError("stops is empty; it needs at least the start")
@@ -69,7 +71,7 @@ def _joined(legs: list[Path]) -> Path:
     cost, expanded = sum(leg.cost for leg in used), sum(leg.expanded for leg in legs)
     path = Path(nodes, cost, last.status, expanded, algorithm, edges, first._layout)
     path._failure = last._failure
-    path._stops = tuple(accumulate(len(leg) - 1 for leg in used[:-1]))
+    path._stops = tuple(accumulate(len(leg) - 1 for leg in used))
     if traces := [leg.trace for leg in legs if leg.trace is not None]:
         path.trace = Trace(
             [visit for trace in traces for visit in trace.expanded],

@@ -93,6 +93,7 @@ def test_spacing_overrides_the_transforms_and_builds_the_same_grid_again():
         ({"transform": (0, 0, 5, 0, 1, 0)}, "finite, nonzero size"),
         ({"transform": (1, 1, 0, 0, 1, 0)}, "skewed"),
         ({"transform": Affine(*UTM).to_gdal()}, r"looks like GDAL's; that would be \(30.0, 0.0, 5"),
+        ({"transform": (0, 30, 0, 3000, 0, -30)}, "looks like GDAL's"),
         ({"transform": (0, 2, 0, 0, 0, -2)}, "looks like GDAL's"),
         ({"transform": UTM, "crs": 4326}, "reaches latitude 5.*is its crs right"),
         ({"transform": UTM, "crs": "EPSG:1"}, "reading the CRS 'EPSG:1' failed"),
@@ -104,6 +105,27 @@ def test_spacing_overrides_the_transforms_and_builds_the_same_grid_again():
 def test_a_frame_that_cannot_be_right_is_refused(options, message):
     with pytest.raises(lw.LeastwayError, match=message):
         lw.Grid(**{"costs": COSTS} | options)
+
+
+def test_an_affine_is_never_taken_for_gdals_order():
+    assert lw.Grid(costs=COSTS, transform=Affine(0, 30, 0, 20, 0, -5)).spacing == (30, 20)
+
+
+def test_square_cells_from_bounds_are_square():
+    transform = rasterio.transform.from_bounds(0.1, 0.2, 0.6, 0.6, 5, 4)
+    grid = lw.Grid(walls=np.zeros((4, 5)), transform=transform, diagonal=True, diagonal_cost=1.5)
+    assert grid.path((0, 0), (1, 1)).cost == pytest.approx(0.15)
+
+
+@pytest.mark.parametrize("crs", ["32632", " epsg:32632", "WGS 84 / UTM zone 32N", np.int64(32632)])
+def test_a_crs_is_kept_in_a_form_that_other_programs_read(crs):
+    assert lw.Grid(costs=COSTS, transform=UTM, crs=crs).crs == "EPSG:32632"
+
+
+@pytest.mark.parametrize("crs", [4807, rasterio.CRS.from_epsg(4807)])
+def test_a_crs_in_grads_is_warned_of(crs):
+    with pytest.warns(UserWarning, match="grads"):
+        lw.Grid(costs=COSTS, transform=DEGREES, crs=crs)
 
 
 def test_without_pyproj_only_wgs_84_is_known(monkeypatch):

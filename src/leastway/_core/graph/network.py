@@ -147,7 +147,6 @@ class Network(Topology):
         self.cheapest = min(self.cheapest, weight)
         if self.has_distances:
             self._bound_rate(weight, self.distance(tail, head))
-        self.edit_count += 1
         caches.tell_step(tail, head, old, weight)
         return True
 

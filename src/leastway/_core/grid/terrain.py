@@ -181,7 +181,6 @@ class Terrain(Topology):
         for tail, head in changed:
             caches.tell_step(tail, head, self.links.price(tail, head), links.price(tail, head))
         self.links, self.two_way = links, links.two_way
-        self.edit_count += 1
         return True
 
     def _write(self, caches: Caches, node: int, cost: float) -> int:
@@ -198,7 +197,6 @@ class Terrain(Topology):
             self.cheapest = min(self.cheapest, cost) if self.odd_cells else self.even_cost
         if (old < INF) != (cost < INF):
             self.free[node >> 3] ^= 1 << (node & 7)
-        self.edit_count += 1
         return caches.tell_cell(node, old, cost)
 
     def _count(self, cost: float, change: int) -> None:

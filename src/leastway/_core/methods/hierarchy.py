@@ -37,7 +37,7 @@ class HierarchySearch(Method):
 
     def consult(self, start: int, goals: IntList, unpacks: bool, outcome: Outcome) -> int:
         """RUNNING if the index gives no path that it can unpack, as a forged one might not."""
-        outcome.is_from_hierarchy = True
+        outcome.fails_quickly = True
         outcome.cost = self.query.find(start, goals)
         outcome.expanded += self.query.expanded
         if outcome.cost == INF:

@@ -140,10 +140,7 @@ class Router:
             return 0
         if request.closest and self.goals.size:
             self._approach(request, is_refused)
-        # A hierarchy needs no labels to refuse a goal quickly.
-        if self.outcome.status == UNREACHABLE and not (
-            is_refused or self.outcome.is_from_hierarchy
-        ):
+        if self.outcome.status == UNREACHABLE and not (is_refused or self.outcome.fails_quickly):
             self.workspace.known_regions = self.workspace.regions.label_from(
                 self.workspace.forward, request.start, self.workspace.watch
             )

@@ -18,13 +18,13 @@ cdef class Outcome:
     cdef readonly double cost
     cdef readonly long long expanded
     cdef readonly IntList trail, edges
-    cdef bint ends_closest, is_from_hierarchy
+    cdef bint ends_closest, fails_quickly
 
     cdef inline void restart(self, int algorithm) noexcept nogil:
         self.algorithm = algorithm
         self.cost = INF
         self.trail.size = self.edges.size = 0
-        self.ends_closest = self.is_from_hierarchy = False
+        self.ends_closest = self.fails_quickly = False
 
 
 cdef class Workspace:

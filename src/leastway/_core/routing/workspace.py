@@ -23,7 +23,8 @@ class Outcome:
     `trail` has the path's nodes, and on a graph `edges` has the edge of each arc taken. A hierarchy
     leaves `edges` empty, since finding them would take it as long again. `expanded` adds up over
     all the methods that were tried. `ends_closest` says that a failed search saw every node within
-    its reach, so that the trail ends at the closest.
+    its reach, so that the trail ends at the closest. `fails_quickly` says that the method needs no
+    region labels to refuse such a goal again.
     """
 
     if not cython.compiled:
@@ -33,7 +34,7 @@ class Outcome:
         self.status = self.algorithm = self.expanded = 0
         self.cost = INF
         self.trail, self.edges = IntList(), IntList()
-        self.ends_closest = self.is_from_hierarchy = False
+        self.ends_closest = self.fails_quickly = False
 
 
 class Workspace:

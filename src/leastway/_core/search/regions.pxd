@@ -23,8 +23,10 @@ cdef class Regions(Cache):
 
 @cython.final
 cdef class UndirectedRegions(Regions):
+    cdef object __weakref__
+
     @cython.locals(known=int, goal=int)
-    cpdef joins(self, Neighbors steps, int start, list goals)
+    cpdef joins(self, make_steps, int start, list goals)
 
 
 @cython.final

@@ -4,6 +4,8 @@ import cython
 import numpy as np
 
 if not cython.compiled:
+    from collections.abc import Callable
+
     from numpy.typing import NDArray
 
     from leastway._core.base.lists import IntList
@@ -85,14 +87,21 @@ class Regions(Cache):
 
 
 class UndirectedRegions(Regions):
-    """The same, but for floods that take one-way steps in both directions."""
+    """The same, but for floods that take one-way steps in both directions. It goes stale even
+    before its first flood, so that whoever holds it can tell that the regions may have changed."""
 
-    def joins(self, steps: Neighbors, start: int, goals: list[int]) -> bool | None:
-        """Whether any of the goals lies in the start's region; None if that could not be
-        labelled. `steps` must lead both ways."""
-        known = self.label_from(steps, start, Watch())
-        if known == 0 or not 0 < self.labels[start] <= known:
-            return None
+    def survives_cell(self, node: int, old: float, new: float) -> bool:
+        return (old < INF) == (new < INF)
+
+    def joins(
+        self, make_steps: "Callable[[], Neighbors]", start: int, goals: list[int]
+    ) -> bool | None:
+        """Whether any of the goals lies in the start's region; None if that cannot be labelled
+        now. The steps must lead both ways."""
+        if self.finished == 0 or not 0 < self.labels[start] <= self.finished:
+            known = self.label_from(make_steps(), start, Watch())
+            if known == 0 or not 0 < self.labels[start] <= known:
+                return None
         for goal in goals:  # noqa: SIM110, as Cython takes no generator here
             if self.labels[goal] == self.labels[start]:
                 return True

@@ -2,7 +2,7 @@ cimport cython
 
 
 cdef class Topology:
-    cdef readonly Py_ssize_t size, readers, edit_count
+    cdef readonly Py_ssize_t size, readers
     cdef readonly bint two_way, has_distances
 
     cpdef pin(self, int change)
@@ -14,7 +14,7 @@ cdef class Topology:
 
 
 cdef class Cache:
-    cdef bint is_stale
+    cdef readonly bint is_stale
 
     cdef bint survives_cell(self, int node, double old, double new) noexcept
     cdef bint survives_step(self, int tail, int head, double old, double new) noexcept

@@ -14,12 +14,12 @@ class Topology:
 
     `two_way` says that wherever a step leads, another leads back; `has_distances`, that the nodes
     lie in space. An edit may change it in place only while it has no `readers`, in one call that
-    holds the GIL throughout, and then adds to `edit_count`.
+    holds the GIL throughout.
     """
 
     def __init__(self, size: int, two_way: bool, has_distances: bool) -> None:
         self.size, self.two_way, self.has_distances = size, two_way, has_distances
-        self.readers = self.edit_count = 0
+        self.readers = 0
 
     def pin(self, change: int) -> None:
         """Begin (1) or end (-1) reading it."""

@@ -167,7 +167,7 @@ class CellMap(Map[GridSnapshot]):
     def _need_frame(self, method: str) -> Frame:
         if self._snapshot.frame is None:
             raise InputError(
-                f"{method} needs world coordinates, which only a grid that was given transform=, "
+                f"{method} needs world coordinates, which only a Grid that was given transform=, "
                 "or loaded from a ROS map, a GeoTIFF or the like has"
             )
         return self._snapshot.frame

@@ -43,17 +43,18 @@ def smooth(grid: GridSnapshot, path: Any) -> Path:
     smoothed = Path(grid.names.labels(nodes[:0]), math.inf, Status.FOUND, 0, "smooth", None, layout)
     if len(nodes):
         # Each leg of a trip is pulled apart from the others, so that no stop is cut off.
-        stops = [at for at in path._stops if at < len(nodes)] if is_path else []
+        last = (len(nodes) - 1,)
+        ends = path._stops if is_path and path._stops[-1:] == last else last
         with grid.borrowed() as router:
             if grid.terrain.is_wall(nodes[0]):
                 raise InputError(f"path[0] {grid.names.label(int(nodes[0]))} is a wall")
-            parts = pairwise([0, *stops, len(nodes) - 1])
+            parts = pairwise([0, *ends])
             cells, costs = zip(
                 *[_pulled(grid, router, nodes, *part) for part in parts], strict=True
             )
         smoothed.nodes = np.concatenate([cells[0], *[leg[1:] for leg in cells[1:]]])
         smoothed.cost = sum(costs)
-        smoothed._stops = tuple(accumulate(len(leg) - 1 for leg in cells[:-1]))
+        smoothed._stops = tuple(accumulate(len(leg) - 1 for leg in cells))
     if is_path:
         smoothed.cost = no_dearer(smoothed.cost, path.cost)
         for name in ("status", "expanded", "algorithm", "trace", "_failure"):

@@ -77,6 +77,7 @@ def _read(
         transform = dataset.transform[:6] if transform is None else read_transform(transform)
         if crs is not None and not placed:
             raise InputError("crs needs world coordinates, which this file lacks; give transform=")
+        advice = "give geographic=False" if crs is None else "is the crs given right?"
         crs, is_in_degrees = read_crs(dataset.crs if crs is None else crs)
         nodata = dataset.nodatavals[band - 1]
         scale, offset = dataset.scales[band - 1], dataset.offsets[band - 1]
@@ -100,7 +101,7 @@ def _read(
     rules.setdefault("step_cost", "mean")
     if "spacing" not in rules:
         try:
-            rules["spacing"] = cell_sizes(frame, len(cells), "give geographic=False")
+            rules["spacing"] = cell_sizes(frame, len(cells), advice)
         except InputError as error:
             raise source.error(str(error)) from None
     layer = cells if missing is None else np.ma.array(cells, mask=missing)
