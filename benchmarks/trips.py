@@ -5,6 +5,7 @@ from functools import partial
 from itertools import pairwise
 
 import numpy as np
+from pathfinding.core.diagonal_movement import DiagonalMovement
 
 import leastway as lw
 from benchmarks import maps
@@ -34,12 +35,8 @@ def trip(tile_map, grid, stops):
 
 
 def steps(tile_map, grid, cells):
-    from pathfinding.core.diagonal_movement import DiagonalMovement
-
-    peer, rule = (
-        python_pathfinding(tile_map.walls, True).grid,
-        DiagonalMovement.only_when_no_obstacle,
-    )
+    peer = python_pathfinding(tile_map.walls, True).grid
+    rule = DiagonalMovement.only_when_no_obstacle
 
     def theirs():
         for row, col in cells:
