@@ -17,10 +17,12 @@ cdef class GridSteps(Neighbors):
     cdef unsigned int listed
     cdef bint is_backward, rounds
 
+    cdef inline Py_ssize_t _relax_by_source(self, SweepState state, int ndim) noexcept nogil
     @cython.locals(count=Py_ssize_t, node=Py_ssize_t, rules_matter=bint, better=cython.uint, base=double)
-    cdef inline Py_ssize_t _relax_regular(self, SweepState state, int source) noexcept nogil
-    cdef inline unsigned int _try_block(self, SweepState state, Py_ssize_t node, double here, double base, int source) noexcept nogil
-    cdef inline void _prefetch(self, SweepState state, Py_ssize_t node, int source) noexcept nogil
+    cdef inline Py_ssize_t _relax_regular(self, SweepState state, int ndim, int source) noexcept nogil
+    @cython.locals(better=cython.uint, middle=Py_ssize_t, move=Py_ssize_t)
+    cdef inline unsigned int _try_cube(self, SweepState state, Py_ssize_t node, double here, double base, int source) noexcept nogil
+    cdef inline void _prefetch(self, SweepState state, Py_ssize_t node, int ndim, int source) noexcept nogil
     cdef inline void _prefetch_plane(self, SweepState state, Py_ssize_t node, int source) noexcept nogil
     cdef inline unsigned int _try_plane(self, SweepState state, Py_ssize_t middle, Py_ssize_t move, double here, double base, int source) noexcept nogil
     cdef inline unsigned int _try_row(self, SweepState state, Py_ssize_t middle, Py_ssize_t move, double here, double base, int source) noexcept nogil

@@ -43,13 +43,18 @@ class GridSteps(Neighbors):
         ):
             return Neighbors.relax_batch(self, state)
         # The calls are inlined with constant arguments, so each case gets a loop of its own.
-        if self.terrain.head_source(self.is_backward) == UNREAD:
-            return self._relax_regular(state, UNREAD)
-        if self.terrain.is_float32:
-            return self._relax_regular(state, FLOAT32)
-        return self._relax_regular(state, FLOAT64)
+        if self.lattice.ndim == 2:
+            return self._relax_by_source(state, 2)
+        return self._relax_by_source(state, 3)
 
-    def _relax_regular(self, state: SweepState, source: int) -> int:
+    def _relax_by_source(self, state: SweepState, ndim: int) -> int:
+        if self.terrain.head_source(self.is_backward) == UNREAD:
+            return self._relax_regular(state, ndim, UNREAD)
+        if self.terrain.is_float32:
+            return self._relax_regular(state, ndim, FLOAT32)
+        return self._relax_regular(state, ndim, FLOAT64)
+
+    def _relax_regular(self, state: SweepState, ndim: int, source: int) -> int:
         """For a grid on which every cell has the same moves, less those that walls rule out.
 
         It tries all neighbours, walls too, before it looks at the rules: a branch on each would
@@ -64,12 +69,15 @@ class GridSteps(Neighbors):
         count = 0
         for at in range(state.batch_size):
             if at + LOOK_AHEAD < state.batch_size:
-                self._prefetch(state, state.batch[at + LOOK_AHEAD].node, source)
+                self._prefetch(state, state.batch[at + LOOK_AHEAD].node, ndim, source)
             node, here = state.batch[at].node, state.batch[at].cost
             state.parents[node] = state.batch[at].parent
             base = self.terrain.step_base(node, source)
-            better = self._try_block(state, node, here, base, source)
-            if rules_matter and self.lattice.ndim == 2:
+            if ndim == 2:  # the mask lets the compiler drop one of the nine tries
+                better = self._try_plane(state, node, 0, here, base, source) & ~(1 << STAY)
+            else:
+                better = self._try_cube(state, node, here, base, source)
+            if rules_matter and ndim == 2:
                 better &= self.lattice.legal_2d[self._block_2d(node)]
             elif rules_matter and better:
                 better &= self.lattice.legal_moves(self._block_3d(node, self._block_2d(node)), 0, 0)
@@ -84,23 +92,23 @@ class GridSteps(Neighbors):
                 count += 1
         return count
 
-    def _try_block(
-        self, state: SweepState, node: int, here: float, base: float, source: int
-    ) -> int:
+    def _try_cube(self, state: SweepState, node: int, here: float, base: float, source: int) -> int:
         """The moves that would lower a neighbour's cost."""
-        if self.lattice.ndim == 2:  # the mask lets the compiler drop one of the nine tries
-            return self._try_plane(state, node, 0, here, base, source) & ~(1 << STAY)
-        before, after = node - self.lattice.plane, node + self.lattice.plane
-        better = self._try_plane(state, node, 9, here, base, source) << 9
+        plane = self.lattice.plane
         if self.lattice.corners == NEVER:
-            better |= self._try(state, before, 4, here, base, source) << 4
-            return better | self._try(state, after, 22, here, base, source) << 22
-        better |= self._try_plane(state, before, 0, here, base, source)
-        return better | self._try_plane(state, after, 18, here, base, source) << 18
+            better = self._try_plane(state, node, 9, here, base, source) << 9
+            better |= self._try(state, node - plane, 4, here, base, source) << 4
+            return better | self._try(state, node + plane, 22, here, base, source) << 22
+        # Written out, the 27 tries spill registers, which can slow the sweep by a fifth.
+        better, middle = 0, node - plane
+        for move in range(0, 27, 9):
+            better |= self._try_plane(state, middle, move, here, base, source) << move
+            middle += plane
+        return better
 
-    def _prefetch(self, state: SweepState, node: int, source: int) -> None:
+    def _prefetch(self, state: SweepState, node: int, ndim: int, source: int) -> None:
         self._prefetch_plane(state, node, source)
-        if self.lattice.ndim == 3:
+        if ndim == 3:
             self._prefetch_plane(state, node - self.lattice.plane, source)
             self._prefetch_plane(state, node + self.lattice.plane, source)
 
