@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 import leastway as lw
 from indexing import indexed
+from leastway._core.search.regions import UndirectedRegions
 from oracle import dijkstra, regions_of
 from strategies import maps, nodes_of
 
@@ -121,6 +122,14 @@ def test_a_failed_path_does_not_keep_its_map_alive():
     del graph, now
     assert [array() for array in arrays] == [None, None]
     assert path.reason == "no steps lead from the start 3 to the goal 0"
+
+
+def test_dropped_region_labels_clear_their_weak_references():
+    graph, cleared = chain(5), []
+    labels = weakref.ref(graph._snapshot.caches.need(UndirectedRegions), cleared.append)
+    graph[5, 6] = 1
+    assert len(cleared) == 1
+    assert labels() is None
 
 
 def test_threads_that_read_reasons_at_once_all_get_the_precise_one():

@@ -12,6 +12,8 @@ cdef class Regions(Cache):
     cdef Py_ssize_t size
     cdef int finished
     cdef bint flooding
+    # Not in a subclass: Cython never clears the references of one that adds only this.
+    cdef object __weakref__
 
     @cython.locals(start_label=int, goal_label=int)
     cdef bint separates(self, int start, int goal, int known, bint two_way) noexcept nogil
@@ -23,8 +25,6 @@ cdef class Regions(Cache):
 
 @cython.final
 cdef class UndirectedRegions(Regions):
-    cdef object __weakref__
-
     @cython.locals(known=int, goal=int)
     cpdef joins(self, make_steps, int start, list goals)
 
