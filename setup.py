@@ -18,6 +18,7 @@ from setuptools.command.build_ext import build_ext
 CORE = Path("src/leastway/_core")
 CHECKED = os.environ.get("LEASTWAY_CHECKED") == "1"
 GENERATED = Path("build", "checked" if CHECKED else "release")
+LINKED = {"blocks.visit": ["kernel_narrow.c", "kernel_wide.c"]}  # C files beside a kernel
 
 DIRECTIVES = {
     "language_level": 3,
@@ -45,7 +46,14 @@ else:
 
 def kernel(name: str, source: Path) -> Extension:
     flags = [] if sys.platform == "win32" else FLAGS
-    return Extension(f"leastway._core.{name}", [source.as_posix()], extra_compile_args=flags)
+    sources = [source, *(source.with_name(file) for file in LINKED.get(name, []))]
+    return Extension(
+        f"leastway._core.{name}",
+        [file.as_posix() for file in sources],
+        include_dirs=["src"],
+        depends=[file.as_posix() for file in source.parent.glob("*.h") if name in LINKED],
+        extra_compile_args=flags,
+    )
 
 
 def module_of(source: Path) -> str:

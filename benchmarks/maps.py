@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
+from scipy.ndimage import gaussian_filter
 
 import leastway as lw
 from leastway.formats.scenarios import read_scenarios
@@ -78,6 +79,16 @@ def smooth_noise(shape, random, grain):
     spectrum *= np.exp(-sum(axis**2 for axis in np.ix_(*axes)) * (2 * grain) ** 2)
     noise = np.fft.irfftn(spectrum, shape, range(len(shape)))
     return (noise - noise.min()) / np.ptp(noise)
+
+
+def mixed_terrain(walls, seed=0):
+    """Patches of costs 2, 3 and 6 between the walls, and a road of cost 1 every 64 cells."""
+    noise = gaussian_filter(np.random.default_rng(seed).standard_normal(walls.shape), 6)
+    costs = np.float32([2, 3, 6])[np.digitize(noise, np.quantile(noise, [0.6, 0.85]))]
+    rows, cols = (np.arange(extent) % 64 < 2 for extent in walls.shape)
+    costs[rows] = costs[:, cols] = 1
+    costs[walls != 0] = np.inf
+    return costs
 
 
 def rooms(shape, random, size=32):

@@ -57,12 +57,23 @@ def even_grids(draw, longest=24):
     return GridSpec(draw(cost_arrays(shape, ["even"])), options)
 
 
+def _block_shape(random, ndim):
+    sides = [1, 2, 3, 7, 8, 9, 10, 15, 16, 18] if ndim == 3 else [1, 3, 15, 16, 17, 20, 31, 32, 50]
+    while True:
+        shape = tuple(random.choice(sides, ndim).tolist())
+        if 60 < math.prod(shape) <= (800 if ndim == 3 else 1100):
+            return shape
+
+
 @st.composite
-def grids(draw):
-    """Squares, cubes and hexes, with every combination of options."""
+def grids(draw, in_blocks=False):
+    """Squares, cubes and hexes, with every combination of options. `in_blocks` asks for sizes round
+    those at which the block sweep needs one block more."""
     kind = draw(st.sampled_from(["square", "square", "cube", "hex"]))
     ndim = 3 if kind == "cube" else 2
     shape = tuple(draw(seeds).integers(1, 6 if kind == "cube" else 11, ndim).tolist())
+    if in_blocks:
+        shape = draw(seeds.map(lambda random: _block_shape(random, ndim)))
     options = {"step_cost": draw(st.sampled_from(["enter", "mean"]))}
     sizes = st.sampled_from([1, 0.3, 2.5])
     options["spacing"] = draw(sizes)

@@ -157,24 +157,38 @@ class Map(Generic[Kind]):
         return cost_matrix(self._snapshot, sources, targets, workers, progress)
 
     def field_from(
-        self, sources: Any, *, max_cost: float = inf, progress: Progress = None
+        self,
+        sources: Any,
+        *,
+        max_cost: float = inf,
+        workers: int | None = None,
+        progress: Progress = None,
     ) -> Field:
         """The cheapest way from the nearest of `sources` to every node.
 
         >>> import leastway as lw
         >>> lw.Grid(costs=[[1, 5, 2]]).field_from([(0, 0)]).costs
         array([[0., 5., 7.]])
-        """
-        return field(self._snapshot, sources, False, max_cost, progress)
 
-    def field_to(self, goals: Any, *, max_cost: float = inf, progress: Progress = None) -> Field:
+        A large grid is swept on up to `workers` threads. The result does not depend on how many.
+        """
+        return field(self._snapshot, sources, False, max_cost, workers, progress)
+
+    def field_to(
+        self,
+        goals: Any,
+        *,
+        max_cost: float = inf,
+        workers: int | None = None,
+        progress: Progress = None,
+    ) -> Field:
         """The cheapest way from every node to the nearest of `goals`.
 
         >>> import leastway as lw
         >>> lw.Grid(costs=[[1, 5, 2]]).field_to([(0, 0)]).costs
         array([[0., 1., 6.]])
         """
-        return field(self._snapshot, goals, True, max_cost, progress)
+        return field(self._snapshot, goals, True, max_cost, workers, progress)
 
     def steps(self, node: Any) -> list[tuple[Any, float]]:
         """Each node that one step leads to from `node`, and the cost of the cheapest such step.

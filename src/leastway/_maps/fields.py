@@ -6,7 +6,6 @@ from math import inf
 from typing import TYPE_CHECKING, Any
 
 from leastway import _checks
-from leastway._core.routing.batches import sweep_field
 from leastway._maps.progress import Progress, reporter
 from leastway.field import Field
 
@@ -15,17 +14,23 @@ if TYPE_CHECKING:
 
 
 def field(
-    snapshot: Snapshot, values: Any, backward: bool, max_cost: float | None, progress: Progress
+    snapshot: Snapshot,
+    values: Any,
+    backward: bool,
+    max_cost: float | None,
+    workers: int | None,
+    progress: Progress,
 ) -> Field:
     """To the nearest of `values` if `backward`, or else from it."""
     max_cost = inf if max_cost is None else _checks.non_negative(max_cost, "max_cost")
+    workers = None if workers is None else _checks.whole(workers, "workers", 1)
     report, size = reporter(progress), snapshot.topology.size
     with snapshot.borrowed() as router:
         roots = snapshot.names.nodes(values, "goals" if backward else "sources")
         _checks.room_for(12 * size, "a field of this map")
         if report:
             router.workspace.watch.listener = lambda done: report(min(done, size - 1), size)
-        costs, parents, was_cut_off = sweep_field(router, roots, backward, max_cost)
+        costs, parents, was_cut_off = snapshot.sweep(router, roots, backward, max_cost, workers)
         edges, free = snapshot.field_details(parents, backward)
     if report:
         report(size, size)

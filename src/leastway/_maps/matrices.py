@@ -24,7 +24,7 @@ def cost_matrix(
     snapshot: Snapshot, sources: Any, targets: Any, workers: int | None, progress: Progress
 ) -> NDArray[np.float64]:
     def work(router: Router, part: slice) -> None:
-        fill_rows(router, few[part], many, backward, rows[part])
+        fill_rows(router, snapshot.sweeper(router), few[part], many, backward, rows[part])
 
     with snapshot.pinned():
         names, index = snapshot.names, snapshot.index

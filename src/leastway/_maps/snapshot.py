@@ -10,6 +10,7 @@ from weakref import ref
 
 from leastway import _checks
 from leastway._core.base.watch import Callbacks
+from leastway._core.routing.batches import NodeSweeper, sweep_field
 from leastway._core.routing.router import DEFAULTS, Pool, Router
 from leastway._core.search.regions import UndirectedRegions
 from leastway._core.search.topology import Caches
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from leastway._core.methods.lists import Makers
     from leastway._core.routing.workspace import Outcome, Workspace
     from leastway._core.search.neighbors import Neighbors
+    from leastway._core.search.sweep import Sweeper
     from leastway._indexes.base import Index
     from leastway._maps.query import Query
     from leastway._names import Names
@@ -97,6 +99,21 @@ class Snapshot:
     def bare_steps(topology: Any, backward: bool) -> Neighbors:
         """Enough of the steps to join all that the map joins, at any prices."""
         raise NotImplementedError
+
+    def sweeper(self, router: Router) -> Sweeper:
+        return NodeSweeper(router.workspace)
+
+    def sweep(
+        self,
+        router: Router,
+        sources: NDArray[np.intc],
+        backward: bool,
+        max_cost: float,
+        workers: int | None,
+    ) -> tuple[NDArray[np.float64], NDArray[np.intc], bool]:
+        """A field's costs and parents by node, and whether `max_cost` left any node out. It takes
+        `workers` threads at most, and a graph's takes one."""
+        return sweep_field(router, sources, backward, max_cost)
 
     # The same for all maps.
 

@@ -26,7 +26,7 @@ def share_out(
     Progress is reported from the calling thread. When this returns or raises, no worker runs.
     """
     report = reporter(progress) or (lambda done, total: None)
-    workers = min(_cores() if workers is None else _checks.whole(workers, "workers", 1), total)
+    workers = min(worker_count(workers), total)
     step = max(1, min(total // (32 * max(workers, 1)), largest_slice))
     parts = iter([slice(first, min(first + step, total)) for first in range(0, total, step)])
     finished: list[int] = []
@@ -82,5 +82,8 @@ def share_out(
     report(total, total)
 
 
-def _cores() -> int:
+def worker_count(workers: int | None) -> int:
+    """None stands for one on each core."""
+    if workers is not None:
+        return _checks.whole(workers, "workers", 1)
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

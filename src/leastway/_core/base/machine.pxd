@@ -1,4 +1,4 @@
-# What C compilers offer under different names: bit scans, wide loads, prefetching, a clock.
+# What C compilers offer under different names: bit scans, wide loads, prefetching, a clock, locks.
 
 cdef extern from *:
     """
@@ -59,6 +59,19 @@ cdef extern from "<math.h>":
     double sqrt(double value) noexcept nogil
     double fabs(double value) noexcept nogil
     double floor(double value) noexcept nogil
+
+cdef extern from "pythread.h" nogil:
+    ctypedef void *Lock "PyThread_type_lock"
+    Lock new_lock "PyThread_allocate_lock"() noexcept
+    void free_lock "PyThread_free_lock"(Lock lock) noexcept
+    void release "PyThread_release_lock"(Lock lock) noexcept
+
+cdef extern from *:
+    """
+    #define lw_acquire(lock, patience) (PyThread_acquire_lock_timed(lock, patience, 0) == PY_LOCK_ACQUIRED)
+    """
+    # It waits so many microseconds at most, or with -1 for as long as it takes.
+    bint acquire "lw_acquire"(Lock lock, long long patience) noexcept nogil
 
 cdef extern from "Python.h":
     int check_signals "PyErr_CheckSignals"() except -1

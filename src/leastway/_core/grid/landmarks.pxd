@@ -1,5 +1,6 @@
 cimport cython
 
+from leastway._core.base.codes cimport NO_LIMIT
 from leastway._core.base.lists cimport IntList
 from leastway._core.base.machine cimport INF, floor
 from leastway._core.base.watch cimport Watch

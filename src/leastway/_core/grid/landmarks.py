@@ -10,6 +10,7 @@ import numpy as np
 if not cython.compiled:
     from numpy.typing import NDArray
 
+    from leastway._core.base.codes import NO_LIMIT
     from leastway._core.base.lists import IntList
     from leastway._core.base.machine import INF, floor
     from leastway._core.base.watch import Watch
@@ -62,7 +63,7 @@ class LandmarkSweep:
         with cython.nogil:
             self.sweep.begin(cheapest, typical)
             self.sweep.add_source(node)
-            self.sweep.run(steps, no_goals, INF)
+            self.sweep.run(steps, no_goals, INF, NO_LIMIT)
         return np.asarray(self.sweep.costs)
 
 

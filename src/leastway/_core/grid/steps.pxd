@@ -1,13 +1,10 @@
 cimport cython
 
-from leastway._core.base.codes cimport FLOAT32, FLOAT64, NEVER, SQUEEZE, STAY, UNREAD
-from leastway._core.base.machine cimport load_word, lowest_bit, prefetch
+from leastway._core.base.codes cimport FLOAT32, FLOAT64, UNREAD
+from leastway._core.base.machine cimport load_word, lowest_bit
 from leastway._core.grid.lattice cimport Lattice
 from leastway._core.grid.terrain cimport Links, Terrain
-from leastway._core.search.neighbors cimport Neighbors, SweepState
-
-cdef enum:
-    LOOK_AHEAD = 2
+from leastway._core.search.neighbors cimport Neighbors
 
 
 @cython.final
@@ -17,16 +14,6 @@ cdef class GridSteps(Neighbors):
     cdef unsigned int listed
     cdef bint is_backward, rounds
 
-    cdef inline Py_ssize_t _relax_by_source(self, SweepState state, int ndim) noexcept nogil
-    @cython.locals(count=Py_ssize_t, node=Py_ssize_t, rules_matter=bint, better=cython.uint, base=double)
-    cdef inline Py_ssize_t _relax_regular(self, SweepState state, int ndim, int source) noexcept nogil
-    @cython.locals(better=cython.uint, middle=Py_ssize_t, move=Py_ssize_t)
-    cdef inline unsigned int _try_cube(self, SweepState state, Py_ssize_t node, double here, double base, int source) noexcept nogil
-    cdef inline void _prefetch(self, SweepState state, Py_ssize_t node, int ndim, int source) noexcept nogil
-    cdef inline void _prefetch_plane(self, SweepState state, Py_ssize_t node, int source) noexcept nogil
-    cdef inline unsigned int _try_plane(self, SweepState state, Py_ssize_t middle, Py_ssize_t move, double here, double base, int source) noexcept nogil
-    cdef inline unsigned int _try_row(self, SweepState state, Py_ssize_t middle, Py_ssize_t move, double here, double base, int source) noexcept nogil
-    cdef inline unsigned int _try(self, SweepState state, Py_ssize_t head, Py_ssize_t move, double here, double base, int source) noexcept nogil
     @cython.locals(count=Py_ssize_t, source=int)
     cdef inline Py_ssize_t _list_moves(self, int node, unsigned int moves, Py_ssize_t line) noexcept nogil
     @cython.locals(count=Py_ssize_t, base=double)

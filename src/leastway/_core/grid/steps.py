@@ -3,12 +3,10 @@
 import cython
 
 if not cython.compiled:
-    from leastway._core.base.codes import FLOAT32, FLOAT64, NEVER, SQUEEZE, STAY, UNREAD
-    from leastway._core.base.machine import load_word, lowest_bit, prefetch
+    from leastway._core.base.codes import FLOAT32, FLOAT64, UNREAD
+    from leastway._core.base.machine import load_word, lowest_bit
     from leastway._core.grid.terrain import Links, Terrain
-    from leastway._core.search.neighbors import Neighbors, SweepState
-
-    LOOK_AHEAD = 2
+    from leastway._core.search.neighbors import Neighbors
 
 
 class GridSteps(Neighbors):
@@ -33,115 +31,6 @@ class GridSteps(Neighbors):
         if self.is_backward:
             return self._list_links(self.terrain.links.back, node, count)
         return self._list_links(self.terrain.links, node, count)
-
-    def relax_batch(self, state: SweepState) -> int:
-        if (
-            self.lattice.wraps
-            or self.lattice.hex_axis
-            or self.lattice.rows_differ
-            or self.terrain.links.count
-        ):
-            return Neighbors.relax_batch(self, state)
-        # The calls are inlined with constant arguments, so each case gets a loop of its own.
-        if self.lattice.ndim == 2:
-            return self._relax_by_source(state, 2)
-        return self._relax_by_source(state, 3)
-
-    def _relax_by_source(self, state: SweepState, ndim: int) -> int:
-        if self.terrain.head_source(self.is_backward) == UNREAD:
-            return self._relax_regular(state, ndim, UNREAD)
-        if self.terrain.is_float32:
-            return self._relax_regular(state, ndim, FLOAT32)
-        return self._relax_regular(state, ndim, FLOAT64)
-
-    def _relax_regular(self, state: SweepState, ndim: int, source: int) -> int:
-        """For a grid on which every cell has the same moves, less those that walls rule out.
-
-        It tries all neighbours, walls too, before it looks at the rules: a branch on each would
-        mispredict, and would wait for each load in turn.
-        """
-        # A wall's cost rules out the step onto it, and the border lies beside no diagonal.
-        rules_matter = (
-            source == UNREAD
-            or self.lattice.corners == NEVER
-            or (self.lattice.corners != SQUEEZE and self.terrain.has_walls())
-        )
-        count = 0
-        for at in range(state.batch_size):
-            if at + LOOK_AHEAD < state.batch_size:
-                self._prefetch(state, state.batch[at + LOOK_AHEAD].node, ndim, source)
-            node, here = state.batch[at].node, state.batch[at].cost
-            state.parents[node] = state.batch[at].parent
-            base = self.terrain.step_base(node, source)
-            if ndim == 2:  # the mask lets the compiler drop one of the nine tries
-                better = self._try_plane(state, node, 0, here, base, source) & ~(1 << STAY)
-            else:
-                better = self._try_cube(state, node, here, base, source)
-            if rules_matter and ndim == 2:
-                better &= self.lattice.legal_2d[self._block_2d(node)]
-            elif rules_matter and better:
-                better &= self.lattice.legal_moves(self._block_3d(node, self._block_2d(node)), 0, 0)
-            while better:
-                move = lowest_bit(better)
-                better &= better - 1
-                head = node + self.lattice.offset[move]
-                cost = here + self.terrain.step_price(0, move, base, head, source)
-                state.costs[head] = state.improved[count].cost = cost
-                state.improved[count].node = head
-                state.improved[count].parent = node
-                count += 1
-        return count
-
-    def _try_cube(self, state: SweepState, node: int, here: float, base: float, source: int) -> int:
-        """The moves that would lower a neighbour's cost."""
-        plane = self.lattice.plane
-        if self.lattice.corners == NEVER:
-            better = self._try_plane(state, node, 9, here, base, source) << 9
-            better |= self._try(state, node - plane, 4, here, base, source) << 4
-            return better | self._try(state, node + plane, 22, here, base, source) << 22
-        # Written out, the 27 tries spill registers, which can slow the sweep by a fifth.
-        better, middle = 0, node - plane
-        for move in range(0, 27, 9):
-            better |= self._try_plane(state, middle, move, here, base, source) << move
-            middle += plane
-        return better
-
-    def _prefetch(self, state: SweepState, node: int, ndim: int, source: int) -> None:
-        self._prefetch_plane(state, node, source)
-        if ndim == 3:
-            self._prefetch_plane(state, node - self.lattice.plane, source)
-            self._prefetch_plane(state, node + self.lattice.plane, source)
-
-    def _prefetch_plane(self, state: SweepState, node: int, source: int) -> None:
-        stride = self.lattice.stride
-        prefetch(cython.address(state.costs[node - stride]))
-        prefetch(cython.address(state.costs[node + stride]))
-        if source == FLOAT32:
-            prefetch(cython.address(self.terrain.costs32[node - stride]))
-            prefetch(cython.address(self.terrain.costs32[node]))
-            prefetch(cython.address(self.terrain.costs32[node + stride]))
-
-    def _try_plane(
-        self, state: SweepState, middle: int, move: int, here: float, base: float, source: int
-    ) -> int:
-        stride = self.lattice.stride
-        above = self._try_row(state, middle - stride, move, here, base, source)
-        level = self._try_row(state, middle, move + 3, here, base, source)
-        below = self._try_row(state, middle + stride, move + 6, here, base, source)
-        return above + 8 * level + 64 * below
-
-    def _try_row(
-        self, state: SweepState, middle: int, move: int, here: float, base: float, source: int
-    ) -> int:
-        left = self._try(state, middle - 1, move, here, base, source)
-        centre = self._try(state, middle, move + 1, here, base, source)
-        right = self._try(state, middle + 1, move + 2, here, base, source)
-        return left + 2 * centre + 4 * right
-
-    def _try(
-        self, state: SweepState, head: int, move: int, here: float, base: float, source: int
-    ) -> int:
-        return here + self.terrain.step_price(0, move, base, head, source) < state.costs[head]
 
     def _list_moves(self, node: int, moves: int, line: int) -> int:
         self.listed = moves

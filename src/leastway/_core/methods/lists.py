@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from leastway._core.methods.any_angle import AnyAngle
 from leastway._core.methods.best_first import BestFirst
 from leastway._core.methods.bidirectional import Bidirectional
-from leastway._core.methods.bucket_sweep import BucketSweep
+from leastway._core.methods.block_sweep import SweepByBlocks
 from leastway._core.methods.canonical import CanonicalAStar
 from leastway._core.methods.jump_point import JumpPointSearch
 from leastway._core.methods.turns import TurnSearch
@@ -26,7 +26,7 @@ def for_grid(indexed: Makers = ()) -> Makers:
         *indexed,
         JumpPointSearch,
         CanonicalAStar,
-        BucketSweep,
+        SweepByBlocks,
         Bidirectional,
         BestFirst,
     ]

@@ -1,13 +1,13 @@
 cimport cython
 
+from leastway._core.base.codes cimport DIJKSTRA, FOUND, NO_LIMIT, UNREACHABLE
 from leastway._core.base.lists cimport IntList
 from leastway._core.base.machine cimport INF
 from leastway._core.routing.router cimport Options, Router
 from leastway._core.routing.workspace cimport Outcome, Workspace
-from leastway._core.search.best_first cimport Expander, StepExpander
 from leastway._core.search.neighbors cimport Neighbors
 from leastway._core.search.request cimport Request
-from leastway._core.search.sweep cimport Sweep
+from leastway._core.search.sweep cimport Sweep, Sweeper
 
 
 @cython.final
@@ -24,10 +24,23 @@ cpdef Outcomes route_pairs(
     Router router, Options options, const int[::1] starts, const int[::1] goals, bint keeps_trails
 )
 
-@cython.locals(workspace=Workspace, steps=Neighbors, expander=Expander, goals=IntList)
-cpdef fill_rows(Router router, const int[::1] sources, const int[::1] targets, bint backward, double[:, :] rows)
+
+@cython.final
+cdef class NodeSweeper(Sweeper):
+    cdef Workspace workspace
+
+
+@cython.locals(
+    outcomes=Outcomes, outcome=Outcome, goals=IntList, request=Request, costs="double[::1]",
+    facts="long long[:, ::1]", is_done=bint,
+)
+cpdef Outcomes route_to_shared_end(
+    Router router, Sweeper sweeper, int end, const int[::1] others, bint backward,
+    long long most_expanded, bint keeps_trails,
+)
+
+@cython.locals(workspace=Workspace, goals=IntList, is_open=bint)
+cpdef fill_rows(Router router, Sweeper sweeper, const int[::1] sources, const int[::1] targets, bint backward, double[:, :] rows)
 
 @cython.locals(workspace=Workspace, steps=Neighbors, sweep=Sweep)
 cpdef tuple sweep_field(Router router, const int[::1] sources, bint backward, double max_cost)
-
-cdef int _search_for_all(Workspace workspace, Expander expander, Request request, IntList goals) except -1 nogil

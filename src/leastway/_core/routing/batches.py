@@ -8,12 +8,12 @@ from leastway._core.routing.router import DEFAULTS
 if not cython.compiled:
     from numpy.typing import NDArray
 
+    from leastway._core.base.codes import DIJKSTRA, FOUND, NO_LIMIT, UNREACHABLE
     from leastway._core.base.lists import IntList
     from leastway._core.base.machine import INF
     from leastway._core.routing.router import Options, Router
     from leastway._core.routing.workspace import Workspace
-    from leastway._core.search.best_first import Expander, StepExpander
-    from leastway._core.search.request import Request
+    from leastway._core.search.sweep import Sweeper
 
 
 class Outcomes:
@@ -54,18 +54,77 @@ def route_pairs(
     return outcomes
 
 
+class NodeSweeper(Sweeper):
+    """For a map with no blocks: the workspace's own sweep."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace, self.algorithm = workspace, DIJKSTRA
+
+    def settle(self, source: int, goals: IntList, backward: bool, most_expanded: int) -> bool:
+        self.workspace.begin_sweep()
+        self.workspace.sweep.add_source(source)
+        if backward:
+            is_done = self.workspace.sweep.run(self.workspace.backward, goals, INF, most_expanded)
+        else:
+            is_done = self.workspace.sweep.run(self.workspace.forward, goals, INF, most_expanded)
+        self.expanded = self.workspace.sweep.expanded
+        return is_done
+
+    def cost_of(self, node: int) -> float:
+        return self.workspace.sweep.costs[node]
+
+    def trace_back(self, node: int, trail: IntList) -> int:
+        return self.workspace.sweep.trace_back(node, trail)
+
+
+def route_to_shared_end(
+    router: Router,
+    sweeper: Sweeper,
+    end: int,
+    others: NDArray[np.intc],
+    backward: bool,
+    most_expanded: int,
+    keeps_trails: bool,
+) -> "Outcomes | None":
+    """The pairs from one open node to each of the open `others`, or back, by one sweep. None if
+    that would expand too many nodes. Each pair is said to have expanded its share of them."""
+    outcomes, outcome, goals = Outcomes(others.shape[0]), router.outcome, router.goals
+    costs, facts = outcomes.costs, outcomes.facts
+    request = router.request_for(DEFAULTS, end)
+    with cython.nogil:
+        goals.size = 0
+        for pair in range(others.shape[0]):
+            goals.append(others[pair])
+        is_done = sweeper.settle(end, goals, backward, most_expanded)
+        for pair in range(goals.size if is_done else 0):
+            router.workspace.watch.poll()
+            outcome.restart(sweeper.algorithm)
+            outcome.cost = sweeper.cost_of(others[pair])
+            if keeps_trails and outcome.cost < INF:
+                sweeper.trace_back(others[pair], outcome.trail)
+                if not backward:
+                    outcome.trail.reverse(0)
+                router.workspace.finish(request, outcome)
+                outcomes.trail.extend(outcome.trail)
+                outcomes.edges.extend(outcome.edges)
+            costs[pair] = outcome.cost
+            facts[pair, 0] = FOUND if outcome.cost < INF else UNREACHABLE
+            facts[pair, 1] = sweeper.algorithm
+            facts[pair, 2] = (sweeper.expanded + pair) // goals.size
+            facts[pair, 3], facts[pair, 4] = outcomes.trail.size, outcomes.edges.size
+    return outcomes if is_done else None
+
+
 def fill_rows(
     router: Router,
+    sweeper: Sweeper,
     sources: NDArray[np.intc],
     targets: NDArray[np.intc],
     backward: bool,
     rows: NDArray[np.float64],
 ) -> None:
-    """Write the cost from each source to each target (or back), by one search a source."""
+    """Write the cost from each source to each target (or back), by one sweep a source."""
     workspace, goals = router.workspace, router.goals
-    steps = workspace.backward if backward else workspace.forward
-    expander = StepExpander(steps)
-    request = router.request_for(DEFAULTS, 0)
     with cython.nogil:
         goals.size = 0
         for column in range(targets.shape[0]):
@@ -73,20 +132,11 @@ def fill_rows(
                 goals.append(targets[column])
         for row in range(sources.shape[0]):
             workspace.watch.poll()
-            request.start = sources[row]
-            if goals.size == 0 or not workspace.topology.is_open(request.start):
-                for column in range(targets.shape[0]):
-                    rows[row, column] = INF
-            elif workspace.sweep_pays(request.start, goals):
-                workspace.begin_sweep()
-                workspace.sweep.add_source(request.start)
-                workspace.sweep.run(steps, goals, INF)
-                for column in range(targets.shape[0]):
-                    rows[row, column] = workspace.sweep.costs[targets[column]]
-            else:
-                _search_for_all(workspace, expander, request, goals)
-                for column in range(targets.shape[0]):
-                    rows[row, column] = workspace.search.cost_of(targets[column])
+            is_open = goals.size > 0 and workspace.topology.is_open(sources[row])
+            if is_open:
+                sweeper.settle(sources[row], goals, backward, NO_LIMIT)
+            for column in range(targets.shape[0]):
+                rows[row, column] = sweeper.cost_of(targets[column]) if is_open else INF
 
 
 def sweep_field(
@@ -99,20 +149,7 @@ def sweep_field(
     with cython.nogil:
         workspace.begin_sweep()
         for at in range(sources.shape[0]):
-            if workspace.topology.is_open(sources[at]):
-                workspace.sweep.add_source(sources[at])
-        workspace.sweep.run(steps, router.goals, max_cost)
+            workspace.sweep.add_source(sources[at])
+        workspace.sweep.run(steps, router.goals, max_cost, NO_LIMIT)
     sweep, workspace.sweep = workspace.sweep, None  # type: ignore[assignment]
     return sweep.arrays()
-
-
-def _search_for_all(
-    workspace: Workspace, expander: Expander, request: Request, goals: IntList
-) -> int:
-    bucket_width = workspace.topology.typical_step() / 256
-    workspace.search.begin(request, workspace.heuristic, 0.0, bucket_width, 0)
-    workspace.search.goals_left = 0
-    for at in range(goals.size):
-        workspace.search.goals_left += workspace.search.add_goal(goals.items[at])
-    workspace.search.add_start(request.start)
-    return workspace.search.run(expander)

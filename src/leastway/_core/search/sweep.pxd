@@ -12,6 +12,15 @@ cdef enum:
     STRETCH = 262144
 
 
+cdef class Sweeper:
+    cdef int algorithm
+    cdef long long expanded
+
+    cdef bint settle(self, int source, IntList goals, bint backward, long long most_expanded) except -1 nogil
+    cdef double cost_of(self, int node) noexcept nogil
+    cdef int trace_back(self, int node, IntList trail) except -1 nogil
+
+
 @cython.final
 cdef class RadixHeap:
     cdef Arrival[::1] pool
@@ -47,7 +56,7 @@ cdef class Sweep(SweepState):
     cdef int begin(self, double cheapest_step, double typical_step) except -1 nogil
     cdef int add_source(self, int node) except -1 nogil
     @cython.locals(waiting=Py_ssize_t, end=Py_ssize_t)
-    cdef int run(self, Neighbors steps, IntList goals, double max_cost) except -1 nogil
+    cdef bint run(self, Neighbors steps, IntList goals, double max_cost, long long most_expanded) except -1 nogil
     cdef int trace_back(self, int node, IntList trail) except -1 nogil
     cpdef tuple arrays(self)
     @cython.locals(count=Py_ssize_t, is_current=Py_ssize_t)

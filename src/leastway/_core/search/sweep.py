@@ -28,6 +28,25 @@ if not cython.compiled:
     CHUNK, LEVELS, FEW, STRETCH = 128, 11, 32, 2**18
 
 
+class Sweeper:
+    """One thread's way to the costs between one node and many. Each kind of map has its own."""
+
+    algorithm: int  # the number of its name, for `path.algorithm`
+    expanded: int
+
+    def settle(self, source: int, goals: IntList, backward: bool, most_expanded: int) -> bool:
+        """Find the cost from an open node to each of some others, or back. False if it gave up."""
+        raise NotImplementedError
+
+    def cost_of(self, node: int) -> float:
+        """That of one of the goals, or of a wall."""
+        return INF
+
+    def trace_back(self, node: int, trail: IntList) -> int:
+        """Append the nodes from a goal that was reached, back to the source."""
+        raise NotImplementedError
+
+
 class RadixHeap:
     """For costs that never fall below the last one taken. An entry lies at the level of the
     highest 6-bit digit in which its rank differs from `current`, in the bucket of that digit.
@@ -170,8 +189,9 @@ class Sweep(SweepState):
             self._push_improved(1, INF)
         return 0
 
-    def run(self, steps: Neighbors, goals: IntList, max_cost: float) -> int:
-        """Sweep until every goal is settled; with no goals, until nothing is left."""
+    def run(self, steps: Neighbors, goals: IntList, max_cost: float, most_expanded: int) -> bool:
+        """Sweep until every goal is settled; with no goals, until nothing is left. False if it has
+        expanded too many nodes before that."""
         waiting = 0
         while end := self.heap.take_chunk(self.few):
             self.batch_size = 0
@@ -183,14 +203,16 @@ class Sweep(SweepState):
             while waiting < goals.size and self._is_passed(goals.items[waiting]):
                 waiting += 1
                 if waiting == goals.size:
-                    return 0
+                    return True
+            if self.expanded > most_expanded:
+                return False
             self._push_improved(steps.relax_batch(self), max_cost)
             self.expanded += self.batch_size
             if self.expanded >= self.next_poll:
                 self.next_poll = self.expanded + 4096
                 self.watch.done = self.expanded
                 self.watch.poll()
-        return 0
+        return True
 
     def trace_back(self, node: int, trail: IntList) -> int:
         while node >= 0:

@@ -10,6 +10,7 @@ from leastway._core.grid.moves import CORNER_RULES
 from leastway._core.grid.steps import GridSteps
 from leastway._core.grid.terrain import NO_LINKS, Links, Terrain
 from leastway._core.grid.workspace import GridWorkspace
+from leastway._core.methods.block_sweep import SweepByBlocks
 from leastway._core.methods.lists import for_grid
 from leastway._core.routing.method import ALGORITHM_NAMES
 from leastway._core.search.topology import Caches
@@ -25,7 +26,9 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from leastway._core.base.lists import IntList
+    from leastway._core.routing.router import Router
     from leastway._core.routing.workspace import Outcome
+    from leastway._core.search.sweep import Sweeper
     from leastway._indexes.base import Index
     from leastway.frame import Frame
 
@@ -103,6 +106,22 @@ class GridSnapshot(Snapshot):
 
     def labels_of(self, trail: IntList) -> NDArray[np.int64]:
         return self.lattice.cells_of(trail)
+
+    def sweeper(self, router: Router) -> Sweeper:
+        return router.method(SweepByBlocks).need_trails()
+
+    def sweep(
+        self,
+        router: Router,
+        sources: NDArray[np.intc],
+        backward: bool,
+        max_cost: float,
+        workers: int | None,
+    ) -> tuple[NDArray[np.float64], NDArray[np.intc], bool]:
+        from leastway._maps.grid.sweeps import sweep_blocks
+
+        watch = router.workspace.watch
+        return sweep_blocks(self.terrain, self.pool, watch, sources, backward, max_cost, workers)
 
     def field_details(
         self, parents: NDArray[np.intc], backward: bool

@@ -1,0 +1,89 @@
+/* What the block sweep does with vector instructions. kernel_wide.c and kernel_narrow.c compile
+   the same loops for two instruction sets, and both give the same bits. */
+
+#ifndef LW_KERNEL_H
+#define LW_KERNEL_H
+
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+enum { LW_SQUARE = 16, LW_CUBE = 8 }; /* the side of a block in 2-D, and in 3-D */
+enum { LW_NEVER, LW_AVOID, LW_CUT, LW_SQUEEZE }; /* as in codes.pxd */
+enum { LW_UNREAD, LW_FLOAT32, LW_FLOAT64 };      /* the same */
+enum { LW_TO, LW_FROM, LW_BOTH }; /* a step pays for the cell it goes to, comes from, or both */
+enum { LW_NO_PARENT = -1, LW_UNDECIDED = -2 };
+
+/* A sweep stores the bits of each total XOR these, the bits of infinity. Memory that was never
+   touched then stands for cells that were never reached. */
+#define LW_UNREACHED 0x7FF0000000000000ULL
+
+static inline double lw_decoded(uint64_t stored) {
+    double total;
+    stored ^= LW_UNREACHED;
+    memcpy(&total, &stored, 8);
+    return total;
+}
+
+static inline uint64_t lw_encoded(double total) {
+    uint64_t bits;
+    memcpy(&bits, &total, 8);
+    return bits ^ LW_UNREACHED;
+}
+
+/* A grid as one sweep sees it. Arrays are by node, and axes are layers, rows and columns. */
+typedef struct {
+    uint64_t *totals;
+    const uint8_t *free;
+    const void *costs; /* of the type that `source` names; if unread, all are `even_cost` */
+    double even_cost;
+    ptrdiff_t stride, plane;
+    int ndim, corners, source, payer;
+    double weights[8]; /* in 3-D, by set of axes: 1 for columns, 2 for rows, 4 for layers */
+} lw_ground;
+
+/* One visit to a block. A line is a layer, a row or a column of it, and has a bit in a mask. */
+typedef struct {
+    ptrdiff_t first; /* the node at its first corner */
+    int extent[3];   /* less than the side at the far edges of the grid */
+    unsigned dirty[3]; /* for each axis, the lines that hold cells lowered since the last visit */
+    /* In 2-D, the weights of steps within each row, and of those between it and the next. They
+       may be read from one place before the block's first row to a whole side after it. */
+    const double *across, *down, *slanting;
+    /* On hexes, the cells of a line that have a diagonal step from the line before: by the axis
+       of the pass (rows, columns), its way (on, back), the line's parity, and the side. Or NULL. */
+    const uint16_t *slants;
+    /* The results: for each row of each layer, the cells lowered; and how many were unreached. */
+    uint16_t lowered[LW_CUBE * LW_CUBE];
+    int reached;
+} lw_block;
+
+/* The steps into a run of cells in one row. */
+typedef struct {
+    int count;
+    ptrdiff_t offsets[26];
+    double weights[26];
+    uint64_t legal[26]; /* a bit for each cell of the run */
+} lw_arrivals;
+
+typedef struct {
+    /* Lower the block's totals until no step within it lowers any. */
+    void (*settle)(const lw_ground *ground, lw_block *block);
+    /* Ask for the memory that `settle` will read. */
+    void (*prefetch)(const lw_ground *ground, ptrdiff_t first, int layers, int rows);
+    /* Give each of `count` cells from `first` the neighbour whose lower total and step add up to
+       its own; of several, the last listed. These totals are plain doubles, and are read as if
+       `count` were rounded up to a multiple of 16. Returns whether any cell is left undecided. */
+    int (*choose_parents)(const lw_ground *ground, const lw_arrivals *arrivals, ptrdiff_t first,
+                          int count, int *parents);
+} lw_kernel;
+
+const lw_kernel *lw_narrow_kernel(void);
+const lw_kernel *lw_wide_kernel(void); /* call it only if `lw_has_wide_vectors` */
+int lw_has_wide_vectors(void);
+
+#if defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC))
+#define LW_IS_X86_64
+#endif
+
+#endif

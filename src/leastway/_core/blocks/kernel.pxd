@@ -1,0 +1,53 @@
+# kernel.h says what each of these means. Only `visit` is linked with the kernels' code.
+
+from libc.stdint cimport uint8_t, uint16_t, uint64_t
+
+cdef extern from "leastway/_core/blocks/kernel.h" nogil:
+    enum:
+        SQUARE "LW_SQUARE"
+        CUBE "LW_CUBE"
+        PAY_TO "LW_TO"
+        PAY_FROM "LW_FROM"
+        PAY_BOTH "LW_BOTH"
+        NO_PARENT "LW_NO_PARENT"
+        UNDECIDED "LW_UNDECIDED"
+    const uint64_t UNREACHED "LW_UNREACHED"
+
+    ctypedef struct Ground "lw_ground":
+        uint64_t *totals
+        const uint8_t *free
+        const void *costs
+        double even_cost
+        Py_ssize_t stride, plane
+        int ndim, corners, source, payer
+        double weights[8]
+
+    ctypedef struct Block "lw_block":
+        Py_ssize_t first
+        int extent[3]
+        unsigned int dirty[3]
+        const double *across
+        const double *down
+        const double *slanting
+        const uint16_t *slants
+        uint16_t lowered[64]
+        int reached
+
+    ctypedef struct Arrivals "lw_arrivals":
+        int count
+        Py_ssize_t offsets[26]
+        double weights[26]
+        uint64_t legal[26]
+
+    ctypedef struct Kernel "lw_kernel":
+        void (*settle)(const Ground *ground, Block *block) noexcept nogil
+        void (*prefetch)(const Ground *ground, Py_ssize_t first, int layers, int rows) noexcept nogil
+        bint (*choose_parents)(
+            const Ground *ground, const Arrivals *arrivals, Py_ssize_t first, int count, int *parents
+        ) noexcept nogil
+
+    const Kernel *narrow_kernel "lw_narrow_kernel"() noexcept
+    const Kernel *wide_kernel "lw_wide_kernel"() noexcept
+    bint has_wide_vectors "lw_has_wide_vectors"() noexcept
+    double decoded "lw_decoded"(uint64_t stored) noexcept
+    uint64_t encoded "lw_encoded"(double total) noexcept

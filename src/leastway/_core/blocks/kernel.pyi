@@ -1,0 +1,52 @@
+from collections.abc import Callable
+from typing import Any
+
+SQUARE: int
+CUBE: int
+PAY_TO: int
+PAY_FROM: int
+PAY_BOTH: int
+NO_PARENT: int
+UNDECIDED: int
+UNREACHED: int
+
+class Ground:
+    totals: Any
+    free: Any
+    costs: Any
+    even_cost: float
+    stride: int
+    plane: int
+    ndim: int
+    corners: int
+    source: int
+    payer: int
+    weights: list[float]
+
+class Block:
+    first: int
+    extent: list[int]
+    dirty: list[int]
+    across: Any
+    down: Any
+    slanting: Any
+    slants: Any
+    lowered: list[int]
+    reached: int
+
+class Arrivals:
+    count: int
+    offsets: list[int]
+    weights: list[float]
+    legal: list[int]
+
+class Kernel:
+    settle: Callable[[Any, Any], None]
+    prefetch: Callable[[Any, int, int, int], None]
+    choose_parents: Callable[[Any, Any, int, int, Any], bool]
+
+def narrow_kernel() -> Kernel: ...
+def wide_kernel() -> Kernel: ...
+def has_wide_vectors() -> bool: ...
+def decoded(stored: int) -> float: ...
+def encoded(total: float) -> int: ...

@@ -1,0 +1,60 @@
+/* Works out a field's parents from its totals, sixteen cells at a time. */
+
+INLINE int choose_sixteen(const lw_ground *ground, const lw_arrivals *arrivals, ptrdiff_t first,
+                          int skipped, int count, int *parents, int source, int payer) {
+    enum { N = 16 / LANES };
+    const double *totals = (const double *)ground->totals + first;
+    const vec unreached = splat(INFINITY);
+    vec here[N], choice[N];
+    unsigned reached = 0;
+    UNROLLED for (int v = 0; v < N; v++) {
+        here[v] = load(totals + v * LANES);
+        reached |= bits_below(here[v], unreached);
+        choice[v] = splat(0);
+    }
+    for (int step = 0; reached && step < arrivals->count; step++) {
+        const ptrdiff_t offset = arrivals->offsets[step];
+        const vec weight = splat(arrivals->weights[step]), name = splat((double)offset);
+        const unsigned legal = (unsigned)(arrivals->legal[step] >> skipped);
+        UNROLLED for (int v = 0; v < N; v++) {
+            const ptrdiff_t node = first + v * LANES;
+            vec from = load(totals + v * LANES + offset);
+            vec price = step_price(weight, load_costs(ground, node + offset, source),
+                                   load_costs(ground, node, source), payer);
+            vec total = lesser(plus(from, only(price, legal >> v * LANES)), unreached);
+            vec unless_dearer = if_below(here[v], total, choice[v], name);
+            choice[v] = if_below(from, here[v], unless_dearer, choice[v]);
+        }
+    }
+    ALIGNED double chosen[16];
+    int whole[16], undecided = 0;
+    UNROLLED for (int v = 0; v < N; v++)
+        store(chosen + v * LANES, if_below(here[v], unreached, choice[v], splat(INT32_MIN)));
+    for (int at = 0; at < 16; at++) {
+        const int offset = (int)chosen[at], found = offset != INT32_MIN ? offset : 0;
+        whole[at] = found ? (int)first + at + found : offset ? LW_NO_PARENT : LW_UNDECIDED;
+        undecided |= (offset == 0) & (at < count);
+    }
+    if (count >= 16) memcpy(parents + first, whole, sizeof whole);
+    else memcpy(parents + first, whole, count * sizeof *whole);
+    return undecided;
+}
+
+static int choose_parents(const lw_ground *ground, const lw_arrivals *arrivals, ptrdiff_t first,
+                          int count, int *parents) {
+    int undecided = 0;
+#define CASE(source, payer) \
+    case 3 * source + payer: \
+        undecided |= choose_sixteen(ground, arrivals, first + at, at, count - at, parents, source, \
+                                    payer); \
+        break;
+    for (int at = 0; at < count; at += 16) {
+        switch (3 * ground->source + ground->payer) {
+            CASE(LW_UNREAD, LW_TO)
+            CASE(LW_FLOAT32, LW_TO) CASE(LW_FLOAT32, LW_FROM) CASE(LW_FLOAT32, LW_BOTH)
+            CASE(LW_FLOAT64, LW_TO) CASE(LW_FLOAT64, LW_FROM) CASE(LW_FLOAT64, LW_BOTH)
+        }
+    }
+#undef CASE
+    return undecided;
+}

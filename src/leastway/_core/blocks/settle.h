@@ -1,0 +1,229 @@
+/* A visit to a block: copy it to scratch, pass over it along each axis in turn until nothing
+   changes, and write back what has. Nothing outside the block is read, save its free bits. */
+
+#include "passes.h"
+
+INLINE ptrdiff_t row_start(const lw_ground *ground, const lw_block *block, int layer, int row) {
+    return block->first + layer * ground->plane + row * ground->stride;
+}
+
+INLINE void copy_in(const lw_ground *ground, const lw_block *block, Scratch *scratch, int side,
+                    int source) {
+    const int layers = block->extent[LAYERS], rows = block->extent[ROWS], cols = block->extent[COLS];
+    for (int layer = 0; layer < layers; layer++) {
+        double *totals = scratch->totals[0] + layer * side * side;
+        double *costs = scratch->costs[0] + MARGIN + layer * side * side;
+        ptrdiff_t node = row_start(ground, block, layer, 0);
+        int at = 0;
+        for (; cols == side && at < rows * side; at += side, node += ground->stride) {
+            UNROLLED for (int col = 0; col < side; col += LANES) {
+                store(totals + at + col, coded(load(ground->totals + node + col)));
+                store(costs + at + col, load_costs(ground, node + col, source));
+            }
+        }
+        /* What lies past the edge of the grid becomes walls. */
+        for (int rest = at; rest < side * side; rest += LANES)
+            store(totals + rest, splat(INFINITY)), store(costs + rest, splat(INFINITY));
+        for (; at < rows * side; at += side, node += ground->stride) {
+            for (int col = 0; col < cols; col++) {
+                totals[at + col] = lw_decoded(ground->totals[node + col]);
+                costs[at + col] = source == LW_FLOAT32   ? ((const float *)ground->costs)[node + col]
+                                  : source == LW_FLOAT64 ? ((const double *)ground->costs)[node + col]
+                                                         : ground->even_cost;
+            }
+        }
+    }
+}
+
+/* Swap rows and columns, for those `rows` of those `layers`, and a few rows beside them. */
+INLINE void turn(double *to, const double *from, int side, unsigned layers, unsigned rows) {
+    for (; layers; layers &= layers - 1) {
+        const int first = lowest_bit(layers) * side * side;
+        for (int row = 0; row < side; row += LANES) {
+            if (!(rows >> row & ((1 << LANES) - 1))) continue;
+            UNROLLED for (int col = 0; col < side; col += LANES)
+                transpose(to + first + col * side + row, from + first + row * side + col, side);
+        }
+    }
+}
+
+/* The same for 8 x 8 bits, by swapping ever larger squares across the diagonal. */
+INLINE uint64_t turned_bits(uint64_t bits) {
+    static const uint64_t upper[3] = {0x00AA00AA00AA00AA, 0x0000CCCC0000CCCC, 0x00000000F0F0F0F0};
+    UNROLLED for (int level = 0; level < 3; level++) {
+        const uint64_t swapped = (bits ^ bits >> (7 << level)) & upper[level];
+        bits ^= swapped ^ swapped << (7 << level);
+    }
+    return bits;
+}
+
+/* Fill in the free cells of the lines along the first axis. Returns whether there is a wall. */
+INLINE int read_free(const lw_ground *ground, const lw_block *block, Scratch *scratch, int side) {
+    const unsigned all = (1u << block->extent[COLS]) - 1;
+    unsigned common = all;
+    for (int layer = 0; layer < block->extent[LAYERS]; layer++) {
+        uint64_t plane = 0;
+        for (int row = 0; row < block->extent[ROWS]; row++) {
+            const ptrdiff_t node = row_start(ground, block, layer, row);
+            const uint8_t *bytes = ground->free + (node >> 3);
+            const unsigned word = bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (unsigned)bytes[3] << 24;
+            const unsigned free = word >> (node & 7) & all;
+            common &= free;
+            if (side == LW_SQUARE) scratch->free[ROWS][row] = free;
+            else plane |= (uint64_t)free << 8 * row;
+        }
+        scratch->free[LAYERS][layer] = plane;
+    }
+    return common != all;
+}
+
+/* Fill in those along the other axes. */
+INLINE void turn_free(const lw_block *block, Scratch *scratch, int side) {
+    uint64_t(*free)[LW_SQUARE] = scratch->free;
+    if (side == LW_SQUARE) {
+        for (int row = block->extent[ROWS]; row < side; row++) free[ROWS][row] = 0;
+        UNROLLED for (int half = 0; half < 16; half += 8) {
+            uint64_t top = 0, bottom = 0;
+            UNROLLED for (int row = 0; row < 8; row++) {
+                top |= (free[ROWS][row] >> half & 255) << 8 * row;
+                bottom |= (free[ROWS][8 + row] >> half & 255) << 8 * row;
+            }
+            top = turned_bits(top), bottom = turned_bits(bottom);
+            UNROLLED for (int col = 0; col < 8; col++)
+                free[COLS][half + col] = (top >> 8 * col & 255) | (bottom >> 8 * col & 255) << 8;
+        }
+        return;
+    }
+    for (int line = 0; line < 8; line++) free[ROWS][line] = free[COLS][line] = 0;
+    for (int layer = 0; layer < block->extent[LAYERS]; layer++) {
+        const uint64_t plane = free[LAYERS][layer], turned = turned_bits(plane);
+        UNROLLED for (int line = 0; line < 8; line++) {
+            free[ROWS][line] |= (plane >> 8 * line & 255) << 8 * layer;
+            free[COLS][line] |= (turned >> 8 * line & 255) << 8 * layer;
+        }
+    }
+}
+
+/* Which rows of 8 x 8 bits hold any. */
+INLINE unsigned rows_in(uint64_t bits) {
+    bits |= bits >> 4, bits |= bits >> 2, bits |= bits >> 1;
+    return (unsigned)((bits & 0x0101010101010101) * 0x0102040810204080 >> 56);
+}
+
+INLINE unsigned cols_in(uint64_t bits) {
+    bits |= bits >> 32, bits |= bits >> 16;
+    return (unsigned)(bits | bits >> 8) & 255;
+}
+
+INLINE void copy_out(const lw_ground *ground, lw_block *block, const Scratch *scratch, int side,
+                     unsigned layers, unsigned rows) {
+    const int cols = block->extent[COLS];
+    int reached = 0;
+    for (; layers; layers &= layers - 1) {
+        for (unsigned left = rows; left; left &= left - 1) {
+            const int layer = lowest_bit(layers), row = lowest_bit(left);
+            const double *totals = scratch->totals[0] + (layer * side + row) * side;
+            uint64_t *stored = ground->totals + row_start(ground, block, layer, row);
+            uint64_t narrow[LW_SQUARE], *whole = stored;
+            unsigned lowered = 0, known = 0;
+            if (cols < side) {
+                for (int col = 0; col < side; col++) narrow[col] = col < cols ? stored[col] : 0;
+                whole = narrow;
+            }
+            UNROLLED for (int col = 0; col < side; col += LANES) {
+                const vec old = coded(load(whole + col)), total = load(totals + col);
+                lowered |= bits_below(total, old) << col;
+                known |= bits_below(old, splat(INFINITY)) << col;
+                store(whole + col, coded(total));
+            }
+            if (cols < side) memcpy(stored, narrow, cols * sizeof *narrow);
+            block->lowered[layer * side + row] = (uint16_t)lowered;
+            reached += count_bits(lowered & ~known);
+        }
+    }
+    block->reached = reached;
+}
+
+INLINE void settle_of_side(const lw_ground *ground, lw_block *block, int side) {
+    ALIGNED Scratch scratch;
+    const int first_axis = side == LW_CUBE ? LAYERS : ROWS;
+    const unsigned all_layers = (1u << block->extent[LAYERS]) - 1;
+    if (ground->source == LW_FLOAT32) copy_in(ground, block, &scratch, side, LW_FLOAT32);
+    else if (ground->source == LW_FLOAT64) copy_in(ground, block, &scratch, side, LW_FLOAT64);
+    else copy_in(ground, block, &scratch, side, LW_UNREAD);
+    for (int turned = 0; turned < 2; turned++) {
+        double *costs = scratch.costs[turned] + MARGIN;
+        costs[-1] = costs[block->extent[LAYERS] * side * side] = INFINITY;
+    }
+    turn(scratch.costs[1] + MARGIN, scratch.costs[0] + MARGIN, side, all_layers, ~0u);
+
+    const int has_walls = read_free(ground, block, &scratch, side);
+    const int is_cut_short = block->extent[ROWS] < side || block->extent[COLS] < side;
+    const int minds_corners = ground->corners == LW_AVOID || ground->corners == LW_CUT;
+    const int masked = block->slants || (has_walls && (minds_corners || !ground->source)) ||
+                       ((has_walls || is_cut_short) && ground->payer == LW_FROM);
+    if (masked) turn_free(block, &scratch, side);
+
+    /* For each axis, the lines that a pass on, and one back, has yet to start from; those in
+       which the other copy is out of date; and those that have changed at all. */
+    unsigned on[3], back[3], stale[3] = {all_layers, ~0u, 0}, changed[3] = {!!first_axis, 0, 0};
+    int axis = COLS, is_turned = 0;
+    for (int other = COLS; other >= first_axis; other--) {
+        on[other] = back[other] = block->dirty[other];
+        /* A wave that comes in by one side is best followed away from it. */
+        if (count_bits(on[other]) <= count_bits(on[axis])) axis = other;
+    }
+    for (int idle = 0; idle < 3 - first_axis; axis = axis == COLS ? first_axis : axis + 1) {
+        on[axis] &= ~(1u << (block->extent[axis] - 1)), back[axis] &= ~1u;
+        idle = on[axis] | back[axis] ? 0 : idle + 1;
+        if (idle) continue;
+        if (is_turned != (axis == COLS)) {
+            turn(scratch.totals[!is_turned], scratch.totals[is_turned], side,
+                 first_axis ? 1 : stale[LAYERS], stale[is_turned ? COLS : ROWS]);
+            stale[LAYERS] = stale[ROWS] = stale[COLS] = 0;
+            is_turned = !is_turned;
+        }
+        for (int turns = 0, way = on[axis] ? 1 : -1; turns < 2; turns++, way = -way) {
+            unsigned *dirty = way > 0 ? on : back, lines[3];
+            if (!dirty[axis]) break;
+            const Lowered lowered = pass(ground, block, &scratch, axis, way, dirty[axis], masked);
+            if (side == LW_SQUARE) {
+                lines[ROWS] = lines[COLS] = (unsigned)lowered.places;
+            } else {
+                lines[axis == LAYERS ? ROWS : LAYERS] = rows_in(lowered.places);
+                lines[axis == COLS ? ROWS : COLS] = cols_in(lowered.places);
+            }
+            lines[axis] = lowered.lines;
+            UNROLLED for (int other = first_axis; other <= COLS; other++) {
+                on[other] |= lines[other], back[other] |= lines[other];
+                stale[other] |= lines[other], changed[other] |= lines[other];
+            }
+            dirty[axis] = 0;
+        }
+    }
+    if (is_turned)
+        turn(scratch.totals[0], scratch.totals[1], side, first_axis ? 1 : stale[LAYERS], stale[COLS]);
+    memset(block->lowered, 0, (side == LW_CUBE ? side * side : side) * sizeof *block->lowered);
+    copy_out(ground, block, &scratch, side, changed[LAYERS], changed[ROWS]);
+}
+
+static void settle(const lw_ground *ground, lw_block *block) {
+    if (ground->ndim == 3) settle_of_side(ground, block, LW_CUBE);
+    else settle_of_side(ground, block, LW_SQUARE);
+}
+
+static void prefetch_block(const lw_ground *ground, ptrdiff_t first, int layers, int rows) {
+    const int last = (ground->ndim == 3 ? LW_CUBE : LW_SQUARE) - 1;
+    const int size = ground->source == LW_FLOAT32 ? 4 : 8;
+    for (int layer = 0; layer < layers; layer++) {
+        for (int row = 0; row < rows; row++) {
+            const ptrdiff_t node = first + layer * ground->plane + row * ground->stride;
+            const uintptr_t totals = (uintptr_t)(ground->totals + node);
+            const uintptr_t costs = (uintptr_t)ground->costs + node * size;
+            prefetch_line((void *)totals), prefetch_line((void *)(totals + 8 * last));
+            if (last > 8) prefetch_line((void *)(totals + 64));
+            if (!ground->source) continue;
+            prefetch_line((void *)costs), prefetch_line((void *)(costs + size * last));
+        }
+    }
+}

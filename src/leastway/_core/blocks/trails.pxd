@@ -1,0 +1,31 @@
+cimport cython
+from libc.stdint cimport uint64_t
+
+from leastway._core.base.codes cimport LIMIT
+from leastway._core.base.lists cimport IntList
+from leastway._core.base.machine cimport INF, fabs
+from leastway._core.base.watch cimport Watch
+from leastway._core.blocks.sweep cimport BlockSweep
+from leastway._core.grid.steps cimport GridSteps
+from leastway._core.grid.terrain cimport Terrain
+from leastway._core.search.heuristic cimport Heuristic
+from leastway._core.search.sweep cimport Sweeper
+
+cdef uint64_t SIGN
+
+
+@cython.final
+cdef class Trails(Sweeper):
+    cdef readonly BlockSweep sweep
+    cdef Heuristic geometry
+    cdef GridSteps forward, backward
+    cdef IntList flat
+    cdef int source
+
+    cdef int closest(self) except -2 nogil
+    cdef int lay(self, int node, IntList trail, bint keeps_to_line) except -1 nogil
+    cdef inline int _lay(self, GridSteps back, int node, IntList trail, bint keeps_to_line) except -1 nogil
+    @cython.locals(lower=int)
+    cdef inline int _lower_neighbor(self, GridSteps back, int node, bint keeps_to_line) except -2 nogil
+    @cython.locals(at=Py_ssize_t, first=Py_ssize_t, is_level=bint)
+    cdef int _cross_flat(self, GridSteps back, int node, IntList trail) except -1 nogil

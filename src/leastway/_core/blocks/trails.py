@@ -1,0 +1,139 @@
+"""Reads paths out of a block sweep, which keeps totals and no parents."""
+
+import cython
+
+if not cython.compiled:
+    from leastway._core.base.codes import LIMIT
+    from leastway._core.base.lists import IntList
+    from leastway._core.base.machine import INF, fabs
+    from leastway._core.base.watch import Watch
+    from leastway._core.blocks.sweep import BlockSweep
+    from leastway._core.grid.steps import GridSteps
+    from leastway._core.grid.terrain import Terrain
+    from leastway._core.search.heuristic import Heuristic
+    from leastway._core.search.sweep import Sweeper
+
+SIGN = 2**63
+
+
+class Trails(Sweeper):
+    """A sweep from one `source`. `geometry` measures straight lines, once it has been aimed."""
+
+    def __init__(self, terrain: Terrain, watch: Watch, geometry: Heuristic, algorithm: int) -> None:
+        self.sweep, self.geometry = BlockSweep(terrain, watch), geometry
+        self.forward, self.backward = self.sweep.visitor.forward, self.sweep.visitor.backward
+        self.flat, self.algorithm = IntList(), algorithm
+
+    def settle(self, source: int, goals: IntList, backward: bool, most_expanded: int) -> bool:
+        self.source = source
+        self.sweep.begin(backward, INF)
+        self.sweep.arrive(source, 0.0)
+        at = 0
+        while at < goals.size and self.sweep.run(goals.items[at], most_expanded) != LIMIT:
+            at += 1
+        self.expanded = self.sweep.visitor.reached
+        return at == goals.size
+
+    def cost_of(self, node: int) -> float:
+        return self.sweep.total_at(node)
+
+    def trace_back(self, node: int, trail: IntList) -> int:
+        return self.lay(node, trail, False)
+
+    def closest(self) -> int:
+        """Of the cells whose totals are final, the nearest to the goals; of those, the cheapest."""
+        least_key = self.sweep.least_key()
+        closest, cost, gap = self.source, 0.0, self.geometry.remoteness(self.source)
+        for at in range(self.sweep.touched.size):
+            place = self.sweep.tiling.place_of(self.sweep.touched.items[at])
+            if at % 256 == 255:
+                self.sweep.watch.poll()
+            for layer in range(self.sweep.tiling.extent_of(0, place[0])):
+                for row in range(self.sweep.tiling.extent_of(1, place[1])):
+                    first = self.sweep.tiling.first_node(place) + row * self.sweep.lattice.stride
+                    first += layer * self.sweep.lattice.plane
+                    for node in range(first, first + self.sweep.tiling.extent_of(2, place[2])):
+                        total = self.sweep.total_at(node)
+                        if total == INF or total > self.sweep.max_cost or total > least_key:
+                            continue
+                        # Equal distances may differ in their last bits.
+                        remoteness = self.geometry.remoteness(node)
+                        if (
+                            remoteness < gap * (1 - 1e-13)
+                            or (remoteness <= gap * (1 + 1e-13) and total < cost)
+                        ) and total + self.geometry.estimate(node) <= least_key:
+                            closest, cost, gap = node, total, remoteness
+        return closest
+
+    def lay(self, node: int, trail: IntList, keeps_to_line: bool) -> int:
+        """Append the nodes from one that was reached, back to the source. On even ground it may be
+        asked to settle ties in favour of the straight line."""
+        if self.sweep.visitor.is_backward:
+            return self._lay(self.forward, node, trail, keeps_to_line)
+        return self._lay(self.backward, node, trail, keeps_to_line)
+
+    def _lay(self, back: GridSteps, node: int, trail: IntList, keeps_to_line: bool) -> int:
+        trail.append(node)
+        while node != self.source:
+            lower = self._lower_neighbor(back, node, keeps_to_line)
+            if lower >= 0:
+                node = lower
+                trail.append(node)
+            else:
+                node = self._cross_flat(back, node, trail)
+        return 0
+
+    def _lower_neighbor(self, back: GridSteps, node: int, keeps_to_line: bool) -> int:
+        """One with a lower total, from which the step accounts for this one's; or -1."""
+        here, count = fabs(self.sweep.total_at(node)), back.list_steps(node)
+        lower, least = -1, INF
+        for step in range(count):
+            total = fabs(self.sweep.total_at(back.heads[step]))
+            through = total + back.prices[step] if total < here else INF
+            lower = back.heads[step] if through < least else lower
+            least = min(least, through)
+        if least > here:
+            return -1
+        for step in range(count if keeps_to_line else 0):
+            # The same steps in another order add up to other last bits.
+            total = self.sweep.total_at(back.heads[step])
+            if (
+                total < here
+                and total + back.prices[step] <= least * (1 + 4e-15)
+                and self.geometry.drift(back.heads[step]) < self.geometry.drift(lower)
+            ):
+                lower = back.heads[step]
+        return lower
+
+    def _cross_flat(self, back: GridSteps, node: int, trail: IntList) -> int:
+        """Where steps add nothing to the total, take the fewest of them to a cell that has a lower
+        neighbour, or to the source. Append those after `node`, and return the last.
+
+        `flat` is the search's queue: each node, and the place of the one that it was seen from. The
+        sign of a total marks it as seen.
+        """
+        here, at = self.sweep.total_at(node), 0
+        self.flat.size = 0
+        self.flat.append(node)
+        self.flat.append(-1)
+        self.sweep.totals[node] |= SIGN
+        while node != self.source and self._lower_neighbor(back, node, False) < 0:
+            for step in range(back.list_steps(node)):
+                head = back.heads[step]
+                is_level = self.sweep.total_at(head) == here == here + back.prices[step]
+                if is_level and not self.sweep.totals[head] & SIGN:
+                    self.sweep.totals[head] |= SIGN
+                    self.flat.append(head)
+                    self.flat.append(at)
+            at += 2
+            node = self.flat.items[at]
+            if at % 32768 == 0:
+                self.sweep.watch.poll()
+        first = trail.size
+        while at > 0:
+            trail.append(self.flat.items[at])
+            at = self.flat.items[at + 1]
+        trail.reverse(first)
+        for at in range(0, self.flat.size, 2):
+            self.sweep.totals[self.flat.items[at]] &= ~SIGN
+        return node

@@ -1,0 +1,152 @@
+/* Vectors of doubles: four lanes with AVX2, two with the vector types of GCC and Clang (SSE2 or
+   NEON), and else one. A NaN marks a step that is ruled out, and so loses every comparison.
+
+   lesser(a, b)           a where it is less than b, else b
+   bits_below(a, b)       a bit for each lane in which a is less than b
+   only(a, bits)          a in those lanes, and NaN in the others
+   if_below(a, b, x, y)   x where a is less than b, else y
+   coded(a)               the bits of a XOR those of infinity
+   before(a, b)           the lanes one place before those of b, where a comes before b
+   after(a, b)            the lanes one place after those of a
+   transpose(...)         a square of LANES x LANES, from rows `step` apart to rows as far apart */
+
+#include <math.h>
+
+#if defined(__GNUC__)
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLLED _Pragma("GCC unroll 16")
+#define ALIGNED __attribute__((aligned(64)))
+#define lowest_bit(word) __builtin_ctz(word)
+#define highest_bit(word) (31 ^ __builtin_clz(word))
+#define prefetch_line(address) __builtin_prefetch(address)
+#else
+#include <intrin.h>
+#define INLINE static __forceinline
+#define UNROLLED
+#define ALIGNED __declspec(align(64))
+INLINE int lowest_bit(unsigned word) { unsigned long at; _BitScanForward(&at, word); return at; }
+INLINE int highest_bit(unsigned word) { unsigned long at; _BitScanReverse(&at, word); return at; }
+#define prefetch_line(address) ((void)0)
+#endif
+
+#if defined(LW_WIDE)
+
+#define LANES 4
+typedef __m256d vec;
+
+#define GAPS(n) {(n & 1) - 1, (n >> 1 & 1) - 1, (n >> 2 & 1) - 1, (n >> 3) - 1}
+static const ALIGNED int64_t gaps[16][4] = {
+    GAPS(0), GAPS(1), GAPS(2),  GAPS(3),  GAPS(4),  GAPS(5),  GAPS(6),  GAPS(7),
+    GAPS(8), GAPS(9), GAPS(10), GAPS(11), GAPS(12), GAPS(13), GAPS(14), GAPS(15)};
+
+INLINE vec splat(double value) { return _mm256_set1_pd(value); }
+INLINE vec load(const void *from) { return _mm256_loadu_pd((const double *)from); }
+INLINE vec load_floats(const float *from) { return _mm256_cvtps_pd(_mm_loadu_ps(from)); }
+INLINE void store(void *to, vec a) { _mm256_storeu_pd((double *)to, a); }
+INLINE vec plus(vec a, vec b) { return _mm256_add_pd(a, b); }
+INLINE vec times(vec a, vec b) { return _mm256_mul_pd(a, b); }
+INLINE vec lesser(vec a, vec b) { return _mm256_min_pd(a, b); }
+INLINE vec below(vec a, vec b) { return _mm256_cmp_pd(a, b, _CMP_LT_OQ); }
+INLINE unsigned bits_below(vec a, vec b) { return _mm256_movemask_pd(below(a, b)); }
+INLINE vec only(vec a, unsigned bits) { return _mm256_or_pd(a, load(gaps[bits & 15])); }
+INLINE vec if_below(vec a, vec b, vec x, vec y) {
+    vec mask = below(a, b);
+    return _mm256_or_pd(_mm256_and_pd(mask, x), _mm256_andnot_pd(mask, y));
+}
+INLINE vec coded(vec a) { return _mm256_xor_pd(a, splat(INFINITY)); }
+INLINE vec halfway(vec a, vec b) { return _mm256_permute2f128_pd(a, b, 0x21); }
+INLINE vec before(vec a, vec b) { return _mm256_shuffle_pd(halfway(a, b), b, 5); }
+INLINE vec after(vec a, vec b) { return _mm256_shuffle_pd(a, halfway(a, b), 5); }
+INLINE int count_bits(unsigned bits) { return _mm_popcnt_u32(bits); }
+
+INLINE void transpose(double *to, const double *from, int step) {
+    UNROLLED for (int half = 0; half < 4; half += 2) {
+        vec even = _mm256_loadu2_m128d(from + 2 * step + half, from + half);
+        vec odd = _mm256_loadu2_m128d(from + 3 * step + half, from + step + half);
+        store(to + half * step, _mm256_unpacklo_pd(even, odd));
+        store(to + (half + 1) * step, _mm256_unpackhi_pd(even, odd));
+    }
+}
+
+#else
+
+INLINE int count_bits(unsigned bits) { /* of 16 */
+    bits -= bits >> 1 & 0x5555;
+    bits = (bits & 0x3333) + (bits >> 2 & 0x3333);
+    bits = (bits + (bits >> 4)) & 0x0F0F;
+    return (bits + (bits >> 8)) & 31;
+}
+
+#if defined(__GNUC__) && !defined(LW_ONE_LANE)
+
+#define LANES 2
+typedef double vec __attribute__((vector_size(16)));
+typedef int64_t bits_vec __attribute__((vector_size(16)));
+
+static const bits_vec gaps[4] = {{-1, -1}, {0, -1}, {-1, 0}, {0, 0}};
+
+INLINE vec splat(double value) { return (vec){value, value}; }
+INLINE vec load(const void *from) { vec a; memcpy(&a, from, 16); return a; }
+INLINE vec load_floats(const float *from) { return (vec){from[0], from[1]}; }
+INLINE vec only(vec a, unsigned bits) { return (vec)((bits_vec)a | gaps[bits & 3]); }
+INLINE vec if_below(vec a, vec b, vec x, vec y) {
+    bits_vec mask = (bits_vec)(a < b);
+    return (vec)((mask & (bits_vec)x) | (~mask & (bits_vec)y));
+}
+INLINE vec coded(vec a) { return (vec)((bits_vec)a ^ (bits_vec)splat(INFINITY)); }
+INLINE vec before(vec a, vec b) { return (vec){a[1], b[0]}; }
+INLINE vec after(vec a, vec b) { return (vec){a[1], b[0]}; }
+#if defined(__SSE2__)
+#include <emmintrin.h>
+INLINE vec lesser(vec a, vec b) { return _mm_min_pd(a, b); }
+INLINE unsigned bits_below(vec a, vec b) { return _mm_movemask_pd(_mm_cmplt_pd(a, b)); }
+#else
+INLINE vec lesser(vec a, vec b) { return if_below(a, b, a, b); }
+INLINE unsigned bits_below(vec a, vec b) {
+    bits_vec bits = (bits_vec)(a < b) & (bits_vec){1, 2};
+    return (unsigned)(bits[0] + bits[1]);
+}
+#endif
+
+INLINE void transpose(double *to, const double *from, int step) {
+    vec a = load(from), b = load(from + step), firsts = {a[0], b[0]}, seconds = {a[1], b[1]};
+    memcpy(to, &firsts, 16);
+    memcpy(to + step, &seconds, 16);
+}
+
+#else
+
+#define LANES 1
+typedef double vec;
+
+INLINE vec splat(double value) { return value; }
+INLINE vec load(const void *from) { vec a; memcpy(&a, from, 8); return a; }
+INLINE vec load_floats(const float *from) { return *from; }
+INLINE vec only(vec a, unsigned bits) { return bits & 1 ? a : NAN; }
+INLINE vec if_below(vec a, vec b, vec x, vec y) { return a < b ? x : y; }
+INLINE vec coded(vec a) { uint64_t n; memcpy(&n, &a, 8); n ^= LW_UNREACHED; return load(&n); }
+INLINE vec before(vec a, vec b) { (void)b; return a; }
+INLINE vec after(vec a, vec b) { (void)a; return b; }
+INLINE vec lesser(vec a, vec b) { return a < b ? a : b; }
+INLINE unsigned bits_below(vec a, vec b) { return a < b; }
+INLINE void transpose(double *to, const double *from, int step) { (void)step; *to = *from; }
+
+#endif
+
+INLINE void store(void *to, vec a) { memcpy(to, &a, sizeof a); }
+INLINE vec plus(vec a, vec b) { return a + b; }
+INLINE vec times(vec a, vec b) { return a * b; }
+
+#endif
+
+/* The costs of the cells from `node` on. */
+INLINE vec load_costs(const lw_ground *ground, ptrdiff_t node, int source) {
+    if (source == LW_FLOAT32) return load_floats((const float *)ground->costs + node);
+    if (source == LW_FLOAT64) return load((const double *)ground->costs + node);
+    return splat(ground->even_cost);
+}
+
+/* The same roundings as Terrain.step_price, so that totals agree to the last bit. */
+INLINE vec step_price(vec weight, vec from, vec to, int payer) {
+    return times(weight, payer == LW_TO ? to : payer == LW_FROM ? from : plus(from, to));
+}

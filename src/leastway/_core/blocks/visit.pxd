@@ -1,0 +1,63 @@
+cimport cython
+from libc.stdint cimport uint16_t, uint64_t
+
+from leastway._core.base.codes cimport EAST, FLOAT32, FLOAT64, SOUTH, SOUTH_EAST, UNREAD
+from leastway._core.base.machine cimport INF, lowest_bit
+from leastway._core.blocks.kernel cimport (
+    PAY_BOTH, PAY_FROM, PAY_TO, SQUARE, Block, Ground, Kernel, decoded, has_wide_vectors,
+    narrow_kernel, wide_kernel,
+)
+from leastway._core.blocks.tiling cimport Tiling
+from leastway._core.grid.lattice cimport Lattice
+from leastway._core.grid.steps cimport GridSteps
+from leastway._core.grid.terrain cimport Links, Terrain
+from leastway._core.search.heuristic cimport Heuristic
+
+cdef struct Call:
+    double key
+    int target
+    uint16_t dirty[3]
+
+cdef bint uses_wide_vectors
+
+
+@cython.final
+cdef class Visitor:
+    cdef Terrain terrain
+    cdef Lattice lattice
+    cdef Tiling tiling
+    cdef GridSteps forward, backward
+    cdef Links marked_links
+    cdef uint64_t[::1] totals
+    cdef double[:, ::1] weights
+    cdef uint16_t[:, ::1] slants
+    cdef unsigned char[::1] link_ends
+    cdef const Kernel *kernel
+    cdef Ground ground
+    cdef Block block
+    cdef bint is_backward, was_cut_off
+    cdef double max_cost
+    cdef Call[::1] calls, arrivals
+    cdef Py_ssize_t call_count, arrival_count
+    cdef long long reached
+
+    @cython.locals(axes=int)
+    cdef int begin(self, bint backward, double max_cost) except -1 nogil
+    @cython.locals(place="int[3]", axis=int)
+    cdef int visit(self, int block, const uint16_t *dirty, Heuristic heuristic) except -1 nogil
+    cdef void prefetch(self, int block) noexcept nogil
+    @cython.locals(first="int[3]", last="int[3]", axis=int, layer=int, row=int, col=int)
+    cdef inline int _call_neighbors(self, int block, const int *place, Heuristic heuristic) except -1 nogil
+    @cython.locals(layer=int, row=int, cells=cython.uint, cols=cython.uint, layers=cython.uint, rows=cython.uint, col_mask=cython.uint, node=Py_ssize_t)
+    cdef inline int _call(self, int target, int by_layer, int by_row, int by_col, Heuristic heuristic) except -1 nogil
+    cdef inline (int, int) _shared_lines(self, int axis, int by) noexcept nogil
+    @cython.locals(layer=int, row=int, cells=cython.uint, first=int, seam=cython.uint)
+    cdef int _leave_block(self, int block, const int *place) except -1 nogil
+    @cython.locals(first=int)
+    cdef unsigned int _seam_lines(self, int axis, int index) noexcept nogil
+    @cython.locals(link=Py_ssize_t, cells=cython.uint)
+    cdef unsigned int _link_tails(self, Links links, int first) noexcept nogil
+    @cython.locals(moves=cython.uint)
+    cdef int _leave_cell(self, GridSteps steps, int node) except -1 nogil
+    cdef int _mark_links(self) except -1 with gil
+    cdef int _grow(self) except -1 with gil

@@ -1,0 +1,268 @@
+"""One thread's visits to blocks: the kernel settles a block, and this says who must hear of it."""
+
+from functools import cache
+from typing import Any
+
+import cython
+import numpy as np
+
+from leastway._core.base.lists import doubled
+
+if not cython.compiled:
+    from numpy.typing import NDArray
+
+    from leastway._core.base.codes import EAST, FLOAT32, FLOAT64, SOUTH, SOUTH_EAST, UNREAD
+    from leastway._core.base.machine import INF, lowest_bit
+    from leastway._core.blocks.kernel import (
+        PAY_BOTH,
+        PAY_FROM,
+        PAY_TO,
+        SQUARE,
+        Block,
+        Ground,
+        decoded,
+        has_wide_vectors,
+        narrow_kernel,
+        wide_kernel,
+    )
+    from leastway._core.blocks.tiling import Tiling
+    from leastway._core.grid.steps import GridSteps
+    from leastway._core.grid.terrain import Links, Terrain
+    from leastway._core.search.heuristic import Heuristic
+
+CALL = np.dtype([("key", np.float64), ("target", np.intc), ("dirty", np.uint16, 3)], align=True)
+
+uses_wide_vectors = has_wide_vectors()
+
+
+def use_wide_vectors(wanted: bool) -> bool:
+    """Choose the kernel of later sweeps, for tests and benchmarks. Says whether it is wide."""
+    global uses_wide_vectors
+    uses_wide_vectors = wanted and has_wide_vectors()
+    return uses_wide_vectors
+
+
+class Visitor:
+    """`totals` has the cost so far of each node, as kernel.h codes it.
+
+    A visit writes to its own block alone. It adds to `calls` the neighbours with which it shares a
+    lowered cell, and to `arrivals` the nodes that links and steps across a seam lead to, with the
+    cost there as the key. Whoever takes those sets the counts back to 0. `was_cut_off` says that it has
+    kept quiet about a cell, since that cost too much.
+    """
+
+    ground: "Ground"
+    block: "Block"
+
+    def __init__(self, terrain: Terrain, tiling: Tiling, totals: NDArray[np.uint64]) -> None:
+        self.terrain, self.tiling, self.totals = terrain, tiling, totals
+        self.lattice = self.terrain.lattice
+        self.forward = GridSteps(terrain, False, False)
+        self.backward = GridSteps(terrain, True, False)
+        self.calls, self.arrivals = np.empty(32, CALL), np.empty(32, CALL)
+        self.marked_links: Links | None = None
+        if self.lattice.ndim == 2:
+            lines = self.terrain.weights.shape[0]
+            self.weights = np.empty((3, 1 + lines + SQUARE))
+            for at in range(self.weights.shape[1]):
+                line = min(max(at - 1, 0), lines - 1)
+                self.weights[0, at] = self.terrain.weights[line, EAST]
+                self.weights[1, at] = self.terrain.weights[line, SOUTH]
+                self.weights[2, at] = self.terrain.weights[line, SOUTH_EAST]
+        if self.lattice.hex_axis:
+            moves = [self.lattice.hex_moves[self.lattice.line_shifts[odd]] for odd in range(2)]
+            self.slants = _hex_slants(tuple(moves), self.lattice.hex_axis == 1)
+
+    def begin(self, backward: bool, max_cost: float) -> int:
+        """Before each sweep, since the terrain may have been edited."""
+        self.is_backward, self.max_cost = backward, max_cost
+        self.call_count = self.arrival_count = self.reached = 0
+        self.was_cut_off = False
+        self.kernel = wide_kernel() if uses_wide_vectors else narrow_kernel()
+        if self.terrain.links.count and self.marked_links is not self.terrain.links:
+            self._mark_links()
+        self.ground.totals = cython.address(self.totals[0])
+        self.ground.free = cython.address(self.terrain.free[0])
+        self.ground.stride, self.ground.plane = self.lattice.stride, self.lattice.plane
+        self.ground.ndim, self.ground.corners = self.lattice.ndim, self.lattice.corners
+        self.ground.source = self.terrain.head_source(False)
+        self.ground.payer = (
+            PAY_BOTH if self.terrain.takes_mean else PAY_FROM if backward else PAY_TO
+        )
+        if self.ground.source == FLOAT32:
+            self.ground.costs = cython.address(self.terrain.costs32[0])
+        elif self.ground.source == FLOAT64:
+            self.ground.costs = cython.address(self.terrain.costs64[0])
+        else:
+            self.ground.even_cost, self.ground.payer = self.terrain.step_base(0, UNREAD), PAY_TO
+        for axes in range(8 if self.lattice.ndim == 3 else 0):
+            move = 13 + 9 * (axes >> 2) + 3 * (axes >> 1 & 1) + (axes & 1)
+            self.ground.weights[axes] = self.terrain.weights[0, move]
+        return 0
+
+    def visit(self, block: int, dirty: Any, heuristic: Heuristic | None) -> int:
+        """`dirty` has a mask for each axis, of the lines with cells that were lowered."""
+        corner = self.tiling.place_of(block)
+        place = [corner[0], corner[1], corner[2]]
+        self.block.first = self.tiling.first_node(corner)
+        for axis in range(3):
+            self.block.extent[axis] = self.tiling.extent_of(axis, place[axis])
+            self.block.dirty[axis] = dirty[axis]
+        if self.lattice.ndim == 2:
+            at = 1 + place[1] * self.tiling.pitch * self.lattice.rows_differ
+            self.block.across = cython.address(self.weights[0, at])
+            self.block.down = cython.address(self.weights[1, at])
+            self.block.slanting = cython.address(self.weights[2, at])
+        if self.lattice.hex_axis:  # the pitch is odd, so blocks begin on odd and even lines in turn
+            self.block.slants = cython.address(self.slants[place[self.lattice.hex_axis] & 1, 0])
+        self.kernel.settle(cython.address(self.ground), cython.address(self.block))
+        self.reached += self.block.reached
+        self._call_neighbors(block, place, heuristic)
+        if self.lattice.wraps or self.terrain.links.count:
+            self._leave_block(block, place)
+        return 0
+
+    def prefetch(self, block: int) -> None:
+        place = self.tiling.place_of(block)
+        layers, rows = self.tiling.extent_of(0, place[0]), self.tiling.extent_of(1, place[1])
+        self.kernel.prefetch(
+            cython.address(self.ground), self.tiling.first_node(place), layers, rows
+        )
+
+    def _call_neighbors(self, block: int, place: Any, heuristic: Heuristic | None) -> int:
+        if self.call_count + 26 > self.calls.shape[0]:
+            self._grow()
+        first, last = [0, 0, 0], [0, 0, 0]
+        for axis in range(3):
+            first[axis] = -(place[axis] > 0)
+            last[axis] = place[axis] < self.tiling.counts[axis] - 1
+        for layer in range(first[0], last[0] + 1):
+            for row in range(first[1], last[1] + 1):
+                middle = block + layer * self.tiling.strides[0] + row * self.tiling.strides[1]
+                for col in range(first[2], last[2] + 1):
+                    if layer or row or col:
+                        self._call(middle + col, layer, row, col, heuristic)
+        return 0
+
+    def _call(
+        self, target: int, by_layer: int, by_row: int, by_col: int, heuristic: Heuristic | None
+    ) -> int:
+        """The key is the least total, with its estimate, among the lowered cells that it shares."""
+        side = self.tiling.side
+        first_layer, end_layer = self._shared_lines(0, by_layer)
+        first_row, end_row = self._shared_lines(1, by_row)
+        col_mask = 1 if by_col < 0 else 1 << (side - 1) if by_col else 0xFFFF
+        key, layers, rows, cols = INF, 0, 0, 0
+        for layer in range(first_layer, end_layer):
+            for row in range(first_row, end_row):
+                cells = self.block.lowered[layer * side + row] & col_mask
+                if cells:
+                    layers, rows, cols = layers | 1 << layer, rows | 1 << row, cols | cells
+                while cells:
+                    node = self.block.first + layer * self.ground.plane + row * self.ground.stride
+                    node += lowest_bit(cells)
+                    cells &= cells - 1
+                    total = decoded(self.totals[node])
+                    if total > self.max_cost:
+                        self.was_cut_off = True
+                    elif total < key:
+                        key = min(
+                            key, total if heuristic is None else total + heuristic.estimate(node)
+                        )
+        if key < INF:
+            at, self.call_count = self.call_count, self.call_count + 1
+            self.calls[at].key, self.calls[at].target = key, target
+            self.calls[at].dirty[0] = 1 << (side - 1) if by_layer < 0 else 1 if by_layer else layers
+            self.calls[at].dirty[1] = 1 << (side - 1) if by_row < 0 else 1 if by_row else rows
+            self.calls[at].dirty[2] = 1 << (side - 1) if by_col < 0 else 1 if by_col else cols
+        return 0
+
+    def _shared_lines(self, axis: int, by: int) -> tuple[int, int]:
+        end = self.block.extent[axis]
+        return end - 1 if by > 0 else 0, 1 if by < 0 else end
+
+    def _leave_block(self, block: int, place: Any) -> int:
+        """Take the links and the steps across a seam, from cells that may have been lowered."""
+        has_links = self.terrain.links.count and self.link_ends[block] >> self.is_backward & 1
+        seam_layers, seam_rows = self._seam_lines(0, place[0]), self._seam_lines(1, place[1])
+        seam_cols = self._seam_lines(2, place[2])
+        if not (has_links or seam_layers | seam_rows | seam_cols):
+            return 0
+        for layer in range(self.block.extent[0]):
+            for row in range(self.block.extent[1]):
+                cells = self.block.lowered[layer * self.tiling.side + row]
+                if self.block.dirty[0] >> layer & self.block.dirty[1] >> row & 1:
+                    cells |= self.block.dirty[2]
+                first = self.block.first + layer * self.ground.plane + row * self.ground.stride
+                seam = 0xFFFF if (seam_layers >> layer | seam_rows >> row) & 1 else seam_cols
+                if cells and has_links and self.is_backward:
+                    seam |= self._link_tails(self.terrain.links.back, first)
+                elif cells and has_links:
+                    seam |= self._link_tails(self.terrain.links, first)
+                cells &= seam
+                while cells:
+                    if self.is_backward:
+                        self._leave_cell(self.backward, first + lowest_bit(cells))
+                    else:
+                        self._leave_cell(self.forward, first + lowest_bit(cells))
+                    cells &= cells - 1
+        return 0
+
+    def _seam_lines(self, axis: int, index: int) -> int:
+        if not self.lattice.wrap[axis]:
+            return 0
+        first = index == 0
+        return first | (index == self.tiling.counts[axis] - 1) << (self.block.extent[axis] - 1)
+
+    def _link_tails(self, links: Links, first: int) -> int:
+        """As a mask, in the block's row that begins at this node."""
+        link, cells = links.first_from(first), 0
+        while link < links.count and links.tails[link] < first + self.block.extent[2]:
+            cells |= 1 << (links.tails[link] - first)
+            link += 1
+        return cells
+
+    def _leave_cell(self, steps: GridSteps, node: int) -> int:
+        total = decoded(self.totals[node])
+        if total == INF or total > self.max_cost:
+            self.was_cut_off |= total < INF
+            return 0
+        count = steps.list_steps(node)
+        moves = steps.listed
+        for step in range(count):
+            if not moves or steps.heads[step] != node + self.lattice.offset[lowest_bit(moves)]:
+                if self.arrival_count == self.arrivals.shape[0]:
+                    self._grow()
+                self.arrivals[self.arrival_count].key = total + steps.prices[step]
+                self.arrivals[self.arrival_count].target = steps.heads[step]
+                self.arrival_count += 1
+            moves &= moves - 1
+        return 0
+
+    def _mark_links(self) -> int:
+        """For each block, 1 if it is home to a link's tail, and 2 if to a head."""
+        links = self.terrain.links
+        self.link_ends = np.zeros(self.tiling.count, np.uint8)
+        for link in range(links.count):
+            self.link_ends[self.tiling.home_of(links.tails[link])] |= 1
+            self.link_ends[self.tiling.home_of(links.heads[link])] |= 2
+        self.marked_links = links
+        return 0
+
+    def _grow(self) -> int:
+        self.calls, self.arrivals = doubled(self.calls), doubled(self.arrivals)
+        return 0
+
+
+@cache
+def _hex_slants(moves: tuple[int, ...], by_rows: bool) -> NDArray[np.uint16]:
+    """`slants` of kernel.h, for a block whose first shifted line is even, and for one where it is
+    odd. `moves` are those out of a hex in an even line, and in an odd one."""
+    slants = np.zeros((2, 2, 2, 2, 2), np.uint16)
+    for first, along_cols, back, line, side in np.ndindex(slants.shape):
+        ahead, aside = 1 if back else -1, 1 if side else -1
+        move = 4 + (3 * aside + ahead if along_cols else 3 * ahead + aside)
+        for odd_place, places in enumerate((0x5555, 0xAAAA)):
+            parity = first + (odd_place if along_cols == by_rows else line)
+            slants[first, along_cols, back, line, side] |= places * (moves[parity % 2] >> move & 1)
+    return slants.reshape(2, -1)
