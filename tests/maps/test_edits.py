@@ -62,9 +62,9 @@ def test_jumps_follow_walls_that_come_and_go(spec, data):
 
 def test_ground_that_is_even_again_is_jumped_again():
     grid = lw.Grid(walls=np.zeros((9, 9)))
-    for cost, algorithm in [(5, "astar"), (1, "jps"), (0.5, "astar"), (lw.WALL, "jps")]:
-        grid[4, 4] = cost
-        assert grid.path((4, 3), (3, 3)).algorithm == algorithm
+    for cost, is_jumped in [(5, False), (1, True), (0.5, False), (lw.WALL, True)]:
+        grid[::2, ::2] = cost
+        assert (grid.path((4, 3), (3, 3)).algorithm == "jps") == is_jumped
     grid[:] = 2
     assert (grid.path((0, 0), (8, 8)).algorithm, grid.path((0, 0), (8, 8)).cost) == ("jps", 32)
 

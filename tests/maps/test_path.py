@@ -16,8 +16,8 @@ OFTEN = settings(max_examples=settings().max_examples * 3)
 
 
 def algorithms_for(built):
-    is_even = isinstance(built, lw.Grid) and built._snapshot.terrain.has_canonical_paths()
-    return ALGORITHMS + ["jps"] * is_even
+    allows_jumps = isinstance(built, lw.Grid) and built._snapshot.terrain.allows_jumps()
+    return ALGORITHMS + ["jps"] * allows_jumps
 
 
 def ask(data, strategy=None):

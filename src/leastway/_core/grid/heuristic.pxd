@@ -19,7 +19,7 @@ cdef class GridHeuristic(Heuristic):
     cdef (int, int, int) start
     cdef double[8] price
     cdef double after_portal, portal_ratio
-    cdef bint is_blind, rounds
+    cdef bint is_blind, rounds, assumes_even
 
     @cython.locals(axes=int, bit=int)
     cdef void _set_prices(self) noexcept nogil

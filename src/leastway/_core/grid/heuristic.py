@@ -12,15 +12,19 @@ if not cython.compiled:
 
 
 class GridHeuristic(Heuristic):
-    """Consistent under every option. A "portal" is a link that is cheaper than walking."""
+    """Consistent under every option. A "portal" is a link that is cheaper than walking.
 
-    def __init__(self, terrain: Terrain, rounds: bool) -> None:
+    If it `assumes_even`, it is a lower bound only while no cell costs less than `even_cost`.
+    """
+
+    def __init__(self, terrain: Terrain, rounds: bool, assumes_even: bool = False) -> None:
         self.terrain = terrain
         self.lattice = terrain.lattice
         self.targets = IntList()  # layer, row and column of each goal
         self.portals = IntList()  # the same, of each portal's tail
         self.price = [0.0] * 8
         self.rounds = rounds  # as the `GridSteps` that are searched do
+        self.assumes_even = assumes_even
 
     def aim(self, start: int, goals: IntList) -> int:
         self.start = self.lattice.locate(start)
@@ -68,7 +72,7 @@ class GridHeuristic(Heuristic):
     def _set_prices(self) -> None:
         """For each set of axes, the least that one step along all of them can cost."""
         for axes in range(1, 8):
-            if self.rounds and self.terrain.is_even():
+            if self.assumes_even or (self.rounds and self.terrain.is_even()):
                 price = self.terrain.rounded_by_axes[axes]
             elif self.lattice.shortest[axes] < INF:
                 price = self.lattice.shortest[axes] * self.terrain.cheapest

@@ -1,9 +1,15 @@
 cimport cython
 
 from leastway._core.base.codes cimport EAST, FLOAT32, FLOAT64, NEVER, SOUTH, SOUTH_EAST, UNREAD
-from leastway._core.base.machine cimport INF, floor
+from leastway._core.base.machine cimport INF, bits_of, floor
 from leastway._core.grid.lattice cimport Lattice
 from leastway._core.search.topology cimport Caches, Topology
+
+cdef extern from "<math.h>":
+    double ldexp(double value, int exponent) noexcept nogil
+
+cdef Py_ssize_t CELLS_PER_CHANGE, CELLS_PER_CHANGE_IF_CHEAP, UNCOUNTED
+cdef int[8] RING
 
 
 @cython.final
@@ -33,7 +39,7 @@ cdef class Terrain(Topology):
     cdef readonly bint takes_mean
     cdef readonly double even_cost, cheapest, typical
     cdef double shortest_step
-    cdef Py_ssize_t even_cells, odd_cells
+    cdef Py_ssize_t even_cells, odd_cells, cost_changes
     cdef double[8] rounded_by_axes
     cdef double[27] rounded_prices
     cdef readonly Links links
@@ -47,6 +53,10 @@ cdef class Terrain(Topology):
         """The cost of a free cell."""
         if self.odd_cells == 0:
             return self.even_cost
+        return self.costs32[node] if self.is_float32 else self.costs64[node]
+
+    cdef inline double stored_cost(self, Py_ssize_t node) noexcept nogil:
+        """Inf for a wall. There must be a `cost_array`."""
         return self.costs32[node] if self.is_float32 else self.costs64[node]
 
     cdef inline bint is_even(self) noexcept nogil:
@@ -78,21 +88,35 @@ cdef class Terrain(Topology):
     cpdef double read(self, int node) noexcept nogil
     cdef bint has_walls(self) noexcept nogil
     cpdef bint has_canonical_paths(self) noexcept nogil
+    cpdef bint allows_jumps(self) noexcept nogil
+    cpdef bint jumps_pay(self) noexcept nogil
+    cdef Py_ssize_t next_odd_cell(self, Py_ssize_t node) noexcept nogil
+    cdef (double, double, double) round_steps(self, double cost) noexcept nogil
 
     cpdef bint differs(self, const int[::1] nodes, const double[::1] costs) noexcept
     cpdef bint edit_cell(self, Caches caches, int node, double cost) except -1
     @cython.locals(leaving_even=Py_ssize_t)
     cpdef bint edit_cells(self, Caches caches, const int[::1] nodes, const double[::1] costs) except -1
-    @cython.locals(tail=int, head=int)
+    @cython.locals(tail=int, head=int, old=Links)
     cpdef bint edit_links(self, Caches caches, Links links, list changed) except -1
     @cython.locals(old=double)
     cdef int _write(self, Caches caches, int node, double cost) except -1
+    @cython.locals(runs=int)
+    cdef bint _has_way_round(self, Py_ssize_t node) noexcept
     cdef void _count(self, double cost, int change) noexcept
     cdef int _is_even_cell(self, int node) noexcept
     cdef bint _can_hold(self, double cost) noexcept
     cdef _survey(self)
+    cdef inline Py_ssize_t _most_changes(self) noexcept nogil
+    @cython.locals(node=Py_ssize_t, most=Py_ssize_t)
+    cdef void _count_changes(self) noexcept nogil
+    @cython.locals(count=int, side=int)
+    cdef int _changes_round(self, Py_ssize_t node, int per_odd_side) noexcept nogil
+    @cython.locals(exponent=int)
+    cdef inline double _grain(self, double cost) noexcept nogil
+    cdef inline double _round_step(self, int axes, double cost, double grain) noexcept nogil
     cdef _hold(self, costs)
-    @cython.locals(lattice=Lattice, grain=double, axes=int, move=int)
+    @cython.locals(lattice=Lattice, axes=int, move=int)
     cdef _round_prices(self)
 
 

@@ -1,6 +1,5 @@
 """A grid's content: which cells are free, what they cost, and the links between them."""
 
-import math
 from typing import Any
 
 import cython
@@ -8,15 +7,21 @@ import numpy as np
 
 if not cython.compiled:
     from collections.abc import Callable
+    from math import ldexp
 
     from numpy.typing import NDArray
 
-    from leastway._core.base.codes import EAST, NEVER, SOUTH, SOUTH_EAST, UNREAD
-    from leastway._core.base.machine import INF, floor
+    from leastway._core.base.codes import EAST, NEVER, SOUTH, SOUTH_EAST
+    from leastway._core.base.machine import INF, bits_of, floor
     from leastway._core.grid.lattice import Lattice
     from leastway._core.search.topology import Caches, Topology
 
 NO_FLOATS, NO_DOUBLES = np.empty(0, np.float32), np.empty(0, np.float64)
+# With fewer cells to a change of cost, jumps are less than about four times as fast as single
+# steps. Cheap cells count for more, since they also weaken the estimates.
+CELLS_PER_CHANGE, CELLS_PER_CHANGE_IF_CHEAP = 10, 48
+UNCOUNTED = 2**40
+RING = [0, 1, 2, 5, 8, 7, 6, 3]  # the moves in clockwise order, ending at WEST
 
 
 class Links:
@@ -71,13 +76,16 @@ class Terrain(Topology):
     """`free` has a bit for each node, lowest first, and 8 spare bytes. `costs` has a float32 or
     float64 for each node, inf for walls; it is None if every free cell costs `even_cost`.
 
-    At least one cell costs `even_cost`, if any is free. `odd_cells` counts the free cells that cost
-    something else. A step's `weights` are its length, halved under the mean rule.
+    At least one cell costs `even_cost`, if any is free; on mostly even ground most of them do.
+    `odd_cells` counts the free cells that cost something else. On a plain grid `cost_changes`
+    counts the straight steps onto another cost or onto a cost of 0, or is near `UNCOUNTED` if they
+    were too many for jumps. A step's `weights` are its length, halved under the mean rule.
     """
 
     if not cython.compiled:  # these are written in the .pxd
         is_free: "Callable[[int], int]"
         cost_at: "Callable[[int], float]"
+        stored_cost: "Callable[[int], float]"
         is_even: "Callable[[], bool]"
         head_source: "Callable[[bool], int]"
         step_base: "Callable[[int, int], float]"
@@ -116,7 +124,7 @@ class Terrain(Topology):
 
     def even_price(self, move: int) -> float:
         """The exact price of a move, where the ground is even."""
-        return self.step_price(0, move, self.step_base(0, UNREAD), 0, UNREAD)
+        return self.weights[0, move] * ((1 + self.takes_mean) * self.even_cost)
 
     def read(self, node: int) -> float:
         return self.cost_at(node) if self.is_free(node) else INF
@@ -126,17 +134,40 @@ class Terrain(Topology):
         cells = self.lattice.extent[0] * self.lattice.extent[1] * self.lattice.extent[2]
         return self.even_cells + self.odd_cells < cells
 
-    def has_even_ground(self) -> bool:
-        return self.is_even()
-
     def has_canonical_paths(self) -> bool:
-        """Whether jump point search applies."""
-        return (
-            self.is_even()
-            and self.lattice.is_plain
-            and self.has_fair_steps
-            and not self.links.count
-        )
+        """Whether the steps of any path may be reordered wherever the walls allow it."""
+        return self.is_even() and self.allows_jumps() and not self.links.count
+
+    def allows_jumps(self) -> bool:
+        """Whether jump point search is exact here. Costs and links decide only its speed."""
+        return self.has_fair_steps
+
+    def jumps_pay(self) -> bool:
+        """Whether it is exact, and finds stops so rare that it is the quickest search."""
+        stops = min(self.cost_changes, 8 * self.odd_cells) + self.links.count
+        return self.allows_jumps() and self.even_cost > 0 and stops <= self._most_changes()
+
+    def next_odd_cell(self, node: int) -> int:
+        """The first from `node` on; `size` if there is none."""
+        if self.odd_cells == 0:
+            return self.size
+        while node < self.size:
+            cost = self.stored_cost(node)
+            if (INF if cost == self.even_cost else cost) < INF:  # one branch, and none on walls
+                break
+            node += 1
+        return node
+
+    def round_steps(self, cost: float) -> tuple[float, float, float]:
+        """The rounded prices of a step across, down and diagonally, on ground of this cost."""
+        grain = self._grain(cost)
+        across, down = self._round_step(1, cost, grain), self._round_step(2, cost, grain)
+        diagonal = self._round_step(3, cost, grain)
+        if self.has_fair_steps and self.lattice.corners != NEVER:
+            # Where a diagonal ties with one straight step or with two, one grain breaks the tie:
+            # paths then do not zigzag, and the pruning rules of jump point search hold.
+            diagonal = min(max(diagonal, max(across, down) + grain), across + down - grain)
+        return across, down, diagonal
 
     def cheapest_step(self) -> float:
         return min(self.cheapest * self.shortest_step, self.links.cheapest)
@@ -178,16 +209,23 @@ class Terrain(Topology):
         """`changed` has the tail and head of each link that differs from the present ones."""
         if self.readers:
             return False
-        for tail, head in changed:
-            caches.tell_step(tail, head, self.links.price(tail, head), links.price(tail, head))
+        old = self.links
         self.links, self.two_way = links, links.two_way
+        for tail, head in changed:
+            self.splits += links.price(tail, head) == INF
+            caches.tell_step(tail, head, old.price(tail, head), links.price(tail, head))
         return True
 
     def _write(self, caches: Caches, node: int, cost: float) -> int:
         old = self.read(node)
         if old == cost:
             return 0
+        if (old < INF) != (cost < INF):
+            self.free[node >> 3] ^= 1 << (node & 7)
+            if cost == INF and not self._has_way_round(node):
+                self.splits += 1
         if self.cost_array is not None:
+            self.cost_changes -= self._changes_round(node, 2)
             self._count(old, -1)
             self._count(cost, 1)
             if self.is_float32:
@@ -195,9 +233,19 @@ class Terrain(Topology):
             else:
                 self.costs64[node] = cost
             self.cheapest = min(self.cheapest, cost) if self.odd_cells else self.even_cost
-        if (old < INF) != (cost < INF):
-            self.free[node >> 3] ^= 1 << (node & 7)
+            self.cost_changes += self._changes_round(node, 2)
         return caches.tell_cell(node, old, cost)
+
+    def _has_way_round(self, node: int) -> bool:
+        """Whether the free cells round this one are sure to be joined without it."""
+        if not self.lattice.is_plain or self.links.count:
+            return False
+        runs, was_free = 0, self.is_free(node - 1)
+        for at in range(8):
+            is_free = self.is_free(node + self.lattice.offset[RING[at]])
+            runs += is_free > was_free
+            was_free = is_free
+        return runs <= 1
 
     def _count(self, cost: float, change: int) -> None:
         if cost == self.even_cost:
@@ -218,20 +266,52 @@ class Terrain(Topology):
         )
 
     def _survey(self) -> None:
-        self.even_cells, self.odd_cells = self.size, 0
+        self.even_cells, self.odd_cells, self.cost_changes = self.size, 0, 0
         self.cheapest = self.typical = self.even_cost
-        if self.cost_array is not None:
-            costs = self.cost_array
-            least = costs.min()
-            self.cheapest = self.typical = self.even_cost = least if least < INF else 1.0
-            self.even_cells = int(np.count_nonzero(costs == least)) if least < INF else 0
-            self.odd_cells = int(np.count_nonzero(costs < INF)) - self.even_cells
-            if self.odd_cells:
-                sample = np.sort(costs[:: len(costs) // 2000 | 1])
-                sample = sample[(sample > 0) & (sample < INF)]
-                self.typical = sample[len(sample) // 2] if len(sample) else self.even_cost
-            else:
-                self._hold(None)
+        if self.cost_array is None:
+            return
+        costs = self.cost_array
+        least = costs.min()
+        self.cheapest = least if least < INF else 1.0
+        sample = np.sort(costs[:: len(costs) // 2000 | 1])
+        sample = sample[(sample > 0) & (sample < INF)]
+        self.typical = self.even_cost = sample[len(sample) // 2] if len(sample) else self.cheapest
+        self.even_cells = int(np.count_nonzero(costs == costs.dtype.type(self.even_cost)))
+        self.odd_cells = int(np.count_nonzero(costs < INF)) - self.even_cells
+        if self.odd_cells == 0:
+            self._hold(None)
+        elif self.lattice.is_plain:
+            with cython.nogil:
+                self._count_changes()
+
+    def _most_changes(self) -> int:
+        """One odd cell and a few links never rule jumps out."""
+        cells = self.even_cells + self.odd_cells
+        if self.cheapest < self.even_cost:
+            return 16 + cells // CELLS_PER_CHANGE_IF_CHEAP
+        return 16 + cells // CELLS_PER_CHANGE
+
+    def _count_changes(self) -> None:
+        """It gives up early on rough ground, where building the grid must stay cheap."""
+        node, most = self.next_odd_cell(0), self._most_changes()
+        while node < self.size:
+            self.cost_changes += self._changes_round(node, 1)
+            if self.cost_changes > most:
+                self.cost_changes = UNCOUNTED
+                return
+            node = self.next_odd_cell(node + 1)
+
+    def _changes_round(self, node: int, per_odd_side: int) -> int:
+        """The changes of cost into and out of a cell. Whoever goes through all the odd cells
+        meets those between two of them twice, and passes 1; anyone else passes 2."""
+        cost, count = self.stored_cost(node), 0
+        if cost == INF or not self.lattice.is_plain:
+            return 0
+        for side in range(1, 9, 2):
+            beside = self.stored_cost(node + self.lattice.offset[side])
+            if (beside != cost or cost == 0) and beside < INF:
+                count += 2 if beside == self.even_cost else per_odd_side
+        return count
 
     def _hold(self, costs: NDArray[Any] | None) -> None:
         self.cost_array = costs
@@ -245,30 +325,33 @@ class Terrain(Topology):
         self.shortest_step = INF
         for axes in range(1, 8):
             self.shortest_step = min(self.shortest_step, lattice.shortest[axes])
-        grain = math.ldexp(1.0, max(math.frexp(self.shortest_step * self.even_cost)[1] - 33, -1000))
-        self.rounded_by_axes = [INF] * 8
-        for axes in range(1, 8):
-            if lattice.shortest[axes] < INF:
-                self.rounded_by_axes[axes] = (
-                    floor(lattice.shortest[axes] * self.even_cost / grain + 0.5) * grain
-                )
-
         across, down = lattice.lengths[0, EAST], lattice.lengths[0, SOUTH]
         self.has_fair_steps = lattice.is_plain and 1 / 64.0 <= across / down <= 64
         if self.has_fair_steps and lattice.corners != NEVER:
             self.has_fair_steps = (
                 max(across, down) <= lattice.lengths[0, SOUTH_EAST] <= across + down
             )
-        if self.has_fair_steps and lattice.corners != NEVER:
-            # Where a diagonal ties with one straight step or with two, one grain breaks the tie:
-            # paths then do not zigzag, and the pruning rules of jump point search hold.
-            across, down = self.rounded_by_axes[1], self.rounded_by_axes[2]
-            diagonal = max(self.rounded_by_axes[3], max(across, down) + grain)
-            self.rounded_by_axes[3] = min(diagonal, across + down - grain)
 
+        self.rounded_by_axes = [INF] * 8
+        self.rounded_by_axes[1], self.rounded_by_axes[2], self.rounded_by_axes[3] = (
+            self.round_steps(self.even_cost)
+        )
+        for axes in range(4, 8):
+            self.rounded_by_axes[axes] = self._round_step(
+                axes, self.even_cost, self._grain(self.even_cost)
+            )
         self.rounded_prices = [0.0] * 27
         for move in range(lattice.move_count):
             self.rounded_prices[move] = self.rounded_by_axes[lattice.axes[move]]
+
+    def _grain(self, cost: float) -> float:
+        """The power of two that the prices on ground of this cost are rounded to."""
+        exponent = (bits_of(self.shortest_step * cost) >> 52) & 2047
+        return ldexp(1.0, max(exponent - 1022 - 33, -1000))
+
+    def _round_step(self, axes: int, cost: float, grain: float) -> float:
+        length = self.lattice.shortest[axes]
+        return floor(length * cost / grain + 0.5) * grain if length < INF else INF
 
 
 def write_walls(

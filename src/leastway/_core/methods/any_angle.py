@@ -41,6 +41,7 @@ class AnyAngle(Method):
     def __init__(self, workspace: GridWorkspace, rest: Method) -> None:
         Method.__init__(self, workspace, rest, "auto")
         self.grid = workspace
+        self.checks_reachability = True  # the methods that find the steps do
         self.by_steps = None  # type: ignore[assignment]
         self.diagonals = None  # type: ignore[assignment]
         self.tightener = None  # type: ignore[assignment]
@@ -96,5 +97,6 @@ class AnyAngle(Method):
             method = method.rest
         diagonals = cython.cast(WithDiagonals, self.grid.caches.need(WithDiagonals))
         workspace = GridWorkspace(diagonals.terrain, diagonals.caches, self.grid.callbacks)
+        workspace.share_reachability(self.grid)
         self.by_steps, self.diagonals = chained(workspace, kinds), diagonals
         return 0

@@ -22,6 +22,7 @@ class BestFirst(Method):
     ) -> None:
         Method.__init__(self, workspace, rest, "astar")
         self.heuristic = self.workspace.heuristic if heuristic is None else heuristic
+        self.checks_reachability = True
 
     def fits(self, request: Request, goals: IntList) -> bool:
         return True

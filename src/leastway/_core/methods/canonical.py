@@ -32,6 +32,8 @@ class CanonicalAStar(BestFirst):
     def run(self, request: Request, goals: IntList, outcome: Outcome) -> int:
         self.aim_jumps(request, goals, False)
         self.begin(request, goals, outcome, self.grid.terrain.rounded_by_axes[1] / 256)
+        # Other estimates may be consistent only up to rounding, and pruning needs the best way.
+        self.grid.search.reopens |= self.has_own_heuristic()
         status = self.search(self.grid.jumps, request, outcome)
         self.grid.finish(request, outcome)
         outcome.ends_closest = True
@@ -39,9 +41,12 @@ class CanonicalAStar(BestFirst):
 
     def aim_jumps(self, request: Request, goals: IntList, leaps: bool) -> int:
         self.grid.need_jumps()
-        self.grid.jumps.aim(
-            goals.items[0] if goals.size else request.start,
+        return self.grid.jumps.aim(
+            request.start,
+            goals,
             leaps,
-            request.has_heuristic or goals.size != 1 or self.heuristic is not self.grid.heuristic,
+            request.has_heuristic or goals.size != 1 or self.has_own_heuristic(),
         )
-        return 0
+
+    def has_own_heuristic(self) -> bool:
+        return self.heuristic is not self.grid.heuristic

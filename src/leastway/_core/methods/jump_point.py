@@ -1,9 +1,9 @@
-"""Jump point search, for one goal on even 2-D ground."""
+"""Jump point search, for one goal on 2-D ground that is mostly even."""
 
 import cython
 
 if not cython.compiled:
-    from leastway._core.base.codes import AUTO, JPS
+    from leastway._core.base.codes import AUTO, FOUND, JPS
     from leastway._core.base.lists import IntList
     from leastway._core.methods.canonical import CanonicalAStar
     from leastway._core.routing.workspace import Outcome
@@ -18,7 +18,7 @@ class JumpPointSearch(CanonicalAStar):
         return (
             goals.size == 1
             and is_plain(request)
-            and self.grid.terrain.has_canonical_paths()
+            and self.grid.terrain.jumps_pay()
             and not (request.closest and has_budget(request))
         )
 
@@ -28,10 +28,14 @@ class JumpPointSearch(CanonicalAStar):
     def run(self, request: Request, goals: IntList, outcome: Outcome) -> int:
         self.aim_jumps(request, goals, True)
         self.begin(request, goals, outcome, self.grid.terrain.rounded_by_axes[1] / 16)
-        # Which jumps leave a node depends on the way it was reached, so a weighted search must
-        # take up a better way even to a closed node.
-        self.grid.search.reopens |= request.weight > 1
+        # Which jumps leave a node depends on the way it was reached, so unless the estimates
+        # are consistent to the last bit, a better way even to a closed node must be taken up.
+        self.grid.search.reopens |= (
+            request.weight > 1 or self.grid.jumps.is_mixed or self.has_own_heuristic()
+        )
         status = self.search(self.grid.jumps, request, outcome)
         if outcome.trail.size:
-            self.grid.draw(outcome, self.grid.may_straighten(request))
+            self.grid.draw_jumps(
+                outcome, not request.is_traced, status == FOUND and is_plain(request)
+            )
         return status

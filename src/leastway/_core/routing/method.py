@@ -5,7 +5,7 @@ import cython
 if not cython.compiled:
     from collections.abc import Callable, Sequence
 
-    from leastway._core.base.codes import FOUND, LIMIT
+    from leastway._core.base.codes import FOUND, LIMIT, UNREACHABLE
     from leastway._core.base.lists import IntList
     from leastway._core.routing.workspace import Outcome, Workspace
     from leastway._core.search.request import Request, is_too_dear
@@ -21,6 +21,9 @@ class Method:
 
     `rest` is the next method of the list, and stands for all that follow. A method may hand it the
     request, or a changed copy. The last one has no `rest`, and must fit every request.
+
+    One that `checks_reachability` calls `workspace.reachability.rules_out` as it goes. For any
+    other without an index, `solve` calls it beforehand, with the effort that a sweep would take.
     """
 
     def __init__(self, workspace: Workspace, rest: "Method", name: str) -> None:
@@ -28,7 +31,7 @@ class Method:
         if name not in ALGORITHM_NAMES:
             ALGORITHM_NAMES.append(name)
         self.algorithm = ALGORITHM_NAMES.index(name)
-        self.needs_index = False
+        self.needs_index = self.checks_reachability = False
 
     def fits(self, request: Request, goals: IntList) -> bool:
         """Whether it honours every option, and is the one to run unless an earlier one fits."""
@@ -54,7 +57,11 @@ class Method:
         if not self.fits(request, goals):
             return self.rest.solve(request, goals, outcome)
         outcome.restart(self.algorithm_for(request, goals))
-        outcome.status = self.run(request, goals, outcome)
+        needs_check = not (self.checks_reachability or self.needs_index)
+        if needs_check and self.workspace.rules_out_beforehand(request, goals):
+            outcome.status = UNREACHABLE
+        else:
+            outcome.status = self.run(request, goals, outcome)
         if outcome.status == FOUND and is_too_dear(request, outcome.cost):
             outcome.restart(outcome.algorithm)
             outcome.status = LIMIT

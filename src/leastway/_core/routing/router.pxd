@@ -23,16 +23,18 @@ cdef class Router:
     cdef Method methods
     cdef Outcome outcome
     cdef IntList goals, nearest_free
+    cdef long long spent_on_pockets
 
     cpdef Outcome route(self, Options options, int start, int goal)
     cpdef Outcome route_to_nearest(self, Options options, int start, const int[::1] goals)
     cpdef Outcome explore(self, Options options, int start)
     cdef Request request_for(self, Options options, int start) noexcept
     cdef Outcome _answer_released(self, Request request)
-    @cython.locals(is_refused=bint)
+    @cython.locals(is_refused=bint, may_end_early=bint)
     cdef int answer(self, Request request) except -1 nogil
     @cython.locals(status=int)
     cdef int _refusal(self, int start) noexcept nogil
+    cdef int _label_region(self, int start, bint is_flooded) except -1 with gil
     cdef int _approach(self, Request request, bint is_refused) except -1 nogil
     cdef bint _stop_beside_wall(self, Request request) except -1 nogil
 

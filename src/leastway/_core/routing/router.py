@@ -1,7 +1,7 @@
 """Answers one thread's requests on one map: what holds whichever method runs.
 
 A router refuses what needs no search, hands the rest to its methods, falls back on the closest
-node, and labels the region that a failed search has covered. A pool lends routers to threads.
+node, and labels a region that explains why a search failed. A pool lends routers to threads.
 """
 
 import cython
@@ -77,6 +77,7 @@ class Router:
         self.methods = chained(self.workspace, makers)
         self.outcome = Outcome()
         self.goals, self.nearest_free = IntList(), IntList()
+        self.spent_on_pockets = 0
 
     def method(self, kind: "type[Kind]") -> "Kind":
         """Its method of that class, for work other than a path."""
@@ -130,21 +131,42 @@ class Router:
         self.outcome.expanded = 0
         refusal = self._refusal(request.start)
         is_refused = refusal != RUNNING
-        # A trace should show the search, even if its end is known.
+        # A trace should show the search, even if its end is known, and `closest` needs all of it.
+        may_end_early = not (request.is_traced or request.closest)
+        if may_end_early and not is_refused and self.workspace.floods_beside_search:
+            self.workspace.reachability.aim(request.start, self.goals)
         if not is_refused or (refusal == UNREACHABLE and request.is_traced):
             self.methods.solve(request, self.goals, self.outcome)
         else:
             self.outcome.restart(self.methods.choose(request, self.goals))
             self.outcome.status = refusal
+        is_flooded = self.workspace.reachability.has_proof
+        self.workspace.reachability.reset()
         if self.outcome.status == FOUND or not self.workspace.topology.is_open(request.start):
             return 0
         if request.closest and self.goals.size:
             self._approach(request, is_refused)
         if self.outcome.status == UNREACHABLE and not (is_refused or self.outcome.fails_quickly):
-            self.workspace.known_regions = self.workspace.regions.label_from(
-                self.workspace.forward, request.start, self.workspace.watch
-            )
+            self._label_region(request.start, is_flooded)
         return 0
+
+    def _label_region(self, start: int, is_flooded: bool) -> int:
+        """So that the next such request is refused at once."""
+        workspace, flood = self.workspace, self.workspace.reachability.flood
+        workspace.renew_regions()
+        if self._refusal(start) != RUNNING or not workspace.regions.takes_more():
+            return 0
+        if is_flooded and not workspace.regions.has_label(start):
+            # A label for the start's region refuses all pockets at once, but takes longer.
+            self.spent_on_pockets += 32 + self.outcome.expanded + flood.work
+            is_flooded = self.spent_on_pockets < workspace.topology.size // 64
+        if not is_flooded:
+            self.spent_on_pockets = 0
+            with cython.nogil:
+                is_flooded = flood.fill_from(start)
+        if is_flooded:
+            workspace.regions.adopt(flood)
+        return workspace.renew_regions()
 
     def _refusal(self, start: int) -> int:
         """Why no search is needed to know that there is no path; else RUNNING."""
@@ -154,9 +176,7 @@ class Router:
         for at in range(self.goals.size):
             goal = self.goals.items[at]
             if self.workspace.topology.is_open(goal):
-                if not self.workspace.regions.separates(
-                    start, goal, self.workspace.known_regions, self.workspace.topology.two_way
-                ):
+                if not self.workspace.regions.separates(start, goal, self.workspace.known_regions):
                     return RUNNING
                 status = UNREACHABLE
         return status
@@ -213,5 +233,6 @@ class Pool:
 
     def give_back(self, router: Router) -> None:
         router.workspace.callbacks.clear()
+        router.workspace.reachability.reset()  # an exception may have cut `answer` short
         self.idle.append(router)
         self.topology.readers -= 1

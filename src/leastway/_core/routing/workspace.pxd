@@ -4,6 +4,7 @@ from leastway._core.base.lists cimport IntList
 from leastway._core.base.machine cimport INF
 from leastway._core.base.watch cimport Callbacks, Watch
 from leastway._core.search.best_first cimport Expander, Search, StepExpander
+from leastway._core.search.flood cimport Flood, Reachability
 from leastway._core.search.heuristic cimport CallbackHeuristic, Heuristic
 from leastway._core.search.neighbors cimport Neighbors
 from leastway._core.search.regions cimport Regions
@@ -38,15 +39,21 @@ cdef class Workspace:
     cdef readonly Search search
     cdef Sweep sweep
     cdef Regions regions
+    cdef Reachability reachability
     cdef int known_regions
+    cdef bint floods_beside_search
 
     cdef Expander new_expander(self, bint backward)
+    cdef Flood new_flood(self)
+    cdef double nodes_within_trip(self, Request request, IntList goals) noexcept nogil
     cdef bint prefers_straight(self, Request request) noexcept nogil
     cdef bint sweep_pays(self, int start, IntList goals) noexcept nogil
     cdef bint list_nearest_free(self, int start, IntList goals, IntList found) except -1 nogil
     cdef int finish(self, Request request, Outcome outcome) except -1 nogil
 
     cdef int renew_regions(self) except -1
+    cdef void share_reachability(self, Workspace other) noexcept
+    cdef bint rules_out_beforehand(self, Request request, IntList goals) except -1 nogil
     cdef int begin_search(
         self, Search search, Request request, Heuristic heuristic, double weight,
         double bucket_width, long long spent,

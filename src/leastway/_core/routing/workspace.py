@@ -9,6 +9,7 @@ if not cython.compiled:
     from leastway._core.base.machine import INF
     from leastway._core.base.watch import Callbacks
     from leastway._core.search.best_first import Expander, Search, StepExpander
+    from leastway._core.search.flood import Flood, Reachability
     from leastway._core.search.heuristic import CallbackHeuristic, Heuristic
     from leastway._core.search.neighbors import Neighbors
     from leastway._core.search.regions import Regions
@@ -40,7 +41,8 @@ class Outcome:
 class Workspace:
     """What the methods of one router share. It holds no options and no answer.
 
-    `forward` and `backward` list steps at their exact prices.
+    `forward` and `backward` list steps at their exact prices. Unless it `floods_beside_search`,
+    `reachability` rules nothing out, and its flood only labels regions.
     """
 
     def __init__(
@@ -63,11 +65,20 @@ class Workspace:
         self.sweep: Sweep = None  # type: ignore[assignment]
         self.regions: Regions = self.caches.need(Regions)
         self.known_regions = 0
+        self.reachability = self.search.reachability = Reachability(self.topology, self.new_flood())
+        self.floods_beside_search = False
 
     # What each kind of map supplies.
 
     def new_expander(self, backward: bool) -> Expander:
         return StepExpander(self.backward if backward else self.forward)
+
+    def new_flood(self) -> Flood:
+        return Flood(self.topology.size, self.forward, self.backward, self.watch)
+
+    def nodes_within_trip(self, request: Request, goals: IntList) -> float:
+        """About how many nodes lie no farther from the start than the goals and `max_cost`."""
+        return 0.0
 
     def prefers_straight(self, request: Request) -> bool:
         """Whether a search should settle ties in favour of the straight line."""
@@ -93,6 +104,17 @@ class Workspace:
             self.regions = self.caches.need(Regions)
         self.known_regions = self.regions.finished
         return 0
+
+    def share_reachability(self, other: "Workspace") -> None:
+        """For a workspace that searches on behalf of another, whose map has the same regions."""
+        self.reachability = self.search.reachability = other.reachability
+
+    def rules_out_beforehand(self, request: Request, goals: IntList) -> bool:
+        """Give `reachability` its whole share of a sweep's work before that begins."""
+        if not self.reachability.is_on:
+            return self.reachability.has_proof
+        nodes = cython.cast(cython.longlong, self.nodes_within_trip(request, goals))
+        return self.reachability.rules_out_beforehand(min(nodes, request.max_expansions) // 4)
 
     def begin_search(
         self,

@@ -7,11 +7,15 @@ from leastway._core.base.lists cimport IntList
 from leastway._core.base.machine cimport INF
 from leastway._core.base.watch cimport Callbacks, Watch
 from leastway._core.queues.frontier cimport Frontier
+from leastway._core.search.flood cimport Reachability
 from leastway._core.search.heuristic cimport Heuristic
 from leastway._core.search.neighbors cimport Neighbors
 from leastway._core.search.request cimport Request, calls_python
 
 cdef unsigned int LAST_STAMP
+
+cdef enum:
+    FIRST_LOOK = 32
 
 cdef struct Record:
     double g
@@ -40,9 +44,10 @@ cdef class Search:
     cdef Heuristic heuristic
     cdef Callbacks callbacks
     cdef Watch watch
+    cdef Reachability reachability
     cdef public unsigned int stamp
     cdef object node_of
-    cdef long long expanded, max_expansions, next_check, poll_every
+    cdef long long expanded, reopened, passed_over, max_expansions, next_check, poll_every
     cdef Py_ssize_t goals_left
     cdef double weight, max_g, max_f, least_remoteness
     cdef bint reopens, tracks_closest, prefers_straight, is_traced, is_backward, pruned
@@ -56,7 +61,7 @@ cdef class Search:
     cdef int add_start(self, int node) except -1 nogil
     @cython.locals(status=int)
     cdef int run(self, Expander expander) except -1 nogil
-    @cython.locals(at_goal_already=bint)
+    @cython.locals(at_goal_already=bint, status=int)
     cdef inline int step(self, Expander expander) except -1 nogil
     cdef inline bint improves(self, int node, double g) noexcept nogil
     cdef inline bint ties(self, int node, double g) noexcept nogil
@@ -67,7 +72,7 @@ cdef class Search:
     cdef int lay_trail(self, int end, IntList trail) except -1 nogil
     cdef int end_of_trail(self, int status, int start) noexcept nogil
     cdef int make_room(self, Py_ssize_t size) except -1 with gil
-    cdef bint _is_spent(self) except -1 nogil
+    cdef int _check(self) except -1 nogil
     cdef void _compare_closest(self, int node, double remoteness) noexcept nogil
     cdef int _record(self, bint closing, int node, double h) except -1 with gil
     cdef int _adopt(self, Heuristic heuristic) except -1 with gil

@@ -27,9 +27,12 @@ if not cython.compiled:
     from leastway._core.base.machine import INF
     from leastway._core.base.watch import Callbacks
     from leastway._core.queues.frontier import Frontier
+    from leastway._core.search.flood import Reachability
     from leastway._core.search.heuristic import Heuristic
     from leastway._core.search.neighbors import Neighbors
     from leastway._core.search.request import Request, calls_python
+
+    FIRST_LOOK = 32
 
 RECORD = np.dtype([("g", np.float64), ("parent", np.intc), ("mark", np.uintc)])
 LAST_STAMP = 2**32 - 256
@@ -97,6 +100,8 @@ class Search:
 
     A query is `begin`, `add_goal` and `add_start` as often as needed, then `run`. Where the
     states searched are not the map's nodes, `node_of` names the node of each, for the trace.
+    Its owner may give it a `reachability`, which ends the search if the goals prove sealed in.
+    An expander that works on nodes without opening them counts those in `passed_over`.
     """
 
     def __init__(self, size: int, callbacks: Callbacks) -> None:
@@ -105,6 +110,7 @@ class Search:
         self.callbacks = callbacks
         self.watch = self.callbacks.watch
         self.heuristic: Heuristic = None  # type: ignore[assignment]
+        self.reachability: Reachability = None  # type: ignore[assignment]
         self.node_of: Callable[[int], int] = int
         self.stamp = 0
         self.is_backward = False
@@ -134,7 +140,7 @@ class Search:
             self._forget_stamps()
         self.stamp += STAMP_STEP
         self.frontier.reset(bucket_width)
-        self.expanded = 0
+        self.expanded = self.reopened = self.passed_over = 0
         self.next_check = 0
         self.goals_left = 1
         self.pruned = False
@@ -172,8 +178,9 @@ class Search:
         mark = self.records[node].mark
         if self.expanded >= self.next_check:
             at_goal_already = self.expanded == 0 and mark & GOAL != 0
-            if not at_goal_already and self._is_spent():
-                return LIMIT
+            status = RUNNING if at_goal_already else self._check()
+            if status != RUNNING:
+                return status
         self.expanded += 1
         self.last = node
         self.records[node].mark = (mark | CLOSED) ^ (mark & GOAL)
@@ -202,8 +209,10 @@ class Search:
         mark = self.records[node].mark
         if mark < self.stamp:
             mark = 0
-        if mark & CLOSED and not self.reopens:
-            return 0
+        if mark & CLOSED:
+            if not self.reopens:
+                return 0
+            self.reopened += 1
         if g > self.max_g or g + h > self.max_f:
             self.pruned = True
             return 0
@@ -241,12 +250,19 @@ class Search:
             self.records = doubled(self.records)
         return 0
 
-    def _is_spent(self) -> bool:
-        self.next_check = min(self.expanded + self.poll_every, self.max_expansions)
+    def _check(self) -> int:
+        """RUNNING, unless a budget is spent or a path is ruled out."""
+        interval = min(max(self.expanded // 2, FIRST_LOOK), self.poll_every)
+        self.next_check = min(self.expanded + interval, self.max_expansions)
         if self.expanded >= self.max_expansions:
-            return True
+            return LIMIT
         # Most small searches end before the first look at the clock.
-        return (self.expanded > 0 or self.watch.deadline < INF) and self.watch.poll() == 1
+        if (self.expanded >= self.poll_every or self.watch.deadline < INF) and self.watch.poll():
+            return LIMIT
+        if self.expanded < FIRST_LOOK or self.reachability is None:
+            return RUNNING
+        effort = self.expanded + self.passed_over // 2
+        return UNREACHABLE if self.reachability.rules_out(effort) else RUNNING
 
     def _compare_closest(self, node: int, remoteness: float) -> None:
         # Equal distances may differ in their last bits, after the cell size is multiplied in.

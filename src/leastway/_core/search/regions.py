@@ -11,86 +11,142 @@ if not cython.compiled:
     from leastway._core.base.lists import IntList
     from leastway._core.base.machine import INF
     from leastway._core.base.watch import Watch
+    from leastway._core.search.flood import Flood
     from leastway._core.search.neighbors import Neighbors
     from leastway._core.search.topology import Cache, Topology
 
-MOST_REGIONS = 2**16 - 1
+    DOOR, MOST_REGIONS, MOST_DOORWAYS = 65535, 32766, 256
 
 
 class Regions(Cache):
-    """Flood k gives label k to every unlabelled node that it reaches, so no step leads out of
-    the nodes labelled 1 to k. That holds with one-way steps too.
+    """Flood k labels all that it reached: with 2k if it ran forward, so that no step leaves those
+    nodes, and with 2k + 1 if it ran backward, so that none enters them. Rank the first kind as -k,
+    the second as k and the rest of the map as 0: no step leads to a higher rank. That holds with
+    one-way steps too, and whatever closes afterwards.
 
-    Threads read the labels while one floods. Each trusts only the `known` floods that were
+    Where all steps are two-way, a cell that opens between labels becomes a `DOOR`. It is listed in
+    `doors` once for each label beside it, and that label in `doorways`, until it closes again.
+
+    Threads read the labels while one paints. Each trusts only the `known` floods that were
     `finished` when it last held the GIL.
     """
 
     def __init__(self, topology: Topology) -> None:
-        self.size = topology.size
+        self.topology = topology
         self.finished = 0
-        self.flooding = False
+        self.painting = False
 
     def survives_cell(self, node: int, old: float, new: float) -> bool:
-        return self.finished == 0 or (old < INF) == (new < INF)
+        if self.finished == 0 or (old < INF) == (new < INF):
+            return True
+        if old < INF:
+            self._close(node)
+        elif not self._open(node):
+            return False
+        return self.finished < MOST_REGIONS
 
     def survives_step(self, tail: int, head: int, old: float, new: float) -> bool:
-        return self.survives_cell(tail, old, new)
+        if self.finished == 0 or (old < INF) == (new < INF):
+            return True
+        if self.doors.size or self.finished == MOST_REGIONS:
+            return False
+        return old < INF or self.labels[tail] == self.labels[head]
 
-    def separates(self, start: int, goal: int, known: int, two_way: bool) -> bool:
+    def separates(self, start: int, goal: int, known: int) -> bool:
         if known == 0:
             return False
-        start_label = min(self.labels[start], known + 1) or known + 1
-        goal_label = min(self.labels[goal], known + 1) or known + 1
-        return start_label != goal_label if two_way else start_label < goal_label
+        start_label, goal_label = self.labels[start], self.labels[goal]
+        if start_label == goal_label or max(start_label, goal_label) > 2 * known + 1:
+            return False
+        if self.topology.two_way:
+            return not (self._has_door(start_label) and self._has_door(goal_label))
+        return self._rank(start_label) < self._rank(goal_label)
 
-    def label_from(self, steps: Neighbors, start: int, watch: Watch) -> int:
-        """Flood from `start`, unless another thread is at it. Returns `finished`."""
-        if self.flooding or self.finished == MOST_REGIONS:
-            return self.finished
-        self.flooding = True
-        label, complete = self.finished + 1, False
+    def has_label(self, node: int) -> bool:
+        """Whether a finished flood has reached it. It needs the GIL."""
+        return self.finished > 0 and 0 < self.labels[node] <= 2 * self.finished + 1
+
+    def takes_more(self) -> bool:
+        """Whether it can `adopt` a flood now."""
+        return not self.painting and self.finished < MOST_REGIONS
+
+    def adopt(self, flood: Flood) -> int:
+        """Label what a flood that ran dry has reached, unless another thread is at it."""
+        if not self.takes_more():
+            return 0
+        self.painting = True
         try:
-            if label == 1:
-                self.labels = np.zeros(self.size, np.uint16)
-            if self.labels[start]:
-                return self.finished
-            queue = IntList()
-            try:
-                with cython.nogil:
-                    complete = self._flood(steps, start, label, queue, watch)
-            finally:
-                if complete:
-                    self.finished = label
-                else:
-                    for at in range(queue.size):
-                        self.labels[queue.items[at]] = 0
+            if self.finished == 0:
+                self.labels = np.zeros(self.topology.size, np.uint16)
+                self.doors, self.doorways = IntList(), IntList()
+                # Only edits use these, and no flood runs during an edit.
+                self.forward, self.backward = flood.forward, flood.backward
+            label = 2 * (self.finished + 1) + flood.is_backward
+            with cython.nogil:
+                flood.paint(self.labels, label)
+            self.finished += 1
         finally:
-            self.flooding = False
-        return self.finished
+            self.painting = False
+        return 0
 
-    def _flood(
-        self, steps: Neighbors, start: int, label: int, queue: IntList, watch: Watch
-    ) -> bool:
-        queue.append(start)
-        self.labels[start] = label
+    def _rank(self, label: int) -> int:
+        return label >> 1 if label & 1 else -(label >> 1)
+
+    def _has_door(self, label: int) -> bool:
         at = 0
-        while at < queue.size:
-            if at & 8191 == 8191 and watch.poll():
-                return False
-            for step in range(steps.list_steps(queue.items[at])):
-                head = steps.heads[step]
-                if self.labels[head] == 0:
-                    queue.append(head)
-                    self.labels[head] = label
+        while at < self.doorways.size and self.doorways.items[at] != label:
             at += 1
+        return at < self.doorways.size
+
+    def _open(self, node: int) -> bool:
+        """Label a cell that has opened. False if that cannot be done. A diagonal that it lets
+        pass joins only cells that are joined through the cell itself."""
+        label = self._label_round(self.forward, node, -1)
+        if not self.topology.two_way:
+            label = self._label_round(self.backward, node, label)
+        self.labels[node] = max(label, 0)
+        if label != DOOR:
+            return True
+        if not self.topology.two_way:
+            return False
+        listed = self.doorways.size
+        for step in range(self.forward.list_steps(node)):
+            label = self.labels[self.forward.heads[step]]
+            at = listed
+            while at < self.doorways.size and self.doorways.items[at] != label:
+                at += 1
+            if label != DOOR and at == self.doorways.size:
+                if at == MOST_DOORWAYS:
+                    return False
+                self.doors.append(node)
+                self.doorways.append(label)
         return True
+
+    def _label_round(self, steps: Neighbors, node: int, label: int) -> int:
+        """The label that a node's neighbours share with `label`, or else DOOR. -1 is none yet."""
+        for step in range(steps.list_steps(node)):
+            if steps.heads[step] != node and self.labels[steps.heads[step]] != label:
+                label = self.labels[steps.heads[step]] if label < 0 else DOOR
+        return label
+
+    def _close(self, node: int) -> None:
+        kept = 0
+        for at in range(self.doors.size):
+            self.doors.items[kept] = self.doors.items[at]
+            self.doorways.items[kept] = self.doorways.items[at]
+            kept += self.doors.items[at] != node
+        self.doors.size = self.doorways.size = kept
 
 
 class UndirectedRegions(Regions):
-    """The same, but for floods that take one-way steps in both directions. It goes stale even
-    before its first flood, so that whoever holds it can tell that the regions may have changed."""
+    """For floods that take one-way steps in both directions, so that a label is exactly a region.
+    It goes stale even before its first flood, so that whoever holds it can tell that the regions
+    may have changed."""
 
     def survives_cell(self, node: int, old: float, new: float) -> bool:
+        return (old < INF) == (new < INF)
+
+    def survives_step(self, tail: int, head: int, old: float, new: float) -> bool:
         return (old < INF) == (new < INF)
 
     def joins(
@@ -98,9 +154,14 @@ class UndirectedRegions(Regions):
     ) -> bool | None:
         """Whether any of the goals lies in the start's region; None if that cannot be labelled
         now. The steps must lead both ways."""
-        if self.finished == 0 or not 0 < self.labels[start] <= self.finished:
-            known = self.label_from(make_steps(), start, Watch())
-            if known == 0 or not 0 < self.labels[start] <= known:
+        if not self.has_label(start):
+            steps = make_steps()
+            flood = Flood(self.topology.size, steps, steps, Watch())
+            with cython.nogil:
+                flood.fill_from(start)
+            if not self.has_label(start):  # another thread may have been quicker
+                self.adopt(flood)
+            if not self.has_label(start):
                 return None
         for goal in goals:  # noqa: SIM110, as Cython takes no generator here
             if self.labels[goal] == self.labels[start]:

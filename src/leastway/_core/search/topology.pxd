@@ -4,6 +4,7 @@ cimport cython
 cdef class Topology:
     cdef readonly Py_ssize_t size, readers
     cdef readonly bint two_way, has_distances
+    cdef public Py_ssize_t splits
 
     cpdef pin(self, int change)
     cpdef bint is_wall(self, int node)

@@ -14,12 +14,13 @@ class Topology:
 
     `two_way` says that wherever a step leads, another leads back; `has_distances`, that the nodes
     lie in space. An edit may change it in place only while it has no `readers`, in one call that
-    holds the GIL throughout.
+    holds the GIL throughout. `splits` counts the edits that could have cut a region in two; it
+    decides only how hard a search looks for a goal that is sealed in.
     """
 
     def __init__(self, size: int, two_way: bool, has_distances: bool) -> None:
         self.size, self.two_way, self.has_distances = size, two_way, has_distances
-        self.readers = 0
+        self.readers = self.splits = 0
 
     def pin(self, change: int) -> None:
         """Begin (1) or end (-1) reading it."""

@@ -62,6 +62,7 @@ class GridSnapshot(Snapshot):
         terrain = Terrain(
             self.lattice, ground.free, ground.costs, ground.even_cost, old.takes_mean, links
         )
+        terrain.splits = 1
         return type(self)(terrain, self.rules, self.frame)
 
     def ground(self) -> Ground:
@@ -78,10 +79,9 @@ class GridSnapshot(Snapshot):
 
     def check_fit(self, query: Query, goal_count: int) -> None:
         if query.algorithm == "jps":
-            if not self.terrain.has_canonical_paths():
+            if not self.terrain.allows_jumps():
                 raise InputError(
-                    "algorithm='jps' needs even ground on a plain 2-D grid, but "
-                    + self._why_no_jumps()
+                    "algorithm='jps' needs a plain 2-D grid, but " + self._why_no_jumps()
                 )
             if goal_count > 1:
                 raise InputError(
@@ -124,9 +124,7 @@ class GridSnapshot(Snapshot):
             "this one has hexes": self.rules.layout is not None,
             "this one is 3-D": len(self.names.shape) == 3,
             "this one wraps": self.lattice.wraps,
-            "this one has links": self.terrain.links.count > 0,
             "its rows differ in size": self.lattice.rows_differ,
-            "its cells differ in cost, or cost nothing": not self.terrain.has_even_ground(),
         }
         lengths = (
             "its diagonals are shorter than one straight step or longer than two, or its cells "
