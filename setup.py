@@ -18,7 +18,8 @@ from setuptools.command.build_ext import build_ext
 CORE = Path("src/leastway/_core")
 CHECKED = os.environ.get("LEASTWAY_CHECKED") == "1"
 GENERATED = Path("build", "checked" if CHECKED else "release")
-LINKED = {"blocks.visit": ["kernel_narrow.c", "kernel_wide.c"]}  # C files beside a kernel
+# C files that lie beside a kernel, and are linked with it.
+LINKED = {"blocks.visit": ["kernel_portable.c", "kernel_avx2.c", "kernel_avx512.c"]}
 
 DIRECTIVES = {
     "language_level": 3,

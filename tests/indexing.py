@@ -5,7 +5,7 @@ from unittest import mock
 import numpy as np
 from hypothesis import strategies as st
 
-from leastway._indexes import graphs, hierarchy, landmarks, subgoals
+from leastway._indexes import face_landmarks, graphs, hierarchy, landmarks, subgoals
 
 # None leaves the choice to `prepare`; 0 leaves no core; a negative number, a core with no table.
 table_sides = st.sampled_from([None, 0, 3, -6])
@@ -24,6 +24,7 @@ def indexed(built, table_side=None):
         mock.patch.object(graphs, "build_hierarchy", build),
         mock.patch.object(subgoals, "build_hierarchy", build),
         mock.patch.object(hierarchy.Hierarchy, "search_effort", lambda self: 0),
+        mock.patch.object(face_landmarks, "_helps", lambda index, terrain, region: True),
         mock.patch.object(landmarks, "_helps", lambda index, terrain: True),
     ):
         return built.prepare()

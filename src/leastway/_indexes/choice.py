@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from leastway._core.graph.network import Network
 from leastway._core.grid.terrain import Terrain
+from leastway._indexes.face_landmarks import FaceLandmarkIndex, build_face_landmark_index
 from leastway._indexes.graphs import GraphIndex, build_graph_index
 from leastway._indexes.landmarks import LandmarkIndex, build_landmark_index
 from leastway._indexes.stored import require
@@ -22,7 +23,9 @@ def build_index(topology: Topology, report: Report) -> Index | None:
     """None if no index would help."""
     if isinstance(topology, Terrain):
         subgoals = build_subgoal_index(topology, report) if has_subgoals(topology) else None
-        return subgoals or build_landmark_index(topology, report)
+        if topology.jumps_pay():
+            return subgoals or build_landmark_index(topology, report)
+        return build_face_landmark_index(topology, report)
     assert isinstance(topology, Network)
     index = build_graph_index(topology, report)
     if index is None:
@@ -35,7 +38,7 @@ def build_index(topology: Topology, report: Report) -> Index | None:
 
 
 def restore_index(topology: Topology, kind: object, arrays: Arrays) -> Index:
-    kinds: list[type[Index]] = [SubgoalIndex, LandmarkIndex]
+    kinds: list[type[Index]] = [SubgoalIndex, LandmarkIndex, FaceLandmarkIndex]
     if isinstance(topology, Network):
         kinds = [GraphIndex]
     fitting = [index for index in kinds if index.kind == kind]

@@ -26,7 +26,7 @@ class GraphIndex(Index):
         self.size = network.size
         self.hierarchy = Hierarchy(arrays, network.size)
 
-    def arrays(self) -> Arrays:
+    def arrays(self, network: Network) -> Arrays:
         return self.hierarchy.arrays
 
     def method(self, workspace: Workspace, rest: Method) -> Method:

@@ -1,4 +1,5 @@
-"""The index of any other grid: each cell's cost to and from a few far-flung landmarks."""
+"""The index of a grid that is searched by jumps but has no subgoals:
+each cell's cost to and from a few far-flung landmarks."""
 
 from __future__ import annotations
 
@@ -10,8 +11,9 @@ import numpy as np
 from leastway._core.grid.landmarks import LandmarkSweep
 from leastway._core.grid.lattice import padded_shape
 from leastway._core.methods.landmarks import LandmarkSearch
-from leastway._core.routing.method import ALGORITHM_NAMES, Method
-from leastway._indexes.base import Index, Report, Trials
+from leastway._core.routing.method import Method
+from leastway._indexes.base import Report, pays
+from leastway._indexes.baseline import LowerBounds
 from leastway._indexes.stored import require, take
 
 if TYPE_CHECKING:
@@ -24,15 +26,16 @@ if TYPE_CHECKING:
 MOST_LANDMARKS = 8  # at 8 bytes each, a cell's entries fill one line of the cache
 MOST_BYTES = 2**30
 FARTHEST = 2**31 - 1  # in units; capping the costs keeps the estimates consistent
-TRIAL_TRIPS = 12
 
 
-class LandmarkIndex(Index):
+class LandmarkIndex(LowerBounds):
     """`potentials` has a row for each node: costs from landmarks, and costs to them, negated."""
 
     kind = "landmarks"
+    effort = 300.0
 
     def __init__(self, terrain: Terrain, arrays: Arrays) -> None:
+        super().__init__(terrain, arrays)
         self.shape = terrain.lattice.shape
         self.unit = float(take(arrays, "unit", np.float64, 1)[0])
         require(0 < self.unit < 1e298, "landmarks")
@@ -43,9 +46,9 @@ class LandmarkIndex(Index):
         for row in range(0, len(cells), 16):  # in parts, between which Ctrl-C is answered
             cells[row : row + 16] = given[row : row + 16]
 
-    def arrays(self) -> Arrays:
+    def arrays(self, terrain: Terrain) -> Arrays:
         by_cell = _cells(self.potentials, self.shape).reshape(-1, self.potentials.shape[1])
-        return {"unit": np.array([self.unit]), "potentials": by_cell}
+        return {"unit": np.array([self.unit]), "potentials": by_cell, **super().arrays(terrain)}
 
     def method(self, workspace: GridWorkspace, rest: Method) -> Method:
         return LandmarkSearch(workspace, rest, self.potentials, self.unit)
@@ -102,15 +105,8 @@ def _from_within_large_region(terrain: Terrain, sweep: LandmarkSweep) -> NDArray
 
 
 def _helps(index: LandmarkIndex, terrain: Terrain) -> bool:
-    """Counts expansions, not seconds, so that one map always gets the same index."""
     region = _free_nodes(terrain)
-    region = region[index.potentials[region, 0] < FARTHEST]
-    starts, goals = region[np.random.default_rng(0).integers(len(region), size=(2, TRIAL_TRIPS))]
-    _, guided = Trials(terrain, index).run(starts, goals)
-    algorithms, plain = Trials(terrain, None).run(starts, goals)
-    # An expansion costs more with landmarks than without, and much more than in a sweep.
-    is_sweep = algorithms == ALGORITHM_NAMES.index("dijkstra")
-    return bool(guided.sum() < (plain / np.where(is_sweep, 4.0, 2.5)).sum())
+    return pays(index, terrain, region[index.potentials[region, 0] < FARTHEST])
 
 
 def _free_nodes(terrain: Terrain) -> NDArray[np.intc]:

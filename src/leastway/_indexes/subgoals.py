@@ -43,7 +43,7 @@ class SubgoalIndex(Index):
         self.short_trip, self.few_jumps = take(arrays, "short_trips", np.intc, 2).tolist()
         require(self.short_trip >= 0 and self.few_jumps >= 0, "short trips")
 
-    def arrays(self) -> Arrays:
+    def arrays(self, terrain: Terrain) -> Arrays:
         short_trips = np.array([self.short_trip, self.few_jumps], np.intc)
         return self.hierarchy.arrays | {"short_trips": short_trips}
 

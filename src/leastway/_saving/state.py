@@ -22,8 +22,9 @@ def state_of(snapshot: Snapshot) -> dict[str, Any]:
         else:
             assert isinstance(snapshot, GridSnapshot)
             facts, arrays = grids.pack(snapshot)
-    index = snapshot.index
-    return _state(facts, arrays, None if index is None else (index.kind, index.arrays()))
+        index = snapshot.index
+        stored = None if index is None else (index.kind, index.arrays(snapshot.topology))
+    return _state(facts, arrays, stored)
 
 
 def snapshot_of(state: dict[str, Any]) -> Snapshot:

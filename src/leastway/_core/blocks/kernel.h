@@ -1,5 +1,5 @@
-/* What the block sweep does with vector instructions. kernel_wide.c and kernel_narrow.c compile
-   the same loops for two instruction sets, and both give the same bits. */
+/* What the block sweep does with vector instructions. Each kernel_*.c compiles the same loops for
+   one instruction set, and all give the same bits. */
 
 #ifndef LW_KERNEL_H
 #define LW_KERNEL_H
@@ -70,7 +70,9 @@ typedef struct {
     /* Lower the block's totals until no step within it lowers any. */
     void (*settle)(const lw_ground *ground, lw_block *block);
     /* Ask for the memory that `settle` will read. */
-    void (*prefetch)(const lw_ground *ground, ptrdiff_t first, int layers, int rows);
+    void (*prefetch)(const lw_ground *ground, const lw_block *block);
+    /* Make the block's cells unreached. */
+    void (*clear)(const lw_ground *ground, const lw_block *block);
     /* Give each of `count` cells from `first` the neighbour whose lower total and step add up to
        its own; of several, the last listed. These totals are plain doubles, and are read as if
        `count` were rounded up to a multiple of 16. Returns whether any cell is left undecided. */
@@ -78,9 +80,10 @@ typedef struct {
                           int count, int *parents);
 } lw_kernel;
 
-const lw_kernel *lw_narrow_kernel(void);
-const lw_kernel *lw_wide_kernel(void); /* call it only if `lw_has_wide_vectors` */
-int lw_has_wide_vectors(void);
+extern const lw_kernel lw_portable_kernel, lw_avx2_kernel, lw_avx512_kernel;
+
+int lw_kernel_count(void); /* how many of those, in that order, this processor can run */
+const lw_kernel *lw_numbered_kernel(int number);
 
 #if defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC))
 #define LW_IS_X86_64

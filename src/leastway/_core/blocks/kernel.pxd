@@ -11,7 +11,6 @@ cdef extern from "leastway/_core/blocks/kernel.h" nogil:
         PAY_BOTH "LW_BOTH"
         NO_PARENT "LW_NO_PARENT"
         UNDECIDED "LW_UNDECIDED"
-    const uint64_t UNREACHED "LW_UNREACHED"
 
     ctypedef struct Ground "lw_ground":
         uint64_t *totals
@@ -41,13 +40,13 @@ cdef extern from "leastway/_core/blocks/kernel.h" nogil:
 
     ctypedef struct Kernel "lw_kernel":
         void (*settle)(const Ground *ground, Block *block) noexcept nogil
-        void (*prefetch)(const Ground *ground, Py_ssize_t first, int layers, int rows) noexcept nogil
+        void (*prefetch)(const Ground *ground, const Block *block) noexcept nogil
+        void (*clear)(const Ground *ground, const Block *block) noexcept nogil
         bint (*choose_parents)(
             const Ground *ground, const Arrivals *arrivals, Py_ssize_t first, int count, int *parents
         ) noexcept nogil
 
-    const Kernel *narrow_kernel "lw_narrow_kernel"() noexcept
-    const Kernel *wide_kernel "lw_wide_kernel"() noexcept
-    bint has_wide_vectors "lw_has_wide_vectors"() noexcept
+    int kernel_count "lw_kernel_count"() noexcept
+    const Kernel *numbered_kernel "lw_numbered_kernel"(int number) noexcept
     double decoded "lw_decoded"(uint64_t stored) noexcept
     uint64_t encoded "lw_encoded"(double total) noexcept

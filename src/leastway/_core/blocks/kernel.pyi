@@ -8,7 +8,6 @@ PAY_FROM: int
 PAY_BOTH: int
 NO_PARENT: int
 UNDECIDED: int
-UNREACHED: int
 
 class Ground:
     totals: Any
@@ -42,11 +41,11 @@ class Arrivals:
 
 class Kernel:
     settle: Callable[[Any, Any], None]
-    prefetch: Callable[[Any, int, int, int], None]
+    prefetch: Callable[[Any, Any], None]
+    clear: Callable[[Any, Any], None]
     choose_parents: Callable[[Any, Any, int, int, Any], bool]
 
-def narrow_kernel() -> Kernel: ...
-def wide_kernel() -> Kernel: ...
-def has_wide_vectors() -> bool: ...
+def kernel_count() -> int: ...
+def numbered_kernel(number: int) -> Kernel: ...
 def decoded(stored: int) -> float: ...
 def encoded(total: float) -> int: ...

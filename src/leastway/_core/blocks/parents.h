@@ -21,7 +21,7 @@ INLINE int choose_sixteen(const lw_ground *ground, const lw_arrivals *arrivals, 
             vec from = load(totals + v * LANES + offset);
             vec price = step_price(weight, load_costs(ground, node + offset, source),
                                    load_costs(ground, node, source), payer);
-            vec total = lesser(plus(from, only(price, legal >> v * LANES)), unreached);
+            vec total = lesser_in(legal >> v * LANES, plus(from, price), unreached);
             vec unless_dearer = if_below(here[v], total, choice[v], name);
             choice[v] = if_below(from, here[v], unless_dearer, choice[v]);
         }

@@ -32,8 +32,8 @@ INLINE uint64_t passable(int corners, uint64_t one_side, uint64_t other_side) {
 
 INLINE vec relaxed(vec best, vec from, vec weight, const double *from_cost, vec cost,
                    unsigned legal, Rules rules) {
-    vec price = step_price(weight, load(from_cost), cost, rules.payer);
-    return lesser(plus(from, rules.masked ? only(price, legal) : price), best);
+    vec total = plus(from, step_price(weight, load(from_cost), cost, rules.payer));
+    return rules.masked ? lesser_in(legal, total, best) : lesser(total, best);
 }
 
 /* Vector `v` of a row of `n`, relaxed from the three nearest cells of another row. Each of

@@ -212,18 +212,31 @@ static void settle(const lw_ground *ground, lw_block *block) {
     else settle_of_side(ground, block, LW_SQUARE);
 }
 
-static void prefetch_block(const lw_ground *ground, ptrdiff_t first, int layers, int rows) {
-    const int last = (ground->ndim == 3 ? LW_CUBE : LW_SQUARE) - 1;
-    const int size = ground->source == LW_FLOAT32 ? 4 : 8;
-    for (int layer = 0; layer < layers; layer++) {
-        for (int row = 0; row < rows; row++) {
-            const ptrdiff_t node = first + layer * ground->plane + row * ground->stride;
-            const uintptr_t totals = (uintptr_t)(ground->totals + node);
-            const uintptr_t costs = (uintptr_t)ground->costs + node * size;
-            prefetch_line((void *)totals), prefetch_line((void *)(totals + 8 * last));
-            if (last > 8) prefetch_line((void *)(totals + 64));
+static void prefetch_block(const lw_ground *ground, const lw_block *block) {
+    const int last = block->extent[COLS] - 1, size = ground->source == LW_FLOAT32 ? 4 : 8;
+    for (int layer = 0; layer < block->extent[LAYERS]; layer++) {
+        for (int row = 0; row < block->extent[ROWS]; row++) {
+            const ptrdiff_t node = row_start(ground, block, layer, row);
+            prefetch_line(ground->totals + node), prefetch_line(ground->totals + node + last);
+            if (last > 8) prefetch_line(ground->totals + node + 8);
             if (!ground->source) continue;
-            prefetch_line((void *)costs), prefetch_line((void *)(costs + size * last));
+            const char *costs = (const char *)ground->costs + node * size;
+            prefetch_line(costs), prefetch_line(costs + size * last);
+        }
+    }
+}
+
+static void clear_block(const lw_ground *ground, const lw_block *block) {
+    const int cols = block->extent[COLS];
+    for (int layer = 0; layer < block->extent[LAYERS]; layer++) {
+        for (int row = 0; row < block->extent[ROWS]; row++) {
+            uint64_t *totals = ground->totals + row_start(ground, block, layer, row);
+            if (cols < 8) {
+                memset(totals, 0, cols * sizeof *totals);
+                continue;
+            }
+            UNROLLED for (int col = 0; col < 8; col += LANES)
+                store(totals + col, splat(0)), store(totals + cols - 8 + col, splat(0));
         }
     }
 }

@@ -1,17 +1,17 @@
 cimport cython
 from libc.stdint cimport uint16_t, uint64_t
 
-from leastway._core.base.codes cimport FOUND, LIMIT, RUNNING, UNREACHABLE
+from leastway._core.base.codes cimport FOUND, LIMIT, UNREACHABLE
 from leastway._core.base.lists cimport IntList
 from leastway._core.base.machine cimport INF
 from leastway._core.base.watch cimport Watch
+from leastway._core.blocks.estimates cimport Estimates
 from leastway._core.blocks.kernel cimport decoded, encoded
 from leastway._core.blocks.tiling cimport Tiling
 from leastway._core.blocks.visit cimport Visitor
 from leastway._core.grid.lattice cimport Lattice
 from leastway._core.grid.terrain cimport Terrain
 from leastway._core.queues.heap cimport Heap
-from leastway._core.search.heuristic cimport Heuristic
 
 cdef struct BlockState:
     double key
@@ -27,7 +27,7 @@ cdef class BlockSweep:
     cdef readonly Tiling tiling
     cdef readonly Visitor visitor
     cdef Watch watch
-    cdef Heuristic heuristic
+    cdef Estimates estimates
     cdef Heap queue
     cdef readonly object total_array
     cdef uint64_t[::1] totals
@@ -42,7 +42,7 @@ cdef class BlockSweep:
         return decoded(self.totals[node])
 
     cdef int begin(self, bint backward, double max_cost) except -1 nogil
-    cdef int guide(self, Heuristic heuristic, double max_key) except -1 nogil
+    cdef int guide(self, Estimates estimates, double max_key) except -1 nogil
     cdef int add_goal(self, int node) except -1 nogil
     @cython.locals(cell="int[3]", first="int[3]", last="int[3]", dirty=cython.ushort[3], axis=int, layer=int, row=int, col=int)
     cdef int arrive(self, int node, double total) except -1 nogil
@@ -56,6 +56,5 @@ cdef class BlockSweep:
     @cython.locals(dirty=cython.ushort[3])
     cdef int _step(self) except -1 nogil
     cdef int _touch(self, int block) except -1 nogil
-    @cython.locals(first=Py_ssize_t, layer=int, row=int, node=Py_ssize_t)
     cdef void _clear(self, int block) noexcept nogil
-    cdef int _adopt(self, Heuristic heuristic) except -1 with gil
+    cdef int _adopt(self, Estimates estimates) except -1 with gil

@@ -20,12 +20,12 @@ if not cython.compiled:
     from leastway._core.base.lists import IntList
     from leastway._core.base.machine import INF
     from leastway._core.base.watch import Watch
+    from leastway._core.blocks.estimates import Estimates
     from leastway._core.blocks.kernel import encoded
     from leastway._core.blocks.tiling import Tiling
     from leastway._core.blocks.visit import Visitor
     from leastway._core.grid.terrain import Terrain
     from leastway._core.queues.heap import Heap
-    from leastway._core.search.heuristic import Heuristic
 
 BLOCK_STATE = np.dtype(
     [
@@ -39,7 +39,7 @@ BLOCK_STATE = np.dtype(
 
 
 class BlockSweep:
-    """A sweep is `begin`, perhaps `guide`, `add_goal` and `arrive` as often as needed, then `run`.
+    """A sweep is `begin`, perhaps `guide`, `arrive` and `add_goal` as often as needed, then `run`.
 
     A block is in the queue while it has dirty lines. `goals` holds pairs of a node and the end of
     the pair before it with the same home; a block's `last_goal` is such an end too, or 0.
@@ -56,7 +56,7 @@ class BlockSweep:
         self.blocks = lazy_zeros(self.tiling.count, BLOCK_STATE)
         self.visitor = Visitor(terrain, self.tiling, self.total_array)
         self.queue, self.touched, self.goals = Heap(), IntList(), IntList()
-        self.heuristic: Heuristic = None  # type: ignore[assignment]
+        self.estimates: Estimates = None  # type: ignore[assignment]
 
     def begin(self, backward: bool, max_cost: float) -> int:
         """It goes on from no cell that costs more than `max_cost`."""
@@ -71,10 +71,10 @@ class BlockSweep:
         self.is_guided = False
         return self.visitor.begin(backward, max_cost)
 
-    def guide(self, heuristic: Heuristic, max_key: float) -> int:
-        """The heuristic has been aimed, and never overestimates. It need not be consistent."""
-        if self.heuristic is not heuristic:
-            self._adopt(heuristic)
+    def guide(self, estimates: Estimates, max_key: float) -> int:
+        """The estimates have been aimed, and are never too high. They need not be consistent."""
+        if self.estimates is not estimates:
+            self._adopt(estimates)
         self.is_guided, self.max_key = True, max_key
         return 0
 
@@ -85,6 +85,8 @@ class BlockSweep:
         self.goals.append(node)
         self.goals.append(self.blocks[home].last_goal)
         self.blocks[home].last_goal = self.goals.size
+        if self.total_at(node) < self.best:
+            self.best, self.nearest_goal = self.total_at(node), node
         return 0
 
     def arrive(self, node: int, total: float) -> int:
@@ -96,7 +98,7 @@ class BlockSweep:
         if total > self.max_cost:
             self.visitor.was_cut_off = True
             return 0
-        key = total + self.heuristic.estimate(node) if self.is_guided else total
+        key = total + self.estimates.heuristic.estimate(node) if self.is_guided else total
         place, pitch = self.lattice.locate(node), self.tiling.pitch
         cell, first, last = [place[0], place[1], place[2]], [0, 0, 0], [0, 0, 0]
         for axis in range(3):
@@ -168,7 +170,7 @@ class BlockSweep:
         if self.queue.size:
             self.visitor.prefetch(self.queue.nodes[0])
         if self.is_guided:
-            self.visitor.visit(block, dirty, self.heuristic)
+            self.visitor.visit(block, dirty, self.estimates)
         else:
             self.visitor.visit(block, dirty, None)
         self.hear_calls(self.visitor)
@@ -189,15 +191,10 @@ class BlockSweep:
         return 0
 
     def _clear(self, block: int) -> None:
-        place = self.tiling.place_of(block)
-        for layer in range(self.tiling.extent_of(0, place[0])):
-            first = self.tiling.first_node(place) + layer * self.lattice.plane
-            for row in range(self.tiling.extent_of(1, place[1])):
-                for node in range(self.tiling.extent_of(2, place[2])):
-                    self.totals[first + row * self.lattice.stride + node] = 0
+        self.visitor.clear(block)
         self.blocks[block].last_goal = self.blocks[block].is_touched = 0
         self.blocks[block].dirty[0] = self.blocks[block].dirty[1] = self.blocks[block].dirty[2] = 0
 
-    def _adopt(self, heuristic: Heuristic) -> int:
-        self.heuristic = heuristic  # counting the reference takes the GIL
+    def _adopt(self, estimates: Estimates) -> int:
+        self.estimates = estimates  # counting the reference takes the GIL
         return 0

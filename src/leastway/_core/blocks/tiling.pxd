@@ -7,8 +7,8 @@ from leastway._core.grid.lattice cimport Lattice
 @cython.final
 cdef class Tiling:
     cdef Lattice lattice
-    cdef readonly int side, pitch, count
-    cdef int[3] counts, strides
+    cdef readonly int side, pitch, count, face_size, face_count
+    cdef int[3] counts, strides, first_faces
 
     # The bodies stand here so that other modules can inline them.
 
@@ -29,4 +29,12 @@ cdef class Tiling:
         cdef int cell = place[0] * self.lattice.plane + place[1] * self.lattice.stride + place[2]
         return self.lattice.origin + cell * self.pitch
 
+    cdef inline int face_of(self, (int, int, int) place, int side) noexcept nogil:
+        cdef int axis = side >> 1, far = side & 1
+        cdef int face = (place[0] + far * (axis == 0)) * (self.counts[1] + (axis == 1))
+        face = (face + place[1] + far * (axis == 1)) * (self.counts[2] + (axis == 2))
+        return self.first_faces[axis] + face + place[2] + far * (axis == 2)
+
+    @cython.locals(within=cython.int[3], axis=int)
+    cdef int node_on_face(self, (int, int, int) place, int side, int cell) noexcept nogil
     cdef int home_of(self, int node) noexcept nogil

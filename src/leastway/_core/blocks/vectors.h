@@ -1,9 +1,10 @@
-/* Vectors of doubles: four lanes with AVX2, two with the vector types of GCC and Clang (SSE2 or
-   NEON), and else one. A NaN marks a step that is ruled out, and so loses every comparison.
+/* Vectors of doubles: eight lanes with AVX-512, four with AVX2, two with the vector types of GCC
+   and Clang (SSE2 or NEON), and else one. A NaN loses every comparison.
 
    lesser(a, b)           a where it is less than b, else b
    bits_below(a, b)       a bit for each lane in which a is less than b
    only(a, bits)          a in those lanes, and NaN in the others
+   lesser_in(bits, a, b)  the lesser in those lanes, and b in the others
    if_below(a, b, x, y)   x where a is less than b, else y
    coded(a)               the bits of a XOR those of infinity
    before(a, b)           the lanes one place before those of b, where a comes before b
@@ -29,7 +30,49 @@ INLINE int highest_bit(unsigned word) { unsigned long at; _BitScanReverse(&at, w
 #define prefetch_line(address) ((void)0)
 #endif
 
-#if defined(LW_WIDE)
+#if defined(LW_AVX512)
+
+#define LANES 8
+typedef __m512d vec;
+
+INLINE vec splat(double value) { return _mm512_set1_pd(value); }
+INLINE vec load(const void *from) { return _mm512_loadu_pd(from); }
+INLINE vec load_floats(const float *from) { return _mm512_cvtps_pd(_mm256_loadu_ps(from)); }
+INLINE void store(void *to, vec a) { _mm512_storeu_pd(to, a); }
+INLINE vec plus(vec a, vec b) { return _mm512_add_pd(a, b); }
+INLINE vec times(vec a, vec b) { return _mm512_mul_pd(a, b); }
+INLINE vec lesser(vec a, vec b) { return _mm512_min_pd(a, b); }
+INLINE vec lesser_in(unsigned bits, vec a, vec b) { return _mm512_mask_min_pd(b, (__mmask8)bits, a, b); }
+INLINE unsigned bits_below(vec a, vec b) { return _mm512_cmp_pd_mask(a, b, _CMP_LT_OQ); }
+INLINE vec if_below(vec a, vec b, vec x, vec y) {
+    return _mm512_mask_blend_pd(_mm512_cmp_pd_mask(a, b, _CMP_LT_OQ), y, x);
+}
+#define AS_BITS _mm512_castpd_si512
+#define AS_VEC _mm512_castsi512_pd
+INLINE vec coded(vec a) { return AS_VEC(_mm512_xor_si512(AS_BITS(a), AS_BITS(splat(INFINITY)))); }
+INLINE vec before(vec a, vec b) { return AS_VEC(_mm512_alignr_epi64(AS_BITS(b), AS_BITS(a), 7)); }
+INLINE vec after(vec a, vec b) { return AS_VEC(_mm512_alignr_epi64(AS_BITS(b), AS_BITS(a), 1)); }
+INLINE int count_bits(unsigned bits) { return _mm_popcnt_u32(bits); }
+
+INLINE void transpose(double *to, const double *from, int step) {
+    const __m512i low = _mm512_setr_epi64(0, 1, 8, 9, 4, 5, 12, 13);
+    const __m512i high = _mm512_setr_epi64(2, 3, 10, 11, 6, 7, 14, 15);
+    UNROLLED for (int half = 0; half < 8; half += 4) {
+        vec rows[4]; /* half of each of the first four rows, and of the one four further on */
+        UNROLLED for (int row = 0; row < 4; row++)
+            rows[row] = _mm512_insertf64x4(
+                _mm512_castpd256_pd512(_mm256_loadu_pd(from + row * step + half)),
+                _mm256_loadu_pd(from + (row + 4) * step + half), 1);
+        vec even[2] = {_mm512_unpacklo_pd(rows[0], rows[1]), _mm512_unpacklo_pd(rows[2], rows[3])};
+        vec odd[2] = {_mm512_unpackhi_pd(rows[0], rows[1]), _mm512_unpackhi_pd(rows[2], rows[3])};
+        store(to + half * step, _mm512_permutex2var_pd(even[0], low, even[1]));
+        store(to + (half + 1) * step, _mm512_permutex2var_pd(odd[0], low, odd[1]));
+        store(to + (half + 2) * step, _mm512_permutex2var_pd(even[0], high, even[1]));
+        store(to + (half + 3) * step, _mm512_permutex2var_pd(odd[0], high, odd[1]));
+    }
+}
+
+#elif defined(LW_AVX2)
 
 #define LANES 4
 typedef __m256d vec;
@@ -137,6 +180,10 @@ INLINE void store(void *to, vec a) { memcpy(to, &a, sizeof a); }
 INLINE vec plus(vec a, vec b) { return a + b; }
 INLINE vec times(vec a, vec b) { return a * b; }
 
+#endif
+
+#if !defined(LW_AVX512)
+INLINE vec lesser_in(unsigned bits, vec a, vec b) { return lesser(only(a, bits), b); }
 #endif
 
 /* The costs of the cells from `node` on. */

@@ -3,22 +3,22 @@ from libc.stdint cimport uint16_t, uint64_t
 
 from leastway._core.base.codes cimport EAST, FLOAT32, FLOAT64, SOUTH, SOUTH_EAST, UNREAD
 from leastway._core.base.machine cimport INF, lowest_bit
+from leastway._core.blocks.estimates cimport Estimates
 from leastway._core.blocks.kernel cimport (
-    PAY_BOTH, PAY_FROM, PAY_TO, SQUARE, Block, Ground, Kernel, decoded, has_wide_vectors,
-    narrow_kernel, wide_kernel,
+    PAY_BOTH, PAY_FROM, PAY_TO, SQUARE, Block, Ground, Kernel, decoded, kernel_count,
+    numbered_kernel,
 )
 from leastway._core.blocks.tiling cimport Tiling
 from leastway._core.grid.lattice cimport Lattice
 from leastway._core.grid.steps cimport GridSteps
 from leastway._core.grid.terrain cimport Links, Terrain
-from leastway._core.search.heuristic cimport Heuristic
 
 cdef struct Call:
     double key
     int target
     uint16_t dirty[3]
 
-cdef bint uses_wide_vectors
+cdef int kernel_number
 
 
 @cython.final
@@ -35,6 +35,8 @@ cdef class Visitor:
     cdef const Kernel *kernel
     cdef Ground ground
     cdef Block block
+    cdef (int, int, int) place
+    cdef unsigned int faces_read
     cdef bint is_backward, was_cut_off
     cdef double max_cost
     cdef Call[::1] calls, arrivals
@@ -44,12 +46,15 @@ cdef class Visitor:
     @cython.locals(axes=int)
     cdef int begin(self, bint backward, double max_cost) except -1 nogil
     @cython.locals(place="int[3]", axis=int)
-    cdef int visit(self, int block, const uint16_t *dirty, Heuristic heuristic) except -1 nogil
+    cdef int visit(self, int block, const uint16_t *dirty, Estimates estimates) except -1 nogil
+    cdef void clear(self, int block) noexcept nogil
+    @cython.locals(axis=int)
+    cdef inline void _go_to(self, int block, Block *where) noexcept nogil
     cdef void prefetch(self, int block) noexcept nogil
     @cython.locals(first="int[3]", last="int[3]", axis=int, layer=int, row=int, col=int)
-    cdef inline int _call_neighbors(self, int block, const int *place, Heuristic heuristic) except -1 nogil
-    @cython.locals(layer=int, row=int, cells=cython.uint, cols=cython.uint, layers=cython.uint, rows=cython.uint, col_mask=cython.uint, node=Py_ssize_t)
-    cdef inline int _call(self, int target, int by_layer, int by_row, int by_col, Heuristic heuristic) except -1 nogil
+    cdef inline int _call_neighbors(self, int block, const int *place, Estimates estimates) except -1 nogil
+    @cython.locals(layer=int, row=int, cells=cython.uint, cols=cython.uint, layers=cython.uint, rows=cython.uint, col_mask=cython.uint, face=int, first=int, on_face=int, units=int, col=int, bound=double)
+    cdef inline int _call(self, int target, int by_layer, int by_row, int by_col, Estimates estimates) except -1 nogil
     cdef inline (int, int) _shared_lines(self, int axis, int by) noexcept nogil
     @cython.locals(layer=int, row=int, cells=cython.uint, first=int, seam=cython.uint)
     cdef int _leave_block(self, int block, const int *place) except -1 nogil

@@ -13,6 +13,7 @@ if not cython.compiled:
 
     from leastway._core.base.codes import EAST, FLOAT32, FLOAT64, SOUTH, SOUTH_EAST, UNREAD
     from leastway._core.base.machine import INF, lowest_bit
+    from leastway._core.blocks.estimates import Estimates
     from leastway._core.blocks.kernel import (
         PAY_BOTH,
         PAY_FROM,
@@ -21,25 +22,27 @@ if not cython.compiled:
         Block,
         Ground,
         decoded,
-        has_wide_vectors,
-        narrow_kernel,
-        wide_kernel,
+        kernel_count,
+        numbered_kernel,
     )
     from leastway._core.blocks.tiling import Tiling
     from leastway._core.grid.steps import GridSteps
     from leastway._core.grid.terrain import Links, Terrain
-    from leastway._core.search.heuristic import Heuristic
 
 CALL = np.dtype([("key", np.float64), ("target", np.intc), ("dirty", np.uint16, 3)], align=True)
 
-uses_wide_vectors = has_wide_vectors()
+kernel_number = kernel_count() - 1
 
 
-def use_wide_vectors(wanted: bool) -> bool:
-    """Choose the kernel of later sweeps, for tests and benchmarks. Says whether it is wide."""
-    global uses_wide_vectors
-    uses_wide_vectors = wanted and has_wide_vectors()
-    return uses_wide_vectors
+def kernels() -> list[str]:
+    """Those that this processor can run. Sweeps use the last."""
+    return ["portable", "AVX2", "AVX-512"][: kernel_count()]
+
+
+def use_kernel(name: str) -> None:
+    """For later sweeps, in tests and benchmarks."""
+    global kernel_number
+    kernel_number = kernels().index(name)
 
 
 class Visitor:
@@ -78,7 +81,7 @@ class Visitor:
         self.is_backward, self.max_cost = backward, max_cost
         self.call_count = self.arrival_count = self.reached = 0
         self.was_cut_off = False
-        self.kernel = wide_kernel() if uses_wide_vectors else narrow_kernel()
+        self.kernel = numbered_kernel(kernel_number)
         if self.terrain.links.count and self.marked_links is not self.terrain.links:
             self._mark_links()
         self.ground.totals = cython.address(self.totals[0])
@@ -100,13 +103,12 @@ class Visitor:
             self.ground.weights[axes] = self.terrain.weights[0, move]
         return 0
 
-    def visit(self, block: int, dirty: Any, heuristic: Heuristic | None) -> int:
+    def visit(self, block: int, dirty: Any, estimates: Estimates | None) -> int:
         """`dirty` has a mask for each axis, of the lines with cells that were lowered."""
-        corner = self.tiling.place_of(block)
-        place = [corner[0], corner[1], corner[2]]
-        self.block.first = self.tiling.first_node(corner)
+        self.place, self.faces_read = self.tiling.place_of(block), 0
+        place = [self.place[0], self.place[1], self.place[2]]
+        self._go_to(block, cython.address(self.block))
         for axis in range(3):
-            self.block.extent[axis] = self.tiling.extent_of(axis, place[axis])
             self.block.dirty[axis] = dirty[axis]
         if self.lattice.ndim == 2:
             at = 1 + place[1] * self.tiling.pitch * self.lattice.rows_differ
@@ -117,19 +119,30 @@ class Visitor:
             self.block.slants = cython.address(self.slants[place[self.lattice.hex_axis] & 1, 0])
         self.kernel.settle(cython.address(self.ground), cython.address(self.block))
         self.reached += self.block.reached
-        self._call_neighbors(block, place, heuristic)
+        self._call_neighbors(block, place, estimates)
         if self.lattice.wraps or self.terrain.links.count:
             self._leave_block(block, place)
         return 0
 
     def prefetch(self, block: int) -> None:
-        place = self.tiling.place_of(block)
-        layers, rows = self.tiling.extent_of(0, place[0]), self.tiling.extent_of(1, place[1])
-        self.kernel.prefetch(
-            cython.address(self.ground), self.tiling.first_node(place), layers, rows
-        )
+        where = cython.declare(Block)
+        self._go_to(block, cython.address(where))
+        self.kernel.prefetch(cython.address(self.ground), cython.address(where))
 
-    def _call_neighbors(self, block: int, place: Any, heuristic: Heuristic | None) -> int:
+    def clear(self, block: int) -> None:
+        """Make its cells unreached."""
+        where = cython.declare(Block)
+        self._go_to(block, cython.address(where))
+        self.kernel.clear(cython.address(self.ground), cython.address(where))
+
+    def _go_to(self, block: int, where: Any) -> None:
+        place = self.tiling.place_of(block)
+        where.first = self.tiling.first_node(place)
+        where.extent[0] = self.tiling.extent_of(0, place[0])
+        where.extent[1] = self.tiling.extent_of(1, place[1])
+        where.extent[2] = self.tiling.extent_of(2, place[2])
+
+    def _call_neighbors(self, block: int, place: Any, estimates: Estimates | None) -> int:
         if self.call_count + 26 > self.calls.shape[0]:
             self._grow()
         first, last = [0, 0, 0], [0, 0, 0]
@@ -141,34 +154,49 @@ class Visitor:
                 middle = block + layer * self.tiling.strides[0] + row * self.tiling.strides[1]
                 for col in range(first[2], last[2] + 1):
                     if layer or row or col:
-                        self._call(middle + col, layer, row, col, heuristic)
+                        self._call(middle + col, layer, row, col, estimates)
         return 0
 
     def _call(
-        self, target: int, by_layer: int, by_row: int, by_col: int, heuristic: Heuristic | None
+        self, target: int, by_layer: int, by_row: int, by_col: int, estimates: Estimates | None
     ) -> int:
         """The key is the least total, with its estimate, among the lowered cells that it shares."""
-        side = self.tiling.side
+        side, pitch = self.tiling.side, self.tiling.pitch
         first_layer, end_layer = self._shared_lines(0, by_layer)
         first_row, end_row = self._shared_lines(1, by_row)
-        col_mask = 1 if by_col < 0 else 1 << (side - 1) if by_col else 0xFFFF
+        col_mask = 1 if by_col < 0 else 1 << pitch if by_col else 0xFFFF
+        face = by_layer > 0 if by_layer else 2 + (by_row > 0) if by_row else 4 + (by_col > 0)
         key, layers, rows, cols = INF, 0, 0, 0
         for layer in range(first_layer, end_layer):
             for row in range(first_row, end_row):
                 cells = self.block.lowered[layer * side + row] & col_mask
-                if cells:
-                    layers, rows, cols = layers | 1 << layer, rows | 1 << row, cols | cells
+                if not cells:
+                    continue
+                layers, rows, cols = layers | 1 << layer, rows | 1 << row, cols | cells
+                first = self.block.first + layer * self.ground.plane + row * self.ground.stride
+                on_face = side * (row if by_layer else layer) + (row if face >= 4 else 0)
                 while cells:
-                    node = self.block.first + layer * self.ground.plane + row * self.ground.stride
-                    node += lowest_bit(cells)
+                    col = lowest_bit(cells)
                     cells &= cells - 1
-                    total = decoded(self.totals[node])
+                    total = decoded(self.totals[first + col])
                     if total > self.max_cost:
                         self.was_cut_off = True
-                    elif total < key:
-                        key = min(
-                            key, total if heuristic is None else total + heuristic.estimate(node)
+                        continue
+                    if estimates is not None:
+                        bound = estimates.of_cell(
+                            first + col,
+                            self.place[0] * pitch + layer,
+                            self.place[1] * pitch + row,
+                            self.place[2] * pitch + col,
                         )
+                        if estimates.goal_count:
+                            if not self.faces_read >> face & 1:
+                                estimates.read_face(self.tiling.face_of(self.place, face), face)
+                                self.faces_read |= 1 << face
+                            units = estimates.on_faces[face][on_face + col * (face < 4)] - 1
+                            bound = max(bound, units * estimates.unit)
+                        total += bound
+                    key = min(key, total)
         if key < INF:
             at, self.call_count = self.call_count, self.call_count + 1
             self.calls[at].key, self.calls[at].target = key, target

@@ -86,7 +86,6 @@ cdef class Terrain(Topology):
 
     cpdef double even_price(self, int move) noexcept nogil
     cpdef double read(self, int node) noexcept nogil
-    cdef bint has_walls(self) noexcept nogil
     cpdef bint has_canonical_paths(self) noexcept nogil
     cpdef bint allows_jumps(self) noexcept nogil
     cpdef bint jumps_pay(self) noexcept nogil

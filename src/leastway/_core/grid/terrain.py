@@ -129,10 +129,10 @@ class Terrain(Topology):
     def read(self, node: int) -> float:
         return self.cost_at(node) if self.is_free(node) else INF
 
-    def has_walls(self) -> bool:
-        """For a terrain with costs."""
-        cells = self.lattice.extent[0] * self.lattice.extent[1] * self.lattice.extent[2]
-        return self.even_cells + self.odd_cells < cells
+    def read_all(self, nodes: NDArray[np.intc]) -> NDArray[np.float64]:
+        if self.cost_array is not None:
+            return self.cost_array[nodes].astype(np.float64)
+        return np.where(self.free_array[nodes >> 3] >> (nodes & 7) & 1, self.even_cost, np.inf)
 
     def has_canonical_paths(self) -> bool:
         """Whether the steps of any path may be reordered wherever the walls allow it."""

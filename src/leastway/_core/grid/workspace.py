@@ -56,17 +56,10 @@ class GridWorkspace(Workspace):
     def prefers_straight(self, request: Request) -> bool:
         return not (self.terrain.is_even() and self.may_straighten(request))
 
-    def sweep_pays(self, start: int, goals: IntList) -> bool:
-        cython.declare(radius=cython.int)
-        layer, row, col = self.lattice.locate(start)
-        radius = 0
-        for at in range(goals.size):
-            goal = self.lattice.locate(goals.items[at])
-            radius = max(radius, abs(goal[0] - layer), abs(goal[1] - row), abs(goal[2] - col))
-        cells = 1.0
-        for axis in range(3):
-            cells *= min(2.0 * radius, self.lattice.extent[axis])
-        return 64 * cells >= self.terrain.size
+    def steps_between(self, a: int, b: int) -> int:
+        """Along the axis on which the nodes lie farthest apart."""
+        here, there = self.lattice.locate(a), self.lattice.locate(b)
+        return max(abs(there[0] - here[0]), abs(there[1] - here[1]), abs(there[2] - here[2]))
 
     def list_nearest_free(self, start: int, goals: IntList, found: IntList) -> bool:
         """Look in ever larger boxes round the goal."""

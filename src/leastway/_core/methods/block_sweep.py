@@ -3,73 +3,134 @@
 import cython
 
 if not cython.compiled:
-    from leastway._core.base.codes import AUTO, FOUND, LIMIT, NO_LIMIT
+    from leastway._core.base.codes import AUTO, FOUND, LIMIT, UNREACHABLE
     from leastway._core.base.lists import IntList
     from leastway._core.base.machine import INF
+    from leastway._core.blocks.estimates import Estimates
     from leastway._core.blocks.trails import Trails
     from leastway._core.grid.workspace import GridWorkspace
     from leastway._core.routing.method import Method
     from leastway._core.routing.workspace import Outcome
     from leastway._core.search.heuristic import Heuristic
-    from leastway._core.search.request import Request, is_plain
+    from leastway._core.search.request import Request, copy_of, is_plain
+
+LEAST_BUDGET = 2000  # of expansions; a sweep would seldom get by with fewer
+SHORT_TRIP = 4  # steps; up to here A* is done before a block is
 
 
 class SweepByBlocks(Method):
-    """`heuristic` replaces the map's own."""
+    """`heuristic` replaces the map's own. The methods of one router share the `trails` of the last
+    of them that is a sweep. They are made on first use."""
 
     grid: GridWorkspace
     heuristic: Heuristic
     trails: Trails
+    estimates: Estimates
 
     def __init__(
         self, workspace: GridWorkspace, rest: Method, heuristic: Heuristic | None = None
     ) -> None:
         Method.__init__(self, workspace, rest, "sweep")
-        self.grid = workspace
+        self.grid, self.checks_reachability = workspace, True
         self.heuristic = self.grid.heuristic if heuristic is None else heuristic
         self.trails = None  # type: ignore[assignment]
 
     def fits(self, request: Request, goals: IntList) -> bool:
         return (
-            request.algorithm == AUTO and is_plain(request) and request.max_expansions == NO_LIMIT
+            request.algorithm == AUTO
+            and is_plain(request)
+            and request.max_expansions >= LEAST_BUDGET
         )
 
     def run(self, request: Request, goals: IntList, outcome: Outcome) -> int:
+        spent, algorithm = outcome.expanded, outcome.algorithm
+        trial = copy_of(request)
+        trial.max_expansions = min(
+            spent + self._worth_trying(request, goals), request.max_expansions
+        )
+        if trial.max_expansions > spent:
+            status = self.rest.solve(trial, goals, outcome)
+            if status != LIMIT or outcome.expanded < trial.max_expansions:
+                return status
+            outcome.restart(algorithm)
+
         if self.trails is None:
             self._make_trails()
-        status = self._sweep(request, goals)
+        status = self._sweep(request, goals, outcome)
         outcome.expanded += self.trails.sweep.visitor.reached
+        if outcome.expanded > request.max_expansions:
+            # A* expands fewer cells than a sweep reaches, so it may yet get there.
+            outcome.expanded = spent
+            return self.rest.solve(request, goals, outcome)
         if status == FOUND or request.closest:
             end = self.trails.sweep.nearest_goal if status == FOUND else self.trails.closest()
-            keeps_to_line = self.grid.terrain.is_even() and not self.grid.may_straighten(request)
-            self.trails.lay(end, outcome.trail, keeps_to_line)
-            outcome.trail.reverse(0)
-            self.grid.finish(request, outcome)
-        outcome.ends_closest = True
+            outcome.cost, outcome.ends_closest = self.trails.cost_of(end), True
+            if request.wants_trail:
+                self._lay_trail(request, end, outcome.trail)
         return status
 
     def need_trails(self) -> Trails:
         if self.trails is None:
-            self.trails = Trails(
-                self.grid.terrain, self.grid.watch, self.grid.heuristic, self.algorithm
-            )
+            last, method = self, self.rest
+            while method is not None:
+                if isinstance(method, SweepByBlocks):
+                    last = method
+                method = method.rest
+            if last is self:
+                trails = Trails(self.grid.terrain, self.grid.watch, self.grid.heuristic)
+                trails.algorithm = self.algorithm
+            else:
+                trails = last.need_trails()
+            self.estimates = self.new_estimates(trails)
+            self.trails = trails
         return self.trails
+
+    def new_estimates(self, trails: Trails) -> Estimates:
+        return Estimates(trails.sweep.tiling, self.grid.heuristic, self.heuristic)
+
+    def aim(self, request: Request, goals: IntList) -> int:
+        return self.estimates.aim(request.start, goals)
 
     def _make_trails(self) -> int:
         self.need_trails()
         return 0
 
-    def _sweep(self, request: Request, goals: IntList) -> int:
-        max_cost = request.max_cost * (1 + 1e-12)
+    def _worth_trying(self, request: Request, goals: IntList) -> int:
+        """How many expansions A* gets first. On even ground it goes straight to a goal that
+        nothing hides, where a sweep would cover all the paths that tie."""
+        if not 0 < goals.size <= 16:
+            return 0
+        steps = self.grid.steps_between(request.start, goals.items[0])
+        for at in range(1, goals.size):
+            steps = min(steps, self.grid.steps_between(request.start, goals.items[at]))
+        if self.grid.terrain.is_even():
+            return 16 + 3 * min(steps, 100_000_000)
+        return 64 if steps <= SHORT_TRIP and not self.needs_index else 0
+
+    def _sweep(self, request: Request, goals: IntList, outcome: Outcome) -> int:
+        max_cost, budget = request.max_cost * (1 + 1e-12), request.max_expansions - outcome.expanded
+        self.aim(request, goals)
         self.trails.source = request.start
         self.trails.sweep.begin(False, max_cost)
-        self.heuristic.aim(request.start, goals)
         # The closest cell may lie where the goal is out of reach.
-        self.trails.sweep.guide(self.heuristic, INF if request.closest else max_cost * (1 + 1e-9))
+        self.trails.sweep.guide(self.estimates, INF if request.closest else max_cost * (1 + 1e-9))
+        self.trails.sweep.arrive(request.start, 0.0)
         for at in range(goals.size):
             self.trails.sweep.add_goal(goals.items[at])
-        self.trails.sweep.arrive(request.start, 0.0)
-        status = self.trails.sweep.run(0, request.max_expansions)
+        status = cython.declare(cython.int, LIMIT)
+        while status == LIMIT and self.trails.sweep.visitor.reached <= budget:
+            reached = self.trails.sweep.visitor.reached
+            if self.trails.sweep.best > 0 and request.timeout < INF and self.grid.watch.poll():
+                return LIMIT
+            if self.grid.reachability.rules_out(reached // 12):
+                return UNREACHABLE
+            status = self.trails.sweep.run(0, min(reached + reached // 4 + 2000, budget))
         if status == FOUND:
             return FOUND if self.trails.sweep.best <= max_cost else LIMIT
         return LIMIT if self.trails.sweep.visitor.was_cut_off else status
+
+    def _lay_trail(self, request: Request, end: int, trail: IntList) -> int:
+        may_straighten = cython.declare(cython.bint, self.grid.may_straighten(request))
+        self.trails.lay(end, trail, self.grid.terrain.is_even() and not may_straighten)
+        trail.reverse(0)
+        return self.grid.straightener.draw(trail, True) if may_straighten else 0

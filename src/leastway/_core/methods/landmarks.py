@@ -1,4 +1,4 @@
-"""A* or jump point search on a prepared grid, with estimates that landmarks sharpen."""
+"""The usual searches on a prepared grid, with estimates from landmarks that every cell keeps."""
 
 import cython
 
@@ -11,6 +11,7 @@ if not cython.compiled:
     from leastway._core.grid.landmarks import MOST_GOALS, LandmarkHeuristic
     from leastway._core.grid.workspace import GridWorkspace
     from leastway._core.methods.best_first import BestFirst
+    from leastway._core.methods.block_sweep import SweepByBlocks
     from leastway._core.methods.canonical import CanonicalAStar
     from leastway._core.methods.jump_point import JumpPointSearch
     from leastway._core.routing.method import Method
@@ -28,7 +29,7 @@ class LandmarkSearch(Method):
         self.needs_index = True
         heuristic = LandmarkHeuristic(self.workspace.heuristic, potentials, unit)
         self.guided = None  # type: ignore[assignment]
-        for kind in (BestFirst, CanonicalAStar, JumpPointSearch):
+        for kind in (BestFirst, SweepByBlocks, CanonicalAStar, JumpPointSearch):
             self.guided = kind(workspace, self.guided, heuristic)
 
     def fits(self, request: Request, goals: IntList) -> bool:

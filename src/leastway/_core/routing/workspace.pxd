@@ -47,7 +47,6 @@ cdef class Workspace:
     cdef Flood new_flood(self)
     cdef double nodes_within_trip(self, Request request, IntList goals) noexcept nogil
     cdef bint prefers_straight(self, Request request) noexcept nogil
-    cdef bint sweep_pays(self, int start, IntList goals) noexcept nogil
     cdef bint list_nearest_free(self, int start, IntList goals, IntList found) except -1 nogil
     cdef int finish(self, Request request, Outcome outcome) except -1 nogil
 

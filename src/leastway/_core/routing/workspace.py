@@ -84,10 +84,6 @@ class Workspace:
         """Whether a search should settle ties in favour of the straight line."""
         return False
 
-    def sweep_pays(self, start: int, goals: IntList) -> bool:
-        """Whether the goals are so far off that setting up a sweep is worth its time."""
-        return True
-
     def list_nearest_free(self, start: int, goals: IntList, found: IntList) -> bool:
         """Put in `found` the open nodes nearest to the one goal, if that is quick to do."""
         return False

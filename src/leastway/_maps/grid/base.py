@@ -59,7 +59,8 @@ class CellMap(Map[GridSnapshot]):
         if node >= 0 and type(cost) in (int, float) and (0 <= cost < 1e38 or cost == np.inf):
             with self._editing:
                 now = self._snapshot
-                if now.index is None and now.terrain.edit_cell(now.caches, node, cost):
+                index_holds = now.index is None or now.index.allows_cell(node, cost)
+                if index_holds and now.terrain.edit_cell(now.caches, node, cost):
                     return
                 if now.terrain.read(node) == cost:
                     return

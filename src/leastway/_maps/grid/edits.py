@@ -56,12 +56,16 @@ def set_cells(
         return old
     # After a large edit the costs are surveyed afresh, which keeps the estimates sharp.
     is_small = len(nodes) <= max(64, old.terrain.size // 64)
-    if is_small and old.index is None and old.terrain.edit_cells(old.caches, nodes, costs):
+    index = old.index
+    in_place = is_small and (index is None or index.allows_cells(nodes, costs))
+    if in_place and old.terrain.edit_cells(old.caches, nodes, costs):
         return old
     with old.pinned("this edit"):
         new = old.with_ground(_edited_copy(old.ground(), old.terrain.size, nodes, costs))
-        if old.index is not None and old.index.survives(old.costs_at(nodes), new.costs_at(nodes)):
-            return new.with_index(old.index)
+        if index is not None:
+            costs = new.costs_at(nodes)
+            if index.allows_cells(nodes, costs) or index.survives(old.costs_at(nodes), costs):
+                return new.with_index(index)
     return new
 
 
@@ -78,14 +82,15 @@ def set_links(old: GridSnapshot, pairs: list[tuple[int, int]], cost: float) -> G
             tails, heads = np.append(tails, tail), np.append(heads, head)
             costs = np.append(costs, cost)
     links = Links(tails, heads, costs)
-    if old.index is None and old.terrain.edit_links(old.caches, links, pairs):
+    index = old.index
+    if index is not None and not all(index.allows_link(*pair, cost) for pair in pairs):
+        index = None
+    if index is old.index and old.terrain.edit_links(old.caches, links, pairs):
         return old
     with old.pinned("this edit"):
         ground = _edited_copy(old.ground(), old.terrain.size, np.empty(0, np.intc), np.empty(0))
         new = old.with_ground(ground, links)
-    if old.index is not None and old.index.survives(prices, np.full(len(pairs), cost)):
-        return new.with_index(old.index)
-    return new
+    return new if index is None else new.with_index(index)
 
 
 def _edited_copy(

@@ -75,10 +75,7 @@ class GridSnapshot(Snapshot):
 
     def costs_at(self, nodes: NDArray[np.intc]) -> NDArray[np.float64]:
         with self.pinned():
-            _, free, costs, even_cost = self.ground()
-            if costs is not None:
-                return costs[nodes].astype(np.float64)
-            return np.where(free[nodes >> 3] >> (nodes & 7) & 1, even_cost, np.inf)
+            return self.terrain.read_all(nodes)
 
     def check_fit(self, query: Query, goal_count: int) -> None:
         if query.algorithm == "jps":

@@ -13,23 +13,16 @@
 #pragma GCC target("avx2,popcnt")
 #endif
 
-#define LW_WIDE
+#define LW_AVX2
 #include "vectors.h"
 
 #include "parents.h"
 #include "settle.h"
 
-const lw_kernel *lw_wide_kernel(void) {
-    static const lw_kernel kernel = {settle, prefetch_block, choose_parents};
-    return &kernel;
-}
-
 #if defined(__clang__)
 #pragma clang attribute pop
 #endif
 
-#else
-
-const lw_kernel *lw_wide_kernel(void) { return lw_narrow_kernel(); }
+const lw_kernel lw_avx2_kernel = {settle, prefetch_block, clear_block, choose_parents};
 
 #endif

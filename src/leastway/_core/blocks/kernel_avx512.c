@@ -1,0 +1,28 @@
+/* The kernel for x86-64 processors with AVX-512. */
+
+#include "kernel.h"
+
+#if defined(LW_IS_X86_64)
+
+#include <immintrin.h>
+#include <math.h>
+
+#if defined(__clang__)
+#pragma clang attribute push(__attribute__((target("avx512f,popcnt"))), apply_to = function)
+#elif defined(__GNUC__)
+#pragma GCC target("avx512f,popcnt")
+#endif
+
+#define LW_AVX512
+#include "vectors.h"
+
+#include "parents.h"
+#include "settle.h"
+
+#if defined(__clang__)
+#pragma clang attribute pop
+#endif
+
+const lw_kernel lw_avx512_kernel = {settle, prefetch_block, clear_block, choose_parents};
+
+#endif

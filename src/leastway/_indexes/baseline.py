@@ -1,0 +1,83 @@
+"""What a grid cost when its landmarks were measured."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from leastway._core.grid.terrain import Links, Terrain
+from leastway._indexes.base import Index
+from leastway._indexes.stored import all_below, require, take
+from leastway._names.cells import CellNames
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    from leastway._indexes.stored import Arrays
+
+
+class LowerBounds(Index):
+    """An index of bounds on costs. They hold while no cell or link is cheaper than in `baseline`,
+    since no step then is. Only where the grid differs from that does `arrays` store it."""
+
+    def __init__(self, terrain: Terrain, arrays: Arrays) -> None:
+        self.names = CellNames(terrain.lattice.shape, None)
+        free, costs, links = terrain.free_array.copy(), terrain.cost_array, terrain.links
+        costs = None if costs is None else costs.copy()
+        if "raised_cells" in arrays:
+            nodes = self._nodes(arrays, "raised_cells", None)
+            earlier = _costs(arrays, "raised_from", len(nodes))
+            costs = _cost_of_each(terrain)
+            require((earlier <= costs[nodes]).all(), "landmarks")
+            costs[nodes] = earlier
+            free[: terrain.size // 8] = np.packbits(costs < np.inf, bitorder="little")
+        if "link_costs" in arrays:
+            prices = _costs(arrays, "link_costs", None)
+            ends = (self._nodes(arrays, name, len(prices)) for name in ("link_tails", "link_heads"))
+            links = Links(next(ends), next(ends), prices)
+        lattice, mean = terrain.lattice, terrain.takes_mean
+        self.baseline = Terrain(lattice, free, costs, terrain.even_cost, mean, links)
+
+    def arrays(self, terrain: Terrain) -> Arrays:
+        arrays, number = {}, self.names.cell_numbers
+        earlier = _cost_of_each(self.baseline)
+        raised = np.flatnonzero(earlier != _cost_of_each(terrain)).astype(np.intc)
+        if len(raised):
+            arrays |= {"raised_cells": number(raised), "raised_from": earlier[raised]}
+        tails, heads, costs = links = self.baseline.links.arrays()
+        if not all(map(np.array_equal, links, terrain.links.arrays())):
+            arrays |= {
+                "link_tails": number(tails),
+                "link_heads": number(heads),
+                "link_costs": costs,
+            }
+        return arrays
+
+    def allows_cell(self, node: int, cost: float) -> bool:
+        return cost >= self.baseline.read(node)
+
+    def allows_cells(self, nodes: NDArray[np.intc], costs: NDArray[np.float64]) -> bool:
+        return bool((costs >= self.baseline.read_all(nodes)).all())
+
+    def allows_link(self, tail: int, head: int, cost: float) -> bool:
+        return cost >= self.baseline.links.price(tail, head)
+
+    def _nodes(self, arrays: Arrays, name: str, count: int | None) -> NDArray[np.intc]:
+        cells = take(arrays, name, np.int64, count)
+        require(all_below(cells, int(np.prod(self.names.shape))), "landmarks")
+        return self.names.nodes_of_numbers(cells)
+
+
+def _costs(arrays: Arrays, name: str, count: int | None) -> NDArray[np.float64]:
+    costs = take(arrays, name, np.float64, count)
+    require(((costs >= 0) & (costs < np.inf)).all(), "landmarks")
+    return costs
+
+
+def _cost_of_each(terrain: Terrain) -> NDArray[np.float64]:
+    """A new array, by node."""
+    if terrain.cost_array is not None:
+        return terrain.cost_array.astype(np.float64)
+    is_free = np.unpackbits(terrain.free_array, count=terrain.size, bitorder="little")
+    return np.where(is_free, terrain.even_cost, np.inf)
