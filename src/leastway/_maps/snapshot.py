@@ -8,6 +8,8 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, Protocol, Self
 from weakref import ref
 
+import numpy as np
+
 from leastway import _checks
 from leastway._core.base.watch import Callbacks
 from leastway._core.routing.batches import NodeSweeper, sweep_field
@@ -19,7 +21,6 @@ from leastway._maps.regions import are_joined
 from leastway.path import Path, Status
 
 if TYPE_CHECKING:
-    import numpy as np
     from numpy.typing import NDArray
 
     from leastway._core.base.lists import IntList
@@ -47,6 +48,7 @@ class Snapshot:
     """
 
     has_edges = False
+    sweep_effort = 70.0  # about how many nanoseconds its sweep takes for a node
 
     def __init__(
         self,
@@ -99,6 +101,16 @@ class Snapshot:
     def bare_steps(topology: Any, backward: bool) -> Neighbors:
         """Enough of the steps to join all that the map joins, at any prices."""
         raise NotImplementedError
+
+    def skips_nodes(self) -> bool:
+        """Whether a query may expand far fewer nodes than lie as near the start as the goal."""
+        return self.index is not None
+
+    def nodes_as_near(
+        self, ends: NDArray[np.intc], others: NDArray[np.intc]
+    ) -> NDArray[np.float64]:
+        """For each pair, about how many nodes lie as near its end as its other node; or more."""
+        return np.full(len(ends), float(self.topology.size))
 
     def sweeper(self, router: Router) -> Sweeper:
         return NodeSweeper(router.workspace)

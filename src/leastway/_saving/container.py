@@ -17,7 +17,7 @@ from leastway._files import replacing
 from leastway._saving import MAGIC
 from leastway.errors import FormatError
 
-VERSION = 1
+VERSION = 2  # the newest
 OPENING = struct.Struct("<8sII")  # the magic, the version and the header's length
 CHECKSUM = struct.Struct("<I")
 CHUNK = 1 << 19  # small enough to be summed while it is still in the cache
@@ -30,13 +30,16 @@ TYPES: dict[str, np.dtype[Any]] = {
 
 
 def write_file(
-    file: str | os.PathLike[str], facts: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]
+    file: str | os.PathLike[str],
+    facts: Mapping[str, Any],
+    arrays: Mapping[str, NDArray[Any]],
+    version: int = VERSION,
 ) -> None:
     type_names = {dtype: name for name, dtype in TYPES.items()}
     listing = [[name, type_names[array.dtype], array.shape] for name, array in arrays.items()]
     header = json.dumps({"map": facts, "arrays": listing}, allow_nan=False).encode()
     with replacing(file) as stream:
-        opening = OPENING.pack(MAGIC, VERSION, len(header)) + header
+        opening = OPENING.pack(MAGIC, version, len(header)) + header
         stream.write(opening)
         checksum = zlib.crc32(opening)
         for array in arrays.values():

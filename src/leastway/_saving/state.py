@@ -12,6 +12,7 @@ from leastway._saving import graphs, grids, pickles_0_1
 from leastway._saving.container import write_file
 
 INDEX = "index."  # begins the names of the index's arrays
+NEW_ARRAYS = {INDEX + "raised_cells", INDEX + "link_costs"}  # in version 2
 
 
 def state_of(snapshot: Snapshot) -> dict[str, Any]:
@@ -45,8 +46,11 @@ def snapshot_of(state: dict[str, Any]) -> Snapshot:
 
 
 def write_snapshot(snapshot: Snapshot, file: str | os.PathLike[str]) -> None:
+    """In the oldest version that holds it, so that earlier releases open what they can."""
     state = state_of(snapshot)
-    write_file(file, state["facts"], graphs.with_labels_as_text(state["arrays"]))
+    facts, arrays = state["facts"], state["arrays"]
+    is_new = facts["index"] == "face landmarks" or not NEW_ARRAYS.isdisjoint(arrays)
+    write_file(file, facts, graphs.with_labels_as_text(arrays), 2 if is_new else 1)
 
 
 def state_in_file(facts: dict[str, Any], arrays: dict[str, Any]) -> dict[str, Any]:

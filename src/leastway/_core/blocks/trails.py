@@ -19,10 +19,10 @@ SIGN = 2**63
 class Trails(Sweeper):
     """A sweep from one `source`. `geometry` measures straight lines, once it has been aimed."""
 
-    def __init__(self, terrain: Terrain, watch: Watch, geometry: Heuristic) -> None:
+    def __init__(self, terrain: Terrain, watch: Watch, geometry: Heuristic, algorithm: int) -> None:
         self.sweep, self.geometry = BlockSweep(terrain, watch), geometry
         self.forward, self.backward = self.sweep.visitor.forward, self.sweep.visitor.backward
-        self.flat = IntList()
+        self.flat, self.algorithm = IntList(), algorithm
 
     def settle(self, source: int, goals: IntList, backward: bool, most_expanded: int) -> bool:
         self.source = source

@@ -77,8 +77,9 @@ class SweepByBlocks(Method):
                     last = method
                 method = method.rest
             if last is self:
-                trails = Trails(self.grid.terrain, self.grid.watch, self.grid.heuristic)
-                trails.algorithm = self.algorithm
+                trails = Trails(
+                    self.grid.terrain, self.grid.watch, self.grid.heuristic, self.algorithm
+                )
             else:
                 trails = last.need_trails()
             self.estimates = self.new_estimates(trails)

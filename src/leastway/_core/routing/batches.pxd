@@ -1,6 +1,6 @@
 cimport cython
 
-from leastway._core.base.codes cimport DIJKSTRA, FOUND, NO_LIMIT, UNREACHABLE
+from leastway._core.base.codes cimport BLOCKED, DIJKSTRA, FOUND, NO_LIMIT, UNREACHABLE
 from leastway._core.base.lists cimport IntList
 from leastway._core.base.machine cimport INF
 from leastway._core.routing.router cimport Options, Router

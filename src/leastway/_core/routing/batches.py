@@ -8,7 +8,7 @@ from leastway._core.routing.router import DEFAULTS
 if not cython.compiled:
     from numpy.typing import NDArray
 
-    from leastway._core.base.codes import DIJKSTRA, FOUND, NO_LIMIT, UNREACHABLE
+    from leastway._core.base.codes import BLOCKED, DIJKSTRA, FOUND, NO_LIMIT, UNREACHABLE
     from leastway._core.base.lists import IntList
     from leastway._core.base.machine import INF
     from leastway._core.routing.router import Options, Router
@@ -86,7 +86,7 @@ def route_to_shared_end(
     most_expanded: int,
     keeps_trails: bool,
 ) -> "Outcomes | None":
-    """The pairs from one open node to each of the open `others`, or back, by one sweep. None if
+    """The pairs from one open node to each of the `others`, or back, by one sweep. None if
     that would expand too many nodes. Each pair is said to have expanded its share of them."""
     outcomes, outcome, goals = Outcomes(others.shape[0]), router.outcome, router.goals
     costs, facts = outcomes.costs, outcomes.facts
@@ -94,23 +94,25 @@ def route_to_shared_end(
     with cython.nogil:
         goals.size = 0
         for pair in range(others.shape[0]):
-            goals.append(others[pair])
-        is_done = sweeper.settle(end, goals, backward, most_expanded)
-        for pair in range(goals.size if is_done else 0):
+            if router.workspace.topology.is_open(others[pair]):
+                goals.append(others[pair])
+        is_done = goals.size > 0 and sweeper.settle(end, goals, backward, most_expanded)
+        for pair in range(others.shape[0] if is_done else 0):
             router.workspace.watch.poll()
             outcome.restart(sweeper.algorithm)
-            outcome.cost = sweeper.cost_of(others[pair])
-            if keeps_trails and outcome.cost < INF:
+            costs[pair] = sweeper.cost_of(others[pair])
+            if keeps_trails and costs[pair] < INF:
                 sweeper.trace_back(others[pair], outcome.trail)
                 if not backward:
                     outcome.trail.reverse(0)
                 router.workspace.finish(request, outcome)
                 outcomes.trail.extend(outcome.trail)
                 outcomes.edges.extend(outcome.edges)
-            costs[pair] = outcome.cost
-            facts[pair, 0] = FOUND if outcome.cost < INF else UNREACHABLE
+            facts[pair, 0] = FOUND if costs[pair] < INF else UNREACHABLE
+            if not router.workspace.topology.is_open(others[pair]):
+                facts[pair, 0] = BLOCKED
             facts[pair, 1] = sweeper.algorithm
-            facts[pair, 2] = (sweeper.expanded + pair) // goals.size
+            facts[pair, 2] = (sweeper.expanded + pair) // others.shape[0]
             facts[pair, 3], facts[pair, 4] = outcomes.trail.size, outcomes.edges.size
     return outcomes if is_done else None
 

@@ -113,9 +113,14 @@ def _lay_out(costs: NDArray[Any] | None, mask: NDArray[Any] | None, marks_walls:
     _checks.room_for((3 + dtype.itemsize) * size, f"a grid of costs of shape {shape}")
     laid = np.empty(padded, dtype)
     laid[inside] = values
-    if values.dtype.kind == "f":
-        cells &= laid[inside] == laid[inside]
-    np.copyto(laid, np.inf, where=~free)
-    check_costs(laid, lambda at: tuple(int(i) - 1 for i in np.unravel_index(at, padded)))
+    if mask is not None or hasattr(costs, "mask"):
+        np.copyto(laid, np.inf, where=~free)
+    else:
+        for axis, extent in enumerate(shape):
+            lines = laid.swapaxes(0, axis)
+            lines[0] = lines[extent + 1 :] = np.inf
+    if not laid.min() >= 0 or dtype == np.float64:
+        np.copyto(laid, np.inf, where=np.isnan(laid, out=free))
+        check_costs(laid, lambda at: tuple(int(i) - 1 for i in np.unravel_index(at, padded)))
     np.less(laid, np.inf, out=free)
     return Ground(shape, packed(free), laid.ravel(), 1.0)

@@ -35,6 +35,7 @@ if TYPE_CHECKING:
 
 class GridSnapshot(Snapshot):
     names: CellNames
+    sweep_effort = 10.0
 
     def __init__(
         self,
@@ -103,6 +104,17 @@ class GridSnapshot(Snapshot):
 
     def labels_of(self, trail: IntList) -> NDArray[np.int64]:
         return self.lattice.cells_of(trail)
+
+    def skips_nodes(self) -> bool:
+        return self.index is not None or self.terrain.cost_array is None or self.terrain.jumps_pay()
+
+    def nodes_as_near(
+        self, ends: NDArray[np.intc], others: NDArray[np.intc]
+    ) -> NDArray[np.float64]:
+        cells = self.names.labels(ends)
+        radius = abs(cells - self.names.labels(others)).max(axis=1, keepdims=True)
+        box = np.minimum(cells + radius + 1, self.names.shape) - np.maximum(cells - radius, 0)
+        return box.prod(axis=1, dtype=np.float64)
 
     def sweeper(self, router: Router) -> Sweeper:
         return router.method(SweepByBlocks).need_trails()
