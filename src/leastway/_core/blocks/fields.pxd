@@ -32,6 +32,7 @@ cdef class FieldArrays:
     cdef readonly bint was_cut_off
     cdef int[26] moves
     cdef int move_count
+    cdef bint minds_corners
 
     @cython.locals(is_cut_off=bint, row=Py_ssize_t, node=Py_ssize_t)
     cpdef decode(self, Py_ssize_t first, Py_ssize_t end, Watch watch)

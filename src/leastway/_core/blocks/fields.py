@@ -54,6 +54,12 @@ class FieldArrays:
         self.rows = self.terrain.size // self.lattice.stride
         self.is_undecided = np.zeros(self.rows, np.uint8)
         self.was_cut_off = False
+        # The border lies beside no diagonal step.
+        cells = self.lattice.extent[0] * self.lattice.extent[1] * self.lattice.extent[2]
+        self.minds_corners = self.lattice.corners in (AVOID, CUT) and (
+            self.terrain.cost_array is None
+            or self.terrain.even_cells + self.terrain.odd_cells < cells
+        )
         # Of steps that tie the kernel takes the last, so the straight ones come last.
         self.moves, self.move_count = [0] * 26, 0
         for length in range(1 if self.lattice.corners == NEVER else 3, 0, -1):
@@ -113,7 +119,7 @@ class FieldArrays:
                     self.parents[at] = UNDECIDED if self.costs[at] < INF else NO_PARENT
                 self.is_undecided[row] = True
                 continue
-            if self.lattice.corners in (AVOID, CUT):
+            if self.minds_corners:
                 self._mind_corners(node, arrivals)
             self.is_undecided[row] |= self.visitor.kernel.choose_parents(
                 cython.address(self.visitor.ground),

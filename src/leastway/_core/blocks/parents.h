@@ -21,9 +21,7 @@ INLINE int choose_sixteen(const lw_ground *ground, const lw_arrivals *arrivals, 
             vec from = load(totals + v * LANES + offset);
             vec price = step_price(weight, load_costs(ground, node + offset, source),
                                    load_costs(ground, node, source), payer);
-            vec total = lesser_in(legal >> v * LANES, plus(from, price), unreached);
-            vec unless_dearer = if_below(here[v], total, choice[v], name);
-            choice[v] = if_below(from, here[v], unless_dearer, choice[v]);
+            choice[v] = if_rises(legal >> v * LANES, from, plus(from, price), here[v], name, choice[v]);
         }
     }
     ALIGNED double chosen[16];

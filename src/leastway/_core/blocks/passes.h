@@ -39,12 +39,15 @@ INLINE vec relaxed(vec best, vec from, vec weight, const double *from_cost, vec 
 /* Vector `v` of a row of `n`, relaxed from the three nearest cells of another row. Each of
    `weights` and `legal` is for the cell before, the one opposite, and the one after. */
 INLINE vec relaxed_from_row(vec best, const vec *row, int v, int n, const vec *weights,
-                            const double *row_costs, vec cost, const unsigned *legal, Rules rules) {
+                            int weights_match, const double *row_costs, vec cost,
+                            const unsigned *legal, Rules rules) {
     const int at = v * LANES;
     best = relaxed(best, row[v], weights[1], row_costs + at, cost, legal[1] >> at, rules);
     if (!rules.diagonal) return best;
     vec left = before(v > 0 ? row[v - 1] : splat(INFINITY), row[v]);
     vec right = after(row[v], v < n - 1 ? row[v + 1] : splat(INFINITY));
+    if (weights_match && !rules.masked && rules.payer == LW_TO) /* so do the two prices */
+        return relaxed(best, lesser(left, right), weights[0], row_costs, cost, 0, rules);
     best = relaxed(best, left, weights[0], row_costs + at - 1, cost, legal[0] >> at, rules);
     return relaxed(best, right, weights[2], row_costs + at + 1, cost, legal[2] >> at, rules);
 }
@@ -82,8 +85,8 @@ INLINE Lowered pass_square(const lw_ground *ground, const lw_block *block, Scrat
                                     axis == ROWS ? splat(straight[gap]) : load(straight + at),
                                     axis == ROWS ? splat(slant[gap]) : load(slant + at)};
             const vec old = load(totals + to * SIDE + at), cost = load(costs + to * SIDE + at);
-            next[v] = relaxed_from_row(old, row, v, N, weights, costs + from * SIDE, cost, legal,
-                                       rules);
+            next[v] = relaxed_from_row(old, row, v, N, weights, axis == ROWS, costs + from * SIDE,
+                                       cost, legal, rules);
             changed |= bits_below(next[v], old) << at;
         }
         UNROLLED for (int v = 0; v < N; v++) store(totals + to * SIDE + v * LANES, row[v] = next[v]);
@@ -157,8 +160,8 @@ INLINE Lowered pass_cube(const lw_ground *ground, const lw_block *block, Scratch
                     legal[side] = (unsigned)(planes[by + 1][side] >> SIDE * y);
                 UNROLLED for (int v = 0; v < N; v++) row[v] = load(totals + there + v * LANES);
                 UNROLLED for (int v = 0; v < N; v++)
-                    next[v] = relaxed_from_row(next[v], row, v, N, weights[by != 0], costs + there,
-                                               cost[v], legal, rules);
+                    next[v] = relaxed_from_row(next[v], row, v, N, weights[by != 0], 1,
+                                               costs + there, cost[v], legal, rules);
             }
             UNROLLED for (int v = 0; v < N; v++) {
                 changed |= (uint64_t)bits_below(next[v], old[v]) << (SIDE * y + v * LANES);

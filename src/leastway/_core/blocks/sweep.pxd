@@ -55,6 +55,7 @@ cdef class BlockSweep:
     cdef int enqueue(self, int block, double key, const uint16_t *dirty) except -1 nogil
     @cython.locals(dirty=cython.ushort[3])
     cdef int _step(self) except -1 nogil
+    cdef void _compare_goal(self, int goal) noexcept nogil
     cdef int _touch(self, int block) except -1 nogil
     cdef void _clear(self, int block) noexcept nogil
     cdef int _adopt(self, Estimates estimates) except -1 with gil

@@ -85,8 +85,7 @@ class BlockSweep:
         self.goals.append(node)
         self.goals.append(self.blocks[home].last_goal)
         self.blocks[home].last_goal = self.goals.size
-        if self.total_at(node) < self.best:
-            self.best, self.nearest_goal = self.total_at(node), node
+        self._compare_goal(node)
         return 0
 
     def arrive(self, node: int, total: float) -> int:
@@ -167,7 +166,7 @@ class BlockSweep:
     def _step(self) -> int:
         dirty = [0, 0, 0]
         block = self.take_block(dirty)
-        if self.queue.size:
+        if self.least_key() < INF:
             self.visitor.prefetch(self.queue.nodes[0])
         if self.is_guided:
             self.visitor.visit(block, dirty, self.estimates)
@@ -180,9 +179,15 @@ class BlockSweep:
         end = self.blocks[block].last_goal
         while end:
             goal, end = self.goals.items[end - 2], self.goals.items[end - 1]
-            if self.total_at(goal) < self.best:
-                self.best, self.nearest_goal = self.total_at(goal), goal
+            self._compare_goal(goal)
         return 0
+
+    def _compare_goal(self, goal: int) -> None:
+        total = self.total_at(goal)
+        if self.max_cost < total < INF:
+            self.visitor.was_cut_off = True
+        elif total < self.best:
+            self.best, self.nearest_goal = total, goal
 
     def _touch(self, block: int) -> int:
         if not self.blocks[block].is_touched:

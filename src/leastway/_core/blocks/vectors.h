@@ -6,6 +6,7 @@
    only(a, bits)          a in those lanes, and NaN in the others
    lesser_in(bits, a, b)  the lesser in those lanes, and b in the others
    if_below(a, b, x, y)   x where a is less than b, else y
+   if_rises(bits, a, sum, b, x, y)   x in those lanes where a < b and sum == b, else y
    coded(a)               the bits of a XOR those of infinity
    before(a, b)           the lanes one place before those of b, where a comes before b
    after(a, b)            the lanes one place after those of a
@@ -46,6 +47,10 @@ INLINE vec lesser_in(unsigned bits, vec a, vec b) { return _mm512_mask_min_pd(b,
 INLINE unsigned bits_below(vec a, vec b) { return _mm512_cmp_pd_mask(a, b, _CMP_LT_OQ); }
 INLINE vec if_below(vec a, vec b, vec x, vec y) {
     return _mm512_mask_blend_pd(_mm512_cmp_pd_mask(a, b, _CMP_LT_OQ), y, x);
+}
+INLINE vec if_rises(unsigned bits, vec a, vec sum, vec b, vec x, vec y) {
+    __mmask8 lower = _mm512_mask_cmp_pd_mask((__mmask8)bits, a, b, _CMP_LT_OQ);
+    return _mm512_mask_blend_pd(_mm512_mask_cmp_pd_mask(lower, sum, b, _CMP_EQ_OQ), y, x);
 }
 #define AS_BITS _mm512_castpd_si512
 #define AS_VEC _mm512_castsi512_pd
@@ -92,9 +97,10 @@ INLINE vec lesser(vec a, vec b) { return _mm256_min_pd(a, b); }
 INLINE vec below(vec a, vec b) { return _mm256_cmp_pd(a, b, _CMP_LT_OQ); }
 INLINE unsigned bits_below(vec a, vec b) { return _mm256_movemask_pd(below(a, b)); }
 INLINE vec only(vec a, unsigned bits) { return _mm256_or_pd(a, load(gaps[bits & 15])); }
-INLINE vec if_below(vec a, vec b, vec x, vec y) {
-    vec mask = below(a, b);
-    return _mm256_or_pd(_mm256_and_pd(mask, x), _mm256_andnot_pd(mask, y));
+INLINE vec if_below(vec a, vec b, vec x, vec y) { return _mm256_blendv_pd(y, x, below(a, b)); }
+INLINE vec if_rises(unsigned bits, vec a, vec sum, vec b, vec x, vec y) {
+    vec adds_up = _mm256_cmp_pd(only(sum, bits), b, _CMP_EQ_OQ);
+    return _mm256_blendv_pd(y, x, _mm256_and_pd(adds_up, below(a, b)));
 }
 INLINE vec coded(vec a) { return _mm256_xor_pd(a, splat(INFINITY)); }
 INLINE vec halfway(vec a, vec b) { return _mm256_permute2f128_pd(a, b, 0x21); }
@@ -132,9 +138,10 @@ INLINE vec splat(double value) { return (vec){value, value}; }
 INLINE vec load(const void *from) { vec a; memcpy(&a, from, 16); return a; }
 INLINE vec load_floats(const float *from) { return (vec){from[0], from[1]}; }
 INLINE vec only(vec a, unsigned bits) { return (vec)((bits_vec)a | gaps[bits & 3]); }
-INLINE vec if_below(vec a, vec b, vec x, vec y) {
-    bits_vec mask = (bits_vec)(a < b);
-    return (vec)((mask & (bits_vec)x) | (~mask & (bits_vec)y));
+INLINE vec blend(bits_vec mask, vec x, vec y) { return (vec)((mask & (bits_vec)x) | (~mask & (bits_vec)y)); }
+INLINE vec if_below(vec a, vec b, vec x, vec y) { return blend((bits_vec)(a < b), x, y); }
+INLINE vec if_rises(unsigned bits, vec a, vec sum, vec b, vec x, vec y) {
+    return blend((bits_vec)(only(sum, bits) == b), if_below(a, b, x, y), y);
 }
 INLINE vec coded(vec a) { return (vec)((bits_vec)a ^ (bits_vec)splat(INFINITY)); }
 INLINE vec before(vec a, vec b) { return (vec){a[1], b[0]}; }
@@ -167,6 +174,9 @@ INLINE vec load(const void *from) { vec a; memcpy(&a, from, 8); return a; }
 INLINE vec load_floats(const float *from) { return *from; }
 INLINE vec only(vec a, unsigned bits) { return bits & 1 ? a : NAN; }
 INLINE vec if_below(vec a, vec b, vec x, vec y) { return a < b ? x : y; }
+INLINE vec if_rises(unsigned bits, vec a, vec sum, vec b, vec x, vec y) {
+    return bits & 1 && a < b && sum == b ? x : y;
+}
 INLINE vec coded(vec a) { uint64_t n; memcpy(&n, &a, 8); n ^= LW_UNREACHED; return load(&n); }
 INLINE vec before(vec a, vec b) { (void)b; return a; }
 INLINE vec after(vec a, vec b) { (void)a; return b; }
