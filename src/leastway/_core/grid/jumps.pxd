@@ -33,6 +33,7 @@ cdef class Jumps(Expander):
 
     cdef int aim(self, int start, IntList goals, bint leaps, bint asks_heuristic) except -1 nogil
     cdef int _expand_mixed(self, Search search, int node) except -1 nogil
+    cdef inline int _step_from(self, Search search, int node) except -1 nogil
     cdef inline int _jump_from(self, Search search, int node, bint is_mixed) except -1 nogil
     cdef int _aim_past_shortcuts(self, int start, IntList goals) except -1 nogil
     @cython.locals(margin=double)

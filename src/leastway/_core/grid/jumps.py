@@ -73,6 +73,8 @@ class Jumps(Expander):
 
     def expand(self, search: Search, node: int) -> int:
         self.parent = node
+        if not self.leaps:
+            return self._step_from(search, node)
         # Passed down as a constant, `is_mixed` leaves even ground a loop without those tests.
         if self.is_mixed:
             return self._expand_mixed(search, node)
@@ -87,26 +89,33 @@ class Jumps(Expander):
             return self._step_out(search, node)
         return self._jump_from(search, node, True)
 
-    def _jump_from(self, search: Search, node: int, is_mixed: bool) -> int:
-        row = node // self.stride
-        col = node - row * self.stride
+    def _step_from(self, search: Search, node: int) -> int:
+        row, col = node // self.stride, node % self.stride
         g = search.records[node].g
         moves = self._moves(node, search.records[node].mark & MOVE_BITS)
-        if self.leaps:
-            # A jump is cut short, and resumed if its end is ever expanded, at a length in
-            # proportion to the trip: a short trip must not scan a whole empty map.
-            self.reach = cython.cast(
-                cython.int, min(search.frontier.key * self.steps_per_price, LONGEST_JUMP)
-            )
         while moves:
             move = lowest_bit(moves)
             moves &= moves - 1
             d_row, d_col = self.terrain.lattice.d_row[move], self.terrain.lattice.d_col[move]
-            if not self.leaps:
-                head = node + self.terrain.lattice.offset[move]
-                g_head = g + self.terrain.rounded_prices[move]
-                self._offer(search, head, row + d_row, col + d_col, g_head, move, is_mixed)
-            elif d_row == 0:
+            head = node + self.terrain.lattice.offset[move]
+            g_head = g + self.terrain.rounded_prices[move]
+            self._offer(search, head, row + d_row, col + d_col, g_head, move, False)
+        return 0
+
+    def _jump_from(self, search: Search, node: int, is_mixed: bool) -> int:
+        row, col = node // self.stride, node % self.stride
+        g = search.records[node].g
+        moves = self._moves(node, search.records[node].mark & MOVE_BITS)
+        # A jump is cut short, and resumed if its end is ever expanded, at a length in proportion
+        # to the trip: a short trip must not scan a whole empty map.
+        self.reach = cython.cast(
+            cython.int, min(search.frontier.key * self.steps_per_price, LONGEST_JUMP)
+        )
+        while moves:
+            move = lowest_bit(moves)
+            moves &= moves - 1
+            d_row, d_col = self.terrain.lattice.d_row[move], self.terrain.lattice.d_col[move]
+            if d_row == 0:
                 self._jump_across(search, node, row, col, g, d_col, is_mixed)
             elif d_col == 0 and self.has_diagonals:
                 self._jump_down(search, node, row, col, g, d_row, is_mixed)

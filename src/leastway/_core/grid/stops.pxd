@@ -31,7 +31,7 @@ cdef class Stops(Cache):
     cdef inline void _set(self, Py_ssize_t bit) noexcept nogil
     cdef void _flip(self, Py_ssize_t node, Py_ssize_t in_rows, Py_ssize_t in_columns) noexcept nogil
     cdef void _mark_round(self, bint by_columns, Py_ssize_t position, Py_ssize_t line, Py_ssize_t lines) noexcept nogil
-    @cython.locals(walls=int)
+    @cython.locals(walls=int, above=Py_ssize_t, below=Py_ssize_t)
     cdef void _mark(self, bint by_columns, Py_ssize_t first, Py_ssize_t end) noexcept nogil
     cdef inline Py_ssize_t _three_bytes(self, Py_ssize_t middle) noexcept nogil
     @cython.locals(tile=cython.ulonglong, byte=cython.ulonglong, swap=cython.ulonglong)

@@ -77,8 +77,8 @@ class Stops(Cache):
             self.shortfall += self._shortfall_of(new) - self._shortfall_of(old)
             for move in range(9):
                 self._review(node + self.terrain.lattice.offset[move])
-        elif self.has_uneven:
-            self._review(node)  # a link may leave it
+        elif self.terrain.links.count:
+            self._review(node)  # one may leave it
         return True
 
     def survives_step(self, tail: int, head: int, old: float, new: float) -> bool:
@@ -152,9 +152,12 @@ class Stops(Cache):
         invert = 0xFFFFFF if self.turns_early else 0
         if self.turns_early:
             onward, back = back, onward
+        # Each holds three bytes of its line, with the one in hand in the middle.
+        above = (self._three_bytes(free + first - line) ^ invert) << 8 & 0xFFFFFF
+        below = (self._three_bytes(free + first + line) ^ invert) << 8 & 0xFFFFFF
         for at in range(first, end):
-            above = self._three_bytes(free + at - line) ^ invert
-            below = self._three_bytes(free + at + line) ^ invert
+            above = above >> 8 | ((self.bits[free + at + 1 - line] ^ invert) & 255) << 16
+            below = below >> 8 | ((self.bits[free + at + 1 + line] ^ invert) & 255) << 16
             walls = ~self.bits[free + at]
             opens = (above & ~(above << 1)) | (below & ~(below << 1))
             closes = (above & ~(above >> 1)) | (below & ~(below >> 1))

@@ -78,8 +78,8 @@ class Terrain(Topology):
 
     At least one cell costs `even_cost`, if any is free; on mostly even ground most of them do.
     `odd_cells` counts the free cells that cost something else. On a plain grid `cost_changes`
-    counts the straight steps onto another cost or onto a cost of 0, or is near `UNCOUNTED` if they
-    were too many for jumps. A step's `weights` are its length, halved under the mean rule.
+    counts the straight steps onto another cost or onto a cost of 0, or is near `UNCOUNTED` if the
+    ground was too rough for jumps. A step's `weights` are its length, halved under the mean rule.
     """
 
     if not cython.compiled:  # these are written in the .pxd
@@ -280,9 +280,11 @@ class Terrain(Topology):
         self.odd_cells = int(np.count_nonzero(costs < INF)) - self.even_cells
         if self.odd_cells == 0:
             self._hold(None)
-        elif self.lattice.is_plain:
+        elif self.lattice.is_plain and self.odd_cells < 4 * self.even_cells:
             with cython.nogil:
                 self._count_changes()
+        else:
+            self.cost_changes = UNCOUNTED
 
     def _most_changes(self) -> int:
         """One odd cell and a few links never rule jumps out."""
