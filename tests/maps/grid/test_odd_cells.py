@@ -137,16 +137,27 @@ def test_one_odd_cell_or_link_adds_little_work(cost):
     assert ((100, 100) in list(path)) == (cost < 1)
 
 
+def test_a_link_made_on_a_wall_is_taken_once_that_opens():
+    grid = lw.Grid(walls=[[0, 1, 1, 0]])
+    assert grid.path((0, 0), (0, 0))
+    grid.link((0, 1), (0, 3), 5, both_ways=False)
+    grid[0, 1] = 1
+    assert grid.path((0, 0), (0, 3)).cost == 6
+
+
 def test_rough_ground_is_not_jumped():
     costs = np.random.default_rng(0).choice([1, 1, 1, 3], (100, 100))
     assert lw.Grid(costs=costs).path((0, 0), (99, 99)).algorithm != "jps"
 
 
-def test_a_path_does_not_cross_itself_where_rounding_hides_the_loop():
-    for seed in range(150):
+@pytest.mark.parametrize(
+    ("algorithm", "walls", "maps"), [("jps", 0.1, range(150)), ("dijkstra", 0.15, [835, 1022])]
+)
+def test_a_path_does_not_cross_itself_where_rounding_hides_the_loop(algorithm, walls, maps):
+    for seed in maps:
         random = np.random.default_rng(seed)
-        costs = np.where(random.random((12, 12)) < 0.1, np.inf, 1e-200)
+        costs = np.where(random.random((12, 12)) < walls, np.inf, 1e-200)
         costs[:, :2] = 1
         spec = GridSpec(costs, {"diagonal": True, "corners": "cut"})
-        path = spec.build().path((0, 0), any_cell(spec, random), algorithm="jps")
+        path = spec.build().path((0, 0), any_cell(spec, random), algorithm=algorithm)
         assert len(set(path)) == len(path)

@@ -99,8 +99,18 @@ class GridWorkspace(Workspace):
     def finish(self, request: Request, outcome: Outcome) -> int:
         if outcome.trail.size == 0:
             return 0
-        if self.may_straighten(request):
+        if not self.may_straighten(request):
+            return self._price(outcome)
+        if self.terrain.odd_cells == 0:
             return self.draw(outcome, True)
+        self.points.size = 0
+        self.points.extend(outcome.trail)
+        self.draw(outcome, True)
+        if self.terrain.cheapest_step() > 1e-12 * outcome.cost:
+            return 0
+        # Ground so cheap that rounding hides it is like ground that costs nothing.
+        outcome.trail.size = 0
+        outcome.trail.extend(self.points)
         return self._price(outcome)
 
     def draw(self, outcome: Outcome, straighten: bool) -> int:
