@@ -144,7 +144,7 @@ class Terrain(Topology):
 
     def jumps_pay(self) -> bool:
         """Whether it is exact, and finds stops so rare that it is the quickest search."""
-        stops = min(self.cost_changes, 8 * self.odd_cells) + self.links.count
+        stops = min(self.cost_changes, 8 * self.odd_cells) + 8 * self.links.count
         return self.allows_jumps() and self.even_cost > 0 and stops <= self._most_changes()
 
     def next_odd_cell(self, node: int) -> int:
@@ -287,7 +287,7 @@ class Terrain(Topology):
             self.cost_changes = UNCOUNTED
 
     def _most_changes(self) -> int:
-        """One odd cell and a few links never rule jumps out."""
+        """One odd cell or one two-way link never rules jumps out."""
         cells = self.even_cells + self.odd_cells
         if self.cheapest < self.even_cost:
             return 16 + cells // CELLS_PER_CHANGE_IF_CHEAP
