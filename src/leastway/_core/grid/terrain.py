@@ -78,8 +78,8 @@ class Terrain(Topology):
 
     At least one cell costs `even_cost`, if any is free; on mostly even ground most of them do.
     `odd_cells` counts the free cells that cost something else. On a plain grid `cost_changes`
-    counts the straight steps onto another cost or onto a cost of 0, or is near `UNCOUNTED` if they
-    were too many for jumps. A step's `weights` are its length, halved under the mean rule.
+    counts the straight steps onto another cost or onto a cost of 0, or is near `UNCOUNTED` if the
+    ground was too rough for jumps. A step's `weights` are its length, halved under the mean rule.
     """
 
     if not cython.compiled:  # these are written in the .pxd
@@ -144,7 +144,7 @@ class Terrain(Topology):
 
     def jumps_pay(self) -> bool:
         """Whether it is exact, and finds stops so rare that it is the quickest search."""
-        stops = min(self.cost_changes, 8 * self.odd_cells) + self.links.count
+        stops = min(self.cost_changes, 8 * self.odd_cells) + 8 * self.links.count
         return self.allows_jumps() and self.even_cost > 0 and stops <= self._most_changes()
 
     def next_odd_cell(self, node: int) -> int:
@@ -280,12 +280,14 @@ class Terrain(Topology):
         self.odd_cells = int(np.count_nonzero(costs < INF)) - self.even_cells
         if self.odd_cells == 0:
             self._hold(None)
-        elif self.lattice.is_plain:
+        elif self.lattice.is_plain and self.odd_cells < 4 * self.even_cells:
             with cython.nogil:
                 self._count_changes()
+        else:
+            self.cost_changes = UNCOUNTED
 
     def _most_changes(self) -> int:
-        """One odd cell and a few links never rule jumps out."""
+        """One odd cell or one two-way link never rules jumps out."""
         cells = self.even_cells + self.odd_cells
         if self.cheapest < self.even_cost:
             return 16 + cells // CELLS_PER_CHANGE_IF_CHEAP
