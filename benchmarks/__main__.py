@@ -12,6 +12,8 @@ from pathlib import Path
 
 SUITES = [
     "grids",
+    "mixed",
+    "odd_cells",
     "terrain",
     "roads",
     "prepared",

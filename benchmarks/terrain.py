@@ -3,6 +3,7 @@
 import math
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import dijkstra3d
@@ -25,10 +26,12 @@ def peak():
 def run(data):
     costs = smooth_costs((2000, 2000))
     yield from raster(costs)
+    yield from rough_rasters(data)
     yield from awkward_costs(costs)
     yield from growth(costs)
     yield volume()
     yield even_field()
+    yield field_on_threads(costs)
     yield from batches(data)
     if sys.platform == "linux":
         yield from raster_memory(costs)
@@ -51,7 +54,7 @@ def raster(costs):
     mine = best_time(lambda: cross(costs))
     work = "2000 x 2000 smooth costs, corner to corner, against"
     yield versus(
-        f"{work} scikit-image", best_time(lambda: route_through_array(costs, *ends)), mine, 10
+        f"{work} scikit-image", best_time(lambda: route_through_array(costs, *ends)), mine, 45
     )
     columns = np.asfortranarray(costs)  # its own order, so that it is not charged for a copy
     for name, ask in {
@@ -61,6 +64,23 @@ def raster(costs):
         row = versus(f"… against {name}", best_time(ask), mine, 2.5)
         row.detail += "; it prices diagonals at 1"
         yield row
+
+
+def rough_rasters(data):
+    rasters = {
+        "White noise from 1 to 10": (np.random.default_rng(0).uniform(1, 10, (2000, 2000)), 15)
+    }
+    if file := maps.find(data, "resistance_TestArea1.asc"):
+        costs = lw.load(file)[:]
+        costs = np.pad(costs, [(0, 2000 - extent) for extent in costs.shape], "symmetric")
+        # With no data it would fall into islands.
+        rasters["A resistance raster, mirrored"] = np.where(costs < np.inf, costs, 100), 25
+    for name, (values, target) in rasters.items():
+        costs = values.astype(np.float32)
+        theirs = partial(route_through_array, costs, (0, 0), (1999, 1999))
+        assert math.isclose(theirs()[1], cross(costs).cost, rel_tol=1e-6)
+        work = f"{name}, 2000 x 2000, against scikit-image"
+        yield versus(work, best_time(theirs), best_time(partial(cross, costs)), target)
 
 
 def awkward_costs(costs):
@@ -90,10 +110,12 @@ def growth(costs):
 
 def volume():
     costs = np.asfortranarray(smooth_costs((128, 128, 128)))
-    mine = best_time(lambda: lw.Grid(costs=costs, diagonal=True).field_from([(0, 0, 0)]).costs)
+    mine = best_time(
+        lambda: lw.Grid(costs=costs, diagonal=True).field_from([(0, 0, 0)], workers=1).costs
+    )
     theirs = best_time(lambda: dijkstra3d.distance_field(costs, (0, 0, 0), connectivity=26))
     return versus(
-        "The field of a 128³ volume, 26 neighbours, against dijkstra3d", theirs, mine, 1.5
+        "The field of a 128³ volume, 26 neighbours, one thread, against dijkstra3d", theirs, mine, 5
     )
 
 
@@ -113,9 +135,16 @@ def even_field():
     )
 
 
+def field_on_threads(costs):
+    grid = lw.Grid(costs=np.pad(costs, (0, 2000), "symmetric"), diagonal=True)
+    one, two = (best_time(partial(grid.field_from, [(2000, 2000)], workers=n)) for n in (1, 2))
+    return versus("One 4000 x 4000 field with 2 workers, against 1", one, two, 1.5)
+
+
 def batches(data):
     tile_map = max(maps.tile_maps(data), key=lambda m: m.walls.size)
-    starts, goals = np.array(tile_map.queries * 40).transpose(1, 0, 2)
+    queries = maps.with_random_queries(tile_map.name, tile_map.walls, 4000).queries
+    starts, goals = np.array(queries).transpose(1, 0, 2)
     grid = lw.Grid(walls=tile_map.walls, diagonal=True)
     for name, batch in {
         "paths": lambda workers: grid.paths(starts, goals, workers=workers),
@@ -126,22 +155,25 @@ def batches(data):
 
 
 def raster_memory(costs):
+    one_dear_cell = np.ones_like(costs)
+    one_dear_cell[1000, 1000] = 3
+    cases = [
+        ("Peak memory across a float32 raster, beyond the input", costs, "auto"),
+        ("… with costs from 1 to 1.2", 1 + (costs - 1) / 45, "auto"),
+        ("… with one dear cell", one_dear_cell, "auto"),
+        ('… with `algorithm="astar"`', costs, "astar"),
+    ]
     with tempfile.TemporaryDirectory() as folder:
-        np.save(file := Path(folder, "costs.npy"), costs)
-        for algorithm in ("auto", "astar"):
-            grown = in_new_process(f"""{PEAK}
+        for work, raster, algorithm in cases:
+            np.save(file := Path(folder, "costs.npy"), raster)
+            grown, ran = in_new_process(f"""{PEAK}
 import numpy as np, leastway as lw
 costs = np.load({str(file)!r})
 before = peak()
-lw.Grid(costs=costs, diagonal=True).path((0, 0), (1999, 1999), algorithm={algorithm!r})
-print(peak() - before)""")
-            work = f"Peak memory across a float32 raster, beyond the input, `{algorithm}`"
-            yield Row(
-                work,
-                int(grown) / costs.size,
-                "bytes a cell",
-                at_most=20 if algorithm == "auto" else None,
-            )
+path = lw.Grid(costs=costs, diagonal=True).path((0, 0), (1999, 1999), algorithm={algorithm!r})
+print(peak() - before, path.algorithm)""").split()
+            target = 14 if algorithm == "auto" else None
+            yield Row(work, int(grown) / costs.size, "bytes a cell", at_most=target, detail=ran)
 
 
 def voxel_memory(data):

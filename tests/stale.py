@@ -15,7 +15,8 @@ def stale_kernels(source, built):
         if not (module.exists() and pxd.exists()):
             stale.add(kernel)
             continue
-        for file in (kernel, *cimported(source, pxd)):
+        linked = kernel.parent.glob("*.[ch]") if kernel.stem == "visit" else ()
+        for file in (kernel, *cimported(source, pxd), *linked):
             installed = built / file.relative_to(source)
             if built == source:
                 is_stale = file.stat().st_mtime > module.stat().st_mtime

@@ -44,6 +44,17 @@ def free_cells(spec):
     return st.one_of(chosen, chosen.map(tuple), chosen.map(tuple), cells(spec.costs.shape))
 
 
+def block_ends(spec, random, count):
+    """Cells that are mostly free. Half lie on or beside lines that blocks share."""
+    pitch = 15 if spec.costs.ndim == 2 else 7
+    anywhere = np.argwhere((spec.costs < np.inf) | (random.random(spec.costs.shape) < 0.2))
+    if not len(anywhere):
+        return [(0,) * spec.costs.ndim] * count
+    on_edges = anywhere[np.isin(anywhere % pitch, (0, 1, pitch - 1)).all(axis=1)]
+    pools = [on_edges if len(on_edges) and random.integers(2) else anywhere for _ in range(count)]
+    return [tuple(random.choice(pool).tolist()) for pool in pools]
+
+
 @st.composite
 def even_grids(draw, longest=24):
     """Those to which jump point search applies."""

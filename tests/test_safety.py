@@ -190,8 +190,8 @@ def test_the_query_stamp_wraps_round(options):
     random, options = np.random.default_rng(0), dict(options)
     walls = random.random((20, 20)) < 0.15
     if options.pop("has_landmarks", False):
-        costs = random.integers(1, 9, walls.shape)
-        grid, fresh = (indexed(lw.Grid(costs=costs, walls=walls)) for _ in range(2))
+        rules = {"diagonal": True, "corners": "cut"}
+        grid, fresh = (indexed(lw.Grid(walls=walls, **rules)) for _ in range(2))
     else:
         grid, fresh = (lw.Grid(walls=walls, diagonal="any_angle" in options) for _ in range(2))
     queries = random.choice(np.argwhere(~walls), (12, 2))

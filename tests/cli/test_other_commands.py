@@ -22,6 +22,8 @@ def scenario(*rows):
 def test_a_field_runs_from_or_to_its_places(run):
     Path("m.json").write_text("[[1, 5, 2, null]]")
     assert run("field m.json --from 0,0 --json").json["costs"] == [[0, 5, 7, None]]
+    assert run("field m.json --from 0,0 --workers 2 --json").json["costs"] == [[0, 5, 7, None]]
+    assert "--workers must be" in run("field m.json --from 0,0 --workers 0").err
     assert run("field m.json --to 0,0 --json").json["costs"] == [[0, 1, 6, None]]
     assert run("field m.json --from 0,0 --from 0,2 --max-cost 1 --csv").out == (
         "row,col,cost,owner\n0,0,0.0,0\n0,2,0.0,1\n"

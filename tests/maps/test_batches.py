@@ -2,12 +2,13 @@ import math
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import leastway as lw
+from leastway._maps import shared_ends
 from oracle import check_path, dijkstra, near
-from strategies import maps, nodes_of
+from strategies import GraphSpec, grids, maps, nodes_of
 
 
 @given(maps(), st.data(), st.integers(0, 6))
@@ -32,6 +33,54 @@ def test_a_matrix_matches_the_oracle_for_any_workers(spec, data):
         costs = dijkstra(adjacency, [source])
         assert row == near([costs.get(target, math.inf) for target in targets])
     assert np.array_equal(built.cost_matrix(sources, targets, workers=2), matrix)
+
+
+@settings(max_examples=settings().max_examples // 2)
+@given(st.one_of(maps(), grids(in_blocks=True)), st.data())
+def test_pairs_that_share_a_sweep_match_the_oracle_for_any_workers(spec, data):
+    built, adjacency = spec.build(), spec.adjacency()
+    home, away, *others = (data.draw(nodes_of(spec)) for _ in range(9))
+    pairs = [(home, other) for other in others] + [(other, away) for other in others]
+    starts, goals = zip(*data.draw(st.permutations([*pairs, (away, home)])), strict=True)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(shared_ends, "LEAST_EFFORT", 1e6)
+        patch.setattr(shared_ends, "SETTING_UP", 0)
+        paths = built.paths(list(starts), list(goals), workers=1)
+        assert built.paths(list(starts), list(goals), workers=3) == paths
+        costs = built.path_costs(list(starts), list(goals))
+    assert costs.tolist() == near([path.cost for path in paths])
+    for start, goal, path in zip(starts, goals, paths, strict=True):
+        check_path(adjacency, path, start, goal)
+        assert path.found == (path.reason is None)
+        if isinstance(spec, GraphSpec) and path:
+            assert sum(spec.edges[edge][2] for edge in path.edges) == near(path.cost)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_many_units_with_one_end_take_about_one_sweep(order):
+    random = np.random.default_rng(0)
+    grid, reports = lw.Grid(costs=random.uniform(1, 9, (200, 200))), []
+    ends = [random.integers(200, size=(300, 2)), [(9, 9)] * 300][::order]
+    paths = grid.paths(*ends, progress=lambda *report: reports.append(report))
+    assert sum(path.expanded for path in paths) <= 3 * 200 * 200
+    assert reports == sorted(reports) and reports[-1] == (300, 300)
+
+
+def test_so_they_do_on_a_graph():
+    graph = lw.Graph.from_arrays(range(4999), range(1, 5000), directed=False)
+    paths = graph.paths(range(2000, 5000, 10), [0] * 300)
+    assert sum(path.expanded for path in paths) <= 3 * 5000
+    assert paths[-1].edges == list(range(4989, -1, -1))
+
+
+def test_a_sealed_unit_does_not_make_short_trips_sweep_the_whole_map():
+    grid = lw.Grid(costs=np.random.default_rng(0).uniform(1, 9, (1000, 1000)))
+    grid[19:22, 19:22] = lw.WALL
+    grid[20, 20] = 1
+    starts = [(30, col) for col in range(40)] + [(20, 20)]
+    paths = grid.paths(starts, [(0, 0)] * 41)
+    assert [path.status for path in paths] == ["found"] * 40 + ["unreachable"]
+    assert sum(path.expanded for path in paths[:-1]) < 200_000
 
 
 def test_a_matrix_of_close_points_on_a_large_map_matches_the_field():

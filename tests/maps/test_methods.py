@@ -35,4 +35,5 @@ def test_auto_runs_the_first_on_the_list_that_fits(monkeypatch):
 def test_each_method_is_on_a_list_or_comes_with_an_index():
     files = {file.stem for file in Path(lists.__file__).parent.glob("*.py")}
     listed = {kind.__module__.split(".")[-1] for kind in (*lists.for_grid(), *lists.for_graph())}
-    assert files - listed == {"__init__", "lists", "hierarchy", "landmarks", "subgoals"}
+    indexed = {"hierarchy", "landmarks", "face_landmarks", "subgoals"}
+    assert files - listed == {"__init__", "lists", *indexed}

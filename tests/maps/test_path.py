@@ -288,10 +288,11 @@ def test_an_unreachable_goal_is_refused_at_once_the_second_time():
         assert (path.status, path.expanded) == ("unreachable", 0)
 
 
-def test_auto_sweeps_only_where_the_estimate_is_poor_and_the_trip_long():
-    random = np.random.default_rng(0)
-    rough = lw.Grid(costs=random.uniform(1, 10, (300, 300)))
-    assert rough.path((0, 0), (299, 299)).algorithm == "dijkstra"
-    assert rough.path((0, 0), (5, 5)).algorithm == "astar"
-    mild = lw.Grid(costs=random.uniform(1, 1.2, (300, 300)))
-    assert mild.path((0, 0), (299, 299)).algorithm == "astar"
+def test_auto_sweeps_unless_a_star_gets_there_at_once():
+    rough = lw.Grid(costs=np.random.default_rng(0).uniform(1, 2, (300, 300)))
+    assert rough.path((0, 0), (299, 299)).algorithm == "sweep"
+    assert rough.path((0, 0), (2, 2)).algorithm == "astar"
+    hexes = lw.HexGrid(walls=np.zeros((300, 300)))
+    assert hexes.path((0, 0), (299, 0)).algorithm == "astar"
+    hexes[150, :-1] = lw.WALL
+    assert hexes.path((0, 0), (299, 0)).algorithm == "sweep"

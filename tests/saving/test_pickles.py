@@ -4,6 +4,7 @@ import io
 import pickle
 import subprocess
 import sys
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,7 @@ import pickle_samples
 RELEASED = Path(__file__).parent / "pickles-0.1.0"
 MAPS = pickle_samples.maps()
 SAMPLES = MAPS | pickle_samples.paths(MAPS) | pickle_samples.fields(MAPS)
+MADE_OTHERWISE = "field-on-grid", "hexgrid-prepared"  # today, with other ties and another index
 
 
 def released(name):
@@ -51,10 +53,30 @@ def labels_of(field):
     return MAPS["graph" if len(field.costs) == 4 else "roads"].nodes
 
 
-@pytest.mark.parametrize("name", SAMPLES)
+@pytest.mark.parametrize("name", [name for name in SAMPLES if name not in MADE_OTHERWISE])
 def test_a_released_pickle_opens_whole(name, tmp_path):
     fresh = pickle_samples.maps()[name] if name in MAPS else SAMPLES[name]
     assert facts(released(name), tmp_path / "a.lw") == facts(fresh, tmp_path / "b.lw")
+
+
+def test_a_released_field_keeps_its_own_choice_among_ties():
+    field, fresh, grid = released("field-on-grid"), SAMPLES["field-on-grid"], MAPS["grid"]
+    assert (repr(field), field.costs.tolist()) == (repr(fresh), fresh.costs.tolist())
+    for cell in np.ndindex(grid.shape):
+        path, expected = field.path(cell), fresh.path(cell)
+        assert (path.status, path.cost) == (expected.status, expected.cost)
+        if path:
+            assert sum(dict(grid.steps(a))[b] for a, b in pairwise(path)) == path.cost
+            assert path[0] == [(0, 0), (12, 12)][field.owner[cell]]
+            assert field.next(cell) == list(path)[-2:][0]
+
+
+def test_a_released_index_of_landmarks_still_guides_and_is_saved_again(tmp_path):
+    released("hexgrid-prepared").save(tmp_path / "a.lw")
+    grid, fresh = lw.load(tmp_path / "a.lw"), MAPS["hexgrid-prepared"]
+    assert (type(grid), repr(grid), grid.is_prepared) == (type(fresh), repr(fresh), True)
+    for start, goal in zip(nodes_of(grid), nodes_of(grid)[::-1], strict=True):
+        assert grid.path(start, goal).cost == fresh.path(start, goal, algorithm="dijkstra").cost
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""`save` and `lw.load`. The files in version1/ pin the format, and are never written again."""
+"""`save` and `lw.load`. The files in version*/ pin the formats, and are never written again."""
 
 import math
 import os
@@ -28,6 +28,11 @@ TRIPS = {
     "voxels": ((0, 0, 0), (2, 3, 4), "astar", 9.5),
     "raster": ((0, 0), (2, 2), "astar", 123),
 }
+NEWER = KEPT.with_name("version2")
+NEWER_TRIPS = {  # the ends, a door that cost 1 when prepared, and the costs with it shut and open
+    "mixed": ((0, 0), (19, 32), (10, 16), 176, 153),
+    "volume": ((0, 0, 0), (8, 2, 9), (4, 1, 4), 75, 52),
+}
 
 
 @pytest.fixture(scope="module")
@@ -54,6 +59,23 @@ def test_files_of_version_1_still_load(name):
     path = loaded.path(start, goal)
     assert (path.algorithm, path.cost) == (algorithm, near(cost))
     assert loaded.path(start, goal, algorithm="dijkstra").cost == near(cost)
+
+
+@pytest.mark.parametrize("name", NEWER_TRIPS)
+def test_files_of_version_2_still_load_and_know_what_was_raised(name):
+    start, goal, door, shut, opened = NEWER_TRIPS[name]
+    loaded = lw.load(NEWER / f"{name}.lw")
+    for cost in (shut, opened):
+        path = loaded.path(start, goal)
+        assert (path.algorithm, path.cost) == ("landmarks", near(cost))
+        assert loaded.path(start, goal, algorithm="dijkstra").cost == near(cost)
+        loaded[door] = 1
+
+
+def test_a_file_has_the_oldest_version_that_holds_it(file):
+    for source, version in ((KEPT / "hexgrid.lw", 1), (NEWER / "mixed.lw", 2)):
+        lw.load(source).save(file)
+        assert file.read_bytes()[8:12] == struct.pack("<I", version)
 
 
 def test_the_world_frame_and_positions_are_kept(file):
@@ -123,8 +145,8 @@ def test_any_flipped_bit_is_noticed(file):
 
 def test_a_newer_file_asks_for_an_upgrade(file):
     whole = (KEPT / "voxels.lw").read_bytes()
-    file.write_bytes(whole[:8] + struct.pack("<I", 2) + whole[12:])
-    with pytest.raises(FormatError, match=r"format version 2.*upgrade"):
+    file.write_bytes(whole[:8] + struct.pack("<I", 3) + whole[12:])
+    with pytest.raises(FormatError, match=r"format version 3.*upgrade"):
         lw.load(file)
 
 
@@ -152,12 +174,12 @@ def forge_fact(facts, random):
     facts[name] = wild[random.integers(len(wild))]
 
 
-@pytest.mark.parametrize("name", TRIPS)
+@pytest.mark.parametrize("name", [*TRIPS, *NEWER_TRIPS])
 @given(seeds)
 @settings(max_examples=settings().max_examples // 2)
 def test_a_forged_file_is_refused_or_harmless(file, name, random):
     """Its checksum is right. Under LEASTWAY_CHECKED=1 any stray read fails this test."""
-    facts, arrays = read_file(KEPT / f"{name}.lw")
+    facts, arrays = read_file((KEPT if name in TRIPS else NEWER) / f"{name}.lw")
     if random.random() < 0.2:
         forge_fact(facts, random)
     else:

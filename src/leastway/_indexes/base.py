@@ -85,9 +85,14 @@ class Trials:
         return facts[:, 1], facts[:, 2]
 
 
+def trial_trips(region: NDArray[np.intc]) -> NDArray[np.intc]:
+    """A row of starts and a row of goals."""
+    return region[np.random.default_rng(0).integers(len(region), size=(2, TRIAL_TRIPS))]
+
+
 def pays(index: Index, terrain: Terrain, region: NDArray[np.intc]) -> bool:
     """Whether trips between such nodes take less effort with the index."""
-    starts, goals = region[np.random.default_rng(0).integers(len(region), size=(2, TRIAL_TRIPS))]
+    starts, goals = trial_trips(region)
     guided = effort_of(*Trials(terrain, index).run(starts, goals), index)
     return bool(guided.sum() < effort_of(*Trials(terrain, None).run(starts, goals), None).sum())
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -40,7 +40,8 @@ class LowerBounds(Index):
         self.baseline = Terrain(lattice, free, costs, terrain.even_cost, mean, links)
 
     def arrays(self, terrain: Terrain) -> Arrays:
-        arrays, number = {}, self.names.cell_numbers
+        arrays: dict[str, NDArray[Any]] = {}
+        number = self.names.cell_numbers
         earlier = _cost_of_each(self.baseline)
         raised = np.flatnonzero(earlier != _cost_of_each(terrain)).astype(np.intc)
         if len(raised):

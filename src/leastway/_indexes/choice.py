@@ -22,10 +22,7 @@ if TYPE_CHECKING:
 def build_index(topology: Topology, report: Report) -> Index | None:
     """None if no index would help."""
     if isinstance(topology, Terrain):
-        subgoals = build_subgoal_index(topology, report) if has_subgoals(topology) else None
-        if topology.jumps_pay():
-            return subgoals or build_landmark_index(topology, report)
-        return build_face_landmark_index(topology, report)
+        return _build_grid_index(topology, report)
     assert isinstance(topology, Network)
     index = build_graph_index(topology, report)
     if index is None:
@@ -35,6 +32,16 @@ def build_index(topology: Topology, report: Report) -> Index | None:
             stacklevel=3,
         )
     return index
+
+
+def _build_grid_index(terrain: Terrain, report: Report) -> Index | None:
+    if not terrain.jumps_pay():
+        return build_face_landmark_index(terrain, report)
+    if terrain.cost_array is not None:
+        by_faces = build_face_landmark_index(terrain, lambda share: report(share / 2))
+        return by_faces or build_landmark_index(terrain, lambda share: report((1 + share) / 2))
+    subgoals = build_subgoal_index(terrain, report) if has_subgoals(terrain) else None
+    return subgoals or build_landmark_index(terrain, report)
 
 
 def restore_index(topology: Topology, kind: object, arrays: Arrays) -> Index:

@@ -12,7 +12,8 @@ from leastway._core.blocks.landmarks import costs_on_faces, face_nodes
 from leastway._core.blocks.sweep import BlockSweep
 from leastway._core.blocks.tiling import Tiling
 from leastway._core.methods.face_landmarks import FaceLandmarkSearch
-from leastway._indexes.base import Report, pays
+from leastway._core.routing.method import ALGORITHM_NAMES
+from leastway._indexes.base import Report, Trials, pays, trial_trips
 from leastway._indexes.baseline import LowerBounds
 from leastway._indexes.stored import require, take
 
@@ -56,7 +57,7 @@ class FaceLandmarkIndex(LowerBounds):
 
 def build_face_landmark_index(terrain: Terrain, report: Report) -> FaceLandmarkIndex | None:
     """Each landmark goes as far as it can from those before it, all in one large region. None if
-    the ground is even, and trial trips show that the grid's own estimate does about as well."""
+    trial trips show that jumps, or A* on even ground, do about as well."""
     sweep = BlockSweep(terrain, Watch())
     size = sweep.tiling.face_count * sweep.tiling.face_size
     count = min(MOST_LANDMARKS // (terrain.lattice.ndim - 1), MOST_BYTES // (4 * size))
@@ -104,5 +105,10 @@ def _from_within_large_region(sweep: BlockSweep, nodes: NDArray[np.intc]) -> NDA
 
 
 def _helps(index: FaceLandmarkIndex, terrain: Terrain, region: NDArray[np.intc]) -> bool:
-    is_uneven = terrain.cost_array is not None and not terrain.jumps_pay()
-    return is_uneven or pays(index, terrain, region)
+    """Landmarks add next to nothing to a sweep's work, so they help wherever one runs."""
+    if terrain.jumps_pay():
+        return pays(index, terrain, region)
+    if terrain.cost_array is not None:
+        return True
+    algorithms, _ = Trials(terrain, None).run(*trial_trips(region))
+    return bool(np.mean(algorithms == ALGORITHM_NAMES.index("sweep")) > 0.25)

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 SMALLEST_GROUP = 6
 TRIALS = 2
-LEAST_EFFORT = 500.0  # of a query, and of a sweep a hundred times that
+LEAST_EFFORT, SETTING_UP = 500.0, 50_000.0  # nanoseconds, for a query and for a sweep
 MARGIN = 1.5  # by which a sweep must look quicker; it has one thread, and the pairs would have all
 MOST_QUERIES = 12  # to a sweep, unless jumps or an index answer them
 
@@ -50,7 +50,7 @@ class Groups(NamedTuple):
         together = reach * snapshot.sweep_effort
         if not snapshot.skips_nodes():
             together = np.minimum(together, MOST_QUERIES * each)
-        pays = singly > MARGIN * together + 100 * LEAST_EFFORT
+        pays = singly > MARGIN * together + SETTING_UP
         return [
             (self.pairs[first + TRIALS : first + size], bool(backward), int(budget))
             for first, size, backward, budget in zip(

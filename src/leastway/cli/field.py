@@ -33,6 +33,9 @@ def field(
     ] = None,
     world: flags.World = False,
     max_cost: Annotated[float | None, option(None, help="Stop at this cost.", metavar="N")] = None,
+    workers: Annotated[
+        int | None, option(None, help="Threads for a large grid; by default up to 4.", metavar="N")
+    ] = None,
     json: flags.Json = False,
     csv: flags.Csv = False,
     geojson: flags.GeoJson = False,
@@ -74,7 +77,7 @@ def field(
     limit = math.inf if max_cost is None else max_cost
     with console.progress_bar("field") as progress:
         result = (map.field_to if goals else map.field_from)(
-            roots, max_cost=limit, progress=progress
+            roots, max_cost=limit, workers=workers, progress=progress
         )
     costs = result.costs
     reached = costs < np.inf

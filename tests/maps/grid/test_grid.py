@@ -144,7 +144,6 @@ def test_a_bad_query_is_told_why(start, options, message):
 @pytest.mark.parametrize(
     ("built", "reason"),
     [
-        (lw.Grid(costs=[[1, 2]]), "differ in cost"),
         (lw.Grid(walls=FREE, wrap=True), "wraps"),
         (lw.Grid(walls=FREE, diagonal=True, diagonal_cost=3), "longer than two"),
         (lw.Grid(walls=[FREE]), "3-D"),

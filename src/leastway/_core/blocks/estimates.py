@@ -20,24 +20,26 @@ class Estimates:
     """`heuristic` is `geometry`, or one that aims it. `potentials`, if given, sharpen it.
 
     They have an entry for each face, column and cell, from 0 to `FARTHEST`. Between two such cells
-    no column rises by as much as the cost of the way in `unit`s, plus one. After `aim`, someone must
-    put in `at_goals` what each column is at least at each goal, and set `goal_count`.
+    no column rises by as much as the cost of the way in `unit`s, plus one. They count once
+    `place_goals` has put in `at_goals` what each column is at least at each goal.
     """
 
     if not cython.compiled:
         of_cell: "Callable[[int, int, int, int], float]"  # in the .pxd
+        goal: list[int]
         at_goals: list[list[int]]
         on_faces: list[list[int]]
 
     def __init__(
         self,
         tiling: Tiling,
-        geometry: GridHeuristic,
+        geometry: Heuristic,
         heuristic: Heuristic,
         potentials: "NDArray[np.int16] | None" = None,
         unit: float = 0.0,
     ) -> None:
-        self.tiling, self.geometry, self.heuristic, self.unit = tiling, geometry, heuristic, unit
+        self.tiling, self.heuristic, self.unit = tiling, heuristic, unit
+        self.geometry: GridHeuristic = geometry  # type: ignore[assignment]
         if potentials is not None:
             self.potentials = potentials
 
@@ -57,7 +59,7 @@ class Estimates:
         return 0
 
     def read_face(self, face: int, side: int) -> None:
-        """Put the estimates of its cells in `on_faces[side]`, in units, and perhaps one too high."""
+        """Put the estimates of its cells in `on_faces[side]`, in units; they may be 1 over."""
         for part in range(self.potentials.shape[2] // 16):
             self._read_sixteen(face, side, 16 * part)
 

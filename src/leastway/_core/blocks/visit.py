@@ -50,8 +50,8 @@ class Visitor:
 
     A visit writes to its own block alone. It adds to `calls` the neighbours with which it shares a
     lowered cell, and to `arrivals` the nodes that links and steps across a seam lead to, with the
-    cost there as the key. Whoever takes those sets the counts back to 0. `was_cut_off` says that it has
-    kept quiet about a cell, since that cost too much.
+    cost there as the key. Whoever takes those sets the counts back to 0. `was_cut_off` says that
+    a cell was left out for costing more than `max_cost`.
     """
 
     ground: "Ground"

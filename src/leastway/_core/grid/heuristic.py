@@ -11,7 +11,7 @@ if not cython.compiled:
     from leastway._core.search.heuristic import Heuristic
 
     MOST_GOALS, MOST_PORTALS = 16, 8
-    box_price: Callable[[list[float], int, int, int], float]  # written in the .pxd
+    box_price: Callable[[list[float], int, int, int], float] = NotImplemented  # in the .pxd
 
 
 class GridHeuristic(Heuristic):

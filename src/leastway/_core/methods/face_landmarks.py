@@ -37,7 +37,7 @@ class FaceLandmarkSearch(SweepByBlocks):
 
     def new_estimates(self, trails: Trails) -> Estimates:
         geometry = self.grid.heuristic
-        return Estimates(trails.sweep.tiling, geometry, geometry, self.potentials, self.unit)
+        return Estimates(trails.sweep.tiling, geometry, geometry, self.potentials, self.unit)  # type: ignore[arg-type]
 
     def aim(self, request: Request, goals: IntList) -> int:
         self.estimates.aim(request.start, goals)

@@ -62,7 +62,7 @@ class GraphSnapshot(Snapshot):
 
     def check_fit(self, query: Query, goal_count: int) -> None:
         if query.algorithm == "jps":
-            raise InputError("algorithm='jps' needs even ground on a 2-D grid, but this is a graph")
+            raise InputError("algorithm='jps' needs a plain 2-D grid, but this is a graph")
         if self.positions is None:
             query.require_distances("the graph positions=, or the query a heuristic=")
 
