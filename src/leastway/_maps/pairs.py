@@ -62,7 +62,7 @@ def _route(
 ) -> None:
     """Hand `keep` every pair once, with others and by their positions, in any thread."""
     total, report = len(sources), reporter(progress)
-    is_done, efforts = np.zeros(total, bool), np.zeros(total)
+    is_done, work_done = np.zeros(total, bool), np.empty((total, 2), np.int64)
     finished: list[int] = []
 
     def finish(pairs: NDArray[np.intp], outcomes: Outcomes) -> None:
@@ -80,9 +80,9 @@ def _route(
             outcomes = route_pairs(router, DEFAULTS, sources[some], targets[some], keeps_trails)
             finish(some, outcomes)
             if is_trial:
-                efforts[some] = shared_ends.efforts_of(outcomes, snapshot.index)
+                work_done[some] = outcomes.facts[:, 1:3]
 
-        share_out(snapshot.pool, len(pairs), work, workers, tell)
+        share_out(snapshot.pool, len(pairs), work, workers, report and tell)
 
     def route_together(router: Router, part: slice) -> None:
         for pairs, backward, budget in sweeps[part]:
@@ -96,8 +96,8 @@ def _route(
 
     if (groups := shared_ends.groups_of(sources, targets)) is not None:
         route_singly(groups.trials(), True)
-        if sweeps := groups.worth_sweeping(snapshot, efforts):
-            share_out(snapshot.pool, len(sweeps), route_together, workers, tell)
+        if sweeps := groups.worth_sweeping(snapshot, work_done):
+            share_out(snapshot.pool, len(sweeps), route_together, workers, report and tell)
     route_singly(np.flatnonzero(~is_done), False)
     if report:
         report(total, total)

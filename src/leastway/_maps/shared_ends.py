@@ -14,8 +14,6 @@ from leastway._indexes.base import effort_of
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from leastway._core.routing.batches import Outcomes
-    from leastway._indexes.base import Index
     from leastway._maps.snapshot import Snapshot
 
 SMALLEST_GROUP = 6
@@ -40,11 +38,16 @@ class Groups(NamedTuple):
         return self.pairs[(self.firsts[:, None] + np.arange(TRIALS)).ravel()]
 
     def worth_sweeping(
-        self, snapshot: Snapshot, efforts: NDArray[np.float64]
+        self, snapshot: Snapshot, work_done: NDArray[np.int64]
     ) -> list[tuple[NDArray[np.intp], bool, int]]:
         """For each such group its other pairs, whether it shares its goal, and how many nodes the
-        sweep may expand before it has saved nothing. `efforts` has those of the trials."""
-        each = efforts[self.trials()].reshape(-1, TRIALS).mean(axis=1) + LEAST_EFFORT
+        sweep may expand before it has saved nothing. `work_done` has a row for each pair of the
+        batch; a trial's holds its algorithm and the nodes that it expanded."""
+        algorithms, expanded = work_done[self.trials()].T
+        each = (
+            effort_of(algorithms, expanded, snapshot.index).reshape(-1, TRIALS).mean(axis=1)
+            + LEAST_EFFORT
+        )
         singly = each * (self.sizes - TRIALS)
         reach = np.maximum.reduceat(snapshot.nodes_as_near(self.ends, self.others), self.firsts)
         together = reach * snapshot.sweep_effort
@@ -77,10 +80,6 @@ def groups_of(sources: NDArray[np.intc], targets: NDArray[np.intc]) -> Groups | 
     pairs = pairs[np.argsort(keys[pairs], kind="stable")]
     _, firsts, sizes = np.unique(keys[pairs], return_index=True, return_counts=True)
     return Groups(pairs, ends[pairs], others[pairs], firsts, sizes, backward[pairs[firsts]])
-
-
-def efforts_of(outcomes: Outcomes, index: Index | None) -> NDArray[np.float64]:
-    return effort_of(outcomes.facts[:, 1], outcomes.facts[:, 2], index)
 
 
 def _repeats(nodes: NDArray[np.intc]) -> bool:

@@ -28,6 +28,8 @@ def share_out(
     report = reporter(progress) or (lambda done, total: None)
     workers = min(worker_count(workers), total)
     step = max(1, min(total // (32 * max(workers, 1)), largest_slice))
+    if workers <= 1 and not progress:
+        step = largest_slice
     parts = iter([slice(first, min(first + step, total)) for first in range(0, total, step)])
     finished: list[int] = []
     stopping = False

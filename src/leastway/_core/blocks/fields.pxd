@@ -27,26 +27,27 @@ cdef class FieldArrays:
     cdef uint64_t[::1] stored
     cdef double[::1] costs
     cdef int[::1] parents
-    cdef unsigned char[::1] is_undecided
+    cdef unsigned char[::1] is_reached, is_undecided
     cdef readonly Py_ssize_t rows
     cdef readonly bint was_cut_off
     cdef int[26] moves
     cdef int move_count
     cdef bint minds_corners
 
-    @cython.locals(is_cut_off=bint, row=Py_ssize_t, node=Py_ssize_t)
+    @cython.locals(is_cut_off=bint, bits=uint64_t, row=Py_ssize_t, node=Py_ssize_t)
     cpdef decode(self, Py_ssize_t first, Py_ssize_t end, Watch watch)
     @cython.locals(row=Py_ssize_t)
     cpdef choose_parents(self, Py_ssize_t first, Py_ssize_t end, Watch watch)
-    @cython.locals(node=Py_ssize_t, end=Py_ssize_t, layer=int, line=int, col=int, count=int, at=Py_ssize_t, is_inside=bint)
+    @cython.locals(node=Py_ssize_t, end=Py_ssize_t, line=int, col=int, count=int, at=Py_ssize_t)
     cdef void _choose_in_row(self, Py_ssize_t row, Arrivals *arrivals) noexcept nogil
     @cython.locals(ways=uint64_t, parts=int, move=int)
     cdef void _mind_corners(self, Py_ssize_t node, Arrivals *arrivals) noexcept nogil
     @cython.locals(shift=int, odd=int)
     cdef void _mind_hexes(self, int row, Arrivals *arrivals) noexcept nogil
-    @cython.locals(back=GridSteps, onward=GridSteps, level=IntList, decided=IntList, row=Py_ssize_t, node=Py_ssize_t, at=Py_ssize_t)
+    @cython.locals(back=GridSteps, onward=GridSteps, chosen=IntList, decided=IntList, parent=int, row=Py_ssize_t, node=Py_ssize_t, at=Py_ssize_t)
     cpdef decide_the_rest(self, const int[::1] sources, Watch watch)
-    cdef int _parent_of(self, GridSteps back, int node, bint is_level) except -3 nogil
+    @cython.locals(parent=int)
+    cdef int _parent_of(self, GridSteps back, int node) except -3 nogil
 
 
 cpdef begin_field(BlockSweep sweep, const int[::1] sources, bint backward, double max_cost)

@@ -48,11 +48,11 @@ class FieldArrays:
     def __init__(self, sweep: BlockSweep) -> None:
         self.visitor = sweep.visitor
         self.terrain, self.lattice = self.visitor.terrain, self.visitor.lattice
-        self.stored = sweep.total_array
-        self.costs = self.cost_array = sweep.total_array.view(np.float64)
+        self.stored = totals = sweep.take_totals()
+        self.costs = self.cost_array = totals.view(np.float64)
         self.parents = self.parent_array = np.empty(self.terrain.size, np.intc)
         self.rows = self.terrain.size // self.lattice.stride
-        self.is_undecided = np.zeros(self.rows, np.uint8)
+        self.is_reached, self.is_undecided = np.zeros((2, self.rows), np.uint8)
         self.was_cut_off = False
         # The border lies beside no diagonal step.
         cells = self.lattice.extent[0] * self.lattice.extent[1] * self.lattice.extent[2]
@@ -75,9 +75,12 @@ class FieldArrays:
             for row in range(first, end):
                 if row * stride % 262144 < stride:
                     watch.poll()
+                bits = 0
                 for node in range(row * stride, (row + 1) * stride):
+                    bits |= self.stored[node]
                     self.costs[node] = decoded(self.stored[node])
-                for node in range(row * stride, (row + (max_cost < INF)) * stride):
+                self.is_reached[row] = bits != 0
+                for node in range(row * stride, (row + (bits != 0 and max_cost < INF)) * stride):
                     if max_cost < self.costs[node] < INF:
                         self.costs[node], is_cut_off = INF, True
         self.was_cut_off |= is_cut_off
@@ -93,14 +96,12 @@ class FieldArrays:
 
     def _choose_in_row(self, row: int, arrivals: Any) -> None:
         node, end = row * self.lattice.stride, (row + 1) * self.lattice.stride
-        layer, line, col = self.lattice.locate(max(node + 1, self.lattice.origin))
-        is_inside = layer < self.lattice.extent[0] and line < self.lattice.extent[1]
-        is_inside &= node >= self.lattice.origin - 1
-        for at in range(node + 1 + self.lattice.extent[2] * is_inside, end):
+        for at in range(node + 1 + self.lattice.extent[2] * self.is_reached[row], end):
             self.parents[at] = NO_PARENT
         self.parents[node] = NO_PARENT
-        if not is_inside:
+        if not self.is_reached[row]:
             return
+        line = self.lattice.locate(node + 1)[1]
         for at in range(self.move_count):
             arrivals.offsets[at] = self.lattice.offset[self.moves[at]]
             arrivals.weights[at] = self.terrain.weights[
@@ -163,7 +164,7 @@ class FieldArrays:
         nothing to the cost. Level ground is crossed by the fewest steps, which rules out cycles."""
         back = self.visitor.forward if self.visitor.is_backward else self.visitor.backward
         onward = self.visitor.backward if self.visitor.is_backward else self.visitor.forward
-        level, decided = IntList(), IntList()
+        chosen, decided = IntList(), IntList()
         with cython.nogil:
             for at in range(sources.shape[0]):
                 self.parents[sources[at]] = NO_PARENT
@@ -172,20 +173,15 @@ class FieldArrays:
                     continue
                 watch.poll()
                 for node in range(row * self.lattice.stride, (row + 1) * self.lattice.stride):
-                    if self.parents[node] == UNDECIDED:
-                        self.parents[node] = self._parent_of(back, node, False)
-                    if self.parents[node] == UNDECIDED:
-                        level.append(node)
+                    if self.parents[node] != UNDECIDED:
+                        continue
+                    parent = self._parent_of(back, node)
+                    if parent != UNDECIDED:
+                        decided.append(node)
+                        chosen.append(parent)
             # The first steps onto level ground are all found before any is taken.
-            for at in range(level.size):
-                if at % 16384 == 0:
-                    watch.poll()
-                parent = self._parent_of(back, level.items[at], True)
-                if parent != UNDECIDED:
-                    decided.append(level.items[at])
-                    level.items[decided.size - 1] = parent
             for at in range(decided.size):
-                self.parents[decided.items[at]] = level.items[at]
+                self.parents[decided.items[at]] = chosen.items[at]
             at = 0
             while at < decided.size:
                 if at % 16384 == 0:
@@ -197,11 +193,14 @@ class FieldArrays:
                         self.parents[head] = node
                         decided.append(head)
 
-    def _parent_of(self, back: GridSteps, node: int, is_level: bool) -> int:
+    def _parent_of(self, back: GridSteps, node: int) -> int:
+        """A lower neighbour whose step accounts for the cost; or a level one that is decided."""
+        parent = UNDECIDED
         for step in range(back.list_steps(node)):
             tail = back.heads[step]
-            if self.costs[tail] + back.prices[step] == self.costs[node] and (
-                self.parents[tail] != UNDECIDED if is_level else self.costs[tail] < self.costs[node]
-            ):
-                return tail
-        return UNDECIDED
+            if self.costs[tail] + back.prices[step] == self.costs[node]:
+                if self.costs[tail] < self.costs[node]:
+                    return tail
+                if self.parents[tail] != UNDECIDED:
+                    parent = tail
+        return parent

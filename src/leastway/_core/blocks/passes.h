@@ -184,13 +184,13 @@ INLINE Lowered pass_by_shape(const lw_ground *ground, const lw_block *block, Scr
 }
 
 static Lowered pass(const lw_ground *ground, const lw_block *block, Scratch *scratch, int axis,
-                    int way, unsigned dirty, int masked) {
+                    int way, unsigned dirty, int diagonal, int masked) {
 #define CASE(payer, diagonal, masked) \
     case 4 * payer + 2 * diagonal + masked: \
         return pass_by_shape(ground, block, scratch, axis, way, dirty, \
                              (Rules){payer, diagonal, masked});
 #define CASES(payer) CASE(payer, 0, 0) CASE(payer, 0, 1) CASE(payer, 1, 0) CASE(payer, 1, 1)
-    switch (4 * ground->payer + 2 * (ground->corners != LW_NEVER) + masked) {
+    switch (4 * ground->payer + 2 * diagonal + masked) {
     default:
         CASES(LW_TO) CASES(LW_FROM) CASES(LW_BOTH)
     }

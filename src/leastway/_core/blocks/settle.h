@@ -104,6 +104,16 @@ INLINE void turn_free(const lw_block *block, Scratch *scratch, int side) {
     }
 }
 
+/* Whether any 2 x 2 cells of a square block are all free. */
+INLINE int has_free_square(const Scratch *scratch) {
+    uint64_t squares = 0;
+    for (int row = 1; row < LW_SQUARE; row++) {
+        const uint64_t both = scratch->free[ROWS][row - 1] & scratch->free[ROWS][row];
+        squares |= both & both >> 1;
+    }
+    return squares != 0;
+}
+
 /* Which rows of 8 x 8 bits hold any. */
 INLINE unsigned rows_in(uint64_t bits) {
     bits |= bits >> 4, bits |= bits >> 2, bits |= bits >> 1;
@@ -163,6 +173,9 @@ INLINE void settle_of_side(const lw_ground *ground, lw_block *block, int side) {
     const int masked = block->slants || (has_walls && (minds_corners || !ground->source)) ||
                        ((has_walls || is_cut_short) && ground->payer == LW_FROM);
     if (masked) turn_free(block, &scratch, side);
+    const int is_maze = side == LW_SQUARE && has_walls && ground->corners == LW_AVOID &&
+                        !has_free_square(&scratch);
+    const int diagonal = ground->corners != LW_NEVER && !is_maze;
 
     /* For each axis, the lines that a pass on, and one back, has yet to start from; those in
        which the other copy is out of date; and those that have changed at all. */
@@ -186,7 +199,8 @@ INLINE void settle_of_side(const lw_ground *ground, lw_block *block, int side) {
         for (int turns = 0, way = on[axis] ? 1 : -1; turns < 2; turns++, way = -way) {
             unsigned *dirty = way > 0 ? on : back, lines[3];
             if (!dirty[axis]) break;
-            const Lowered lowered = pass(ground, block, &scratch, axis, way, dirty[axis], masked);
+            const Lowered lowered = pass(ground, block, &scratch, axis, way, dirty[axis],
+                                         diagonal, masked);
             if (side == LW_SQUARE) {
                 lines[ROWS] = lines[COLS] = (unsigned)lowered.places;
             } else {

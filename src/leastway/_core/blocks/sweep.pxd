@@ -17,7 +17,7 @@ cdef struct BlockState:
     double key
     int last_goal
     uint16_t dirty[3]
-    unsigned char is_touched
+    unsigned char is_touched, has_totals
 
 
 @cython.final
@@ -35,13 +35,15 @@ cdef class BlockSweep:
     cdef IntList touched, goals
     cdef double max_cost, max_key, best
     cdef int nearest_goal
-    cdef bint is_guided
+    cdef bint is_guided, lacks_totals
     cdef readonly long long visits
 
     cdef inline double total_at(self, Py_ssize_t node) noexcept nogil:
         return decoded(self.totals[node])
 
     cdef int begin(self, bint backward, double max_cost) except -1 nogil
+    cpdef take_totals(self)
+    cdef int _make_totals(self) except -1 with gil
     cdef int guide(self, Estimates estimates, double max_key) except -1 nogil
     cdef int add_goal(self, int node) except -1 nogil
     @cython.locals(cell="int[3]", first="int[3]", last="int[3]", dirty=cython.ushort[3], axis=int, layer=int, row=int, col=int)
@@ -56,6 +58,6 @@ cdef class BlockSweep:
     @cython.locals(dirty=cython.ushort[3])
     cdef int _step(self) except -1 nogil
     cdef void _compare_goal(self, int goal) noexcept nogil
-    cdef int _touch(self, int block) except -1 nogil
+    cdef int _touch(self, int block, bint has_totals) except -1 nogil
     cdef void _clear(self, int block) noexcept nogil
     cdef int _adopt(self, Estimates estimates) except -1 with gil

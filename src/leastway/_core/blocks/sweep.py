@@ -16,6 +16,8 @@ from leastway._core.base.pages import lazy_zeros
 if not cython.compiled:
     from collections.abc import Callable
 
+    from numpy.typing import NDArray
+
     from leastway._core.base.codes import FOUND, LIMIT, UNREACHABLE
     from leastway._core.base.lists import IntList
     from leastway._core.base.machine import INF
@@ -33,6 +35,7 @@ BLOCK_STATE = np.dtype(
         ("last_goal", np.intc),
         ("dirty", np.uint16, 3),
         ("is_touched", np.uint8),
+        ("has_totals", np.uint8),
     ],
     align=True,
 )
@@ -65,11 +68,24 @@ class BlockSweep:
             self.touched.size -= 1
             if self.touched.size % 4096 == 4095:
                 self.watch.poll()
+        if self.lacks_totals:
+            self._make_totals()
         self.queue.size = self.goals.size = self.visits = 0
         self.max_cost = self.max_key = max_cost
         self.best, self.nearest_goal = INF, -1
         self.is_guided = False
         return self.visitor.begin(backward, max_cost)
+
+    def take_totals(self) -> "NDArray[np.uint64]":
+        """The caller may keep them, and change them once this sweep has run."""
+        self.lacks_totals = True
+        return self.total_array
+
+    def _make_totals(self) -> int:
+        self.totals = self.total_array = lazy_zeros(self.terrain.size, np.uint64)
+        self.visitor.totals = self.totals
+        self.lacks_totals = False
+        return 0
 
     def guide(self, estimates: Estimates, max_key: float) -> int:
         """The estimates have been aimed, and are never too high. They need not be consistent."""
@@ -81,7 +97,7 @@ class BlockSweep:
     def add_goal(self, node: int) -> int:
         """`run` ends when it has proved one of the goals the nearest."""
         home = self.tiling.home_of(node)
-        self._touch(home)
+        self._touch(home, False)
         self.goals.append(node)
         self.goals.append(self.blocks[home].last_goal)
         self.blocks[home].last_goal = self.goals.size
@@ -92,7 +108,7 @@ class BlockSweep:
         """Come to a free node at this cost: as a source, by a link, or across a seam."""
         if total >= self.total_at(node):
             return 0
-        self._touch(self.tiling.home_of(node))
+        self._touch(self.tiling.home_of(node), True)
         self.totals[node] = encoded(total)
         if total > self.max_cost:
             self.visitor.was_cut_off = True
@@ -156,7 +172,7 @@ class BlockSweep:
             self.visitor.was_cut_off |= key < INF
             return 0
         if not self.blocks[block].dirty[2] or key < self.blocks[block].key:
-            self._touch(block)
+            self._touch(block, True)
             self.queue.push(key, block)
             self.blocks[block].key = key
         for axis in range(3):
@@ -189,15 +205,18 @@ class BlockSweep:
         elif total < self.best:
             self.best, self.nearest_goal = total, goal
 
-    def _touch(self, block: int) -> int:
+    def _touch(self, block: int, has_totals: bool) -> int:
         if not self.blocks[block].is_touched:
             self.touched.append(block)
             self.blocks[block].is_touched = True
+        self.blocks[block].has_totals |= has_totals
         return 0
 
     def _clear(self, block: int) -> None:
-        self.visitor.clear(block)
-        self.blocks[block].last_goal = self.blocks[block].is_touched = 0
+        if self.blocks[block].has_totals and not self.lacks_totals:
+            self.visitor.clear(block)
+        self.blocks[block].last_goal = 0
+        self.blocks[block].is_touched = self.blocks[block].has_totals = False
         self.blocks[block].dirty[0] = self.blocks[block].dirty[1] = self.blocks[block].dirty[2] = 0
 
     def _adopt(self, estimates: Estimates) -> int:

@@ -45,6 +45,8 @@ class Trails(Sweeper):
         least_key = self.sweep.least_key()
         closest, cost, gap = self.source, 0.0, self.geometry.remoteness(self.source)
         for at in range(self.sweep.touched.size):
+            if not self.sweep.blocks[self.sweep.touched.items[at]].has_totals:
+                continue
             place = self.sweep.tiling.place_of(self.sweep.touched.items[at])
             if at % 256 == 255:
                 self.sweep.watch.poll()

@@ -35,6 +35,8 @@ cdef class GridWorkspace(Workspace):
     cdef inline bint _goes_on_evenly(self, int node, double ground) noexcept nogil
     cdef int _draw_piece(self, Outcome outcome, double ground, bint straighten) except -1 nogil
     cdef bint may_straighten(self, Request request) noexcept nogil
+    @cython.locals(cells=double)
+    cdef double cells_between(self, int a, int b, int margin) noexcept nogil
     cdef int steps_between(self, int a, int b) noexcept nogil
     cdef int need_jumps(self) except -1 nogil
     cdef int _make_jumps(self) except -1 with gil

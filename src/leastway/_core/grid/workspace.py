@@ -61,6 +61,13 @@ class GridWorkspace(Workspace):
         here, there = self.lattice.locate(a), self.lattice.locate(b)
         return max(abs(there[0] - here[0]), abs(there[1] - here[1]), abs(there[2] - here[2]))
 
+    def cells_between(self, a: int, b: int, margin: int) -> float:
+        """Those of the box that has the nodes at its corners, made so much longer each way."""
+        here, there = self.lattice.locate(a), self.lattice.locate(b)
+        cells = 1.0 * min(abs(there[0] - here[0]) + 1.0 * margin, self.lattice.extent[0])
+        cells *= min(abs(there[1] - here[1]) + 1.0 * margin, self.lattice.extent[1])
+        return cells * min(abs(there[2] - here[2]) + 1.0 * margin, self.lattice.extent[2])
+
     def list_nearest_free(self, start: int, goals: IntList, found: IntList) -> bool:
         """Look in ever larger boxes round the goal."""
         if self.lattice.wraps or self.lattice.hex_axis:

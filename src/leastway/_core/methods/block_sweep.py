@@ -15,7 +15,9 @@ if not cython.compiled:
     from leastway._core.search.request import Request, copy_of, is_plain
 
 LEAST_BUDGET = 2000  # of expansions; a sweep would seldom get by with fewer
-SHORT_TRIP = 4  # steps; up to here A* is done before a block is
+SHORT_TRIP = 4  # steps
+MILD_TRIP = 16  # the same, where costs differ so little that estimates are good
+FEW_NODES = 256  # with the border
 
 
 class SweepByBlocks(Method):
@@ -97,16 +99,32 @@ class SweepByBlocks(Method):
         return 0
 
     def _worth_trying(self, request: Request, goals: IntList) -> int:
-        """How many expansions A* gets first. On even ground it goes straight to a goal that
-        nothing hides, where a sweep would cover all the paths that tie."""
+        """How many expansions A* gets first: about as many as take the time of the least sweep.
+
+        On even ground it goes straight to a goal that nothing hides, where a sweep would cover all
+        the paths that tie. Elsewhere it is ahead only on the shortest trips.
+        """
         if not 0 < goals.size <= 16:
             return 0
-        steps = self.grid.steps_between(request.start, goals.items[0])
+        goal = goals.items[0]
+        steps = self.grid.steps_between(request.start, goal)
         for at in range(1, goals.size):
-            steps = min(steps, self.grid.steps_between(request.start, goals.items[at]))
-        if self.grid.terrain.is_even():
-            return 16 + 3 * min(steps, 100_000_000)
-        return 64 if steps <= SHORT_TRIP and not self.needs_index else 0
+            if self.grid.steps_between(request.start, goals.items[at]) < steps:
+                goal = goals.items[at]
+                steps = self.grid.steps_between(request.start, goal)
+        is_flat = cython.declare(cython.bint, self.grid.lattice.ndim == 2)
+        if self.grid.terrain.odd_cells == 0:
+            box = self.grid.cells_between(request.start, goal, 16 if is_flat else 8)
+            return cython.cast(
+                cython.int, min(32 + 3.0 * steps + box / (16 if is_flat else 5), 1e9)
+            )
+        if self.needs_index:
+            return 0
+        is_mild = cython.declare(cython.bint)
+        is_mild = self.grid.terrain.cheapest > 0.8 * self.grid.terrain.typical
+        if steps <= (MILD_TRIP if is_mild else SHORT_TRIP) or self.grid.terrain.size <= FEW_NODES:
+            return (96 if is_flat else 500) + 4 * steps * is_mild
+        return 0
 
     def _sweep(self, request: Request, goals: IntList, outcome: Outcome) -> int:
         max_cost, budget = request.max_cost * (1 + 1e-12), request.max_expansions - outcome.expanded

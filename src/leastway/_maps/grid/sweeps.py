@@ -6,7 +6,6 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from leastway._core.blocks.fields import FieldArrays, begin_field, run_field
-from leastway._core.blocks.sweep import BlockSweep
 from leastway._maps.workers import share_out, worker_count
 
 if TYPE_CHECKING:
@@ -14,7 +13,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from leastway._core.base.watch import Watch
-    from leastway._core.grid.terrain import Terrain
+    from leastway._core.blocks.sweep import BlockSweep
     from leastway._core.routing.router import Pool
 
 CELLS_FOR_A_THREAD = 400_000
@@ -23,7 +22,7 @@ MOST_BY_DEFAULT = 4  # threads, since they share one queue
 
 
 def sweep_blocks(
-    terrain: Terrain,
+    sweep: BlockSweep,
     pool: Pool,
     watch: Watch,
     sources: NDArray[np.intc],
@@ -31,11 +30,11 @@ def sweep_blocks(
     max_cost: float,
     workers: int | None,
 ) -> tuple[NDArray[np.float64], NDArray[np.intc], bool]:
-    """Costs and parents by node, and whether `max_cost` left any cell out. The watch's listener
+    """Costs and parents by node, and whether `max_cost` left any cell out. The sweep's `watch`
     hears how many cells have been reached."""
-    most = worker_count(workers) if workers else min(worker_count(None), MOST_BY_DEFAULT)
-    threads = min(most, terrain.size // CELLS_FOR_A_THREAD)
-    sweep = BlockSweep(terrain, watch)
+    threads = sweep.terrain.size // CELLS_FOR_A_THREAD
+    if threads > 1:
+        threads = min(threads, workers or min(worker_count(None), MOST_BY_DEFAULT))
     begin_field(sweep, sources, backward, max_cost)
     arrays = FieldArrays(sweep)
     stages = arrays.decode, arrays.choose_parents
