@@ -32,7 +32,7 @@ ODD_NUMBERS = [0, -1, 2**31 - 1, -(2**31), 2**16 - 1, 1e-320, 1e150, 1e308, math
 ODD_FACTS = [
     *(None, True, False, -1, 0, 1, 2, 1e-100, 1e100, 1e300, 10**400, "", {}, [], [[1]]),
     *([1, 1], [1, 169], [13, 13, 1], [True, False], [1e-100, 1e100], [[1.0] * 13] * 2, [0] * 6),
-    *("graph", "grid", "hexgrid", "hierarchy", "subgoals", "landmarks"),
+    *("graph", "grid", "hexgrid", "hierarchy", "subgoals", "landmarks", "face landmarks"),
     *("cut", "squeeze", "mean", "odd-q", "even-r"),
 ]
 QUERIES = [

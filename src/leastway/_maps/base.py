@@ -215,7 +215,8 @@ class Map(Generic[Kind]):
         >>> path.nodes, path.algorithm
         (['a', 'b', 'c'], 'hierarchy')
 
-        A map that no index would help is left as it is. An edit that changes a cost drops it.
+        A map that no index would help is left as it is. On uneven ground the index outlasts edits
+        that leave no cell cheaper than it is now. Other indexes are dropped by any change.
         """
         from leastway._indexes.choice import build_index
 

@@ -44,7 +44,7 @@ class Snapshot:
     """Owns the topology, its names, its caches and its index. `pool` lends routers for them.
 
     A query pins the snapshot that it starts on. An edit changes one in place only if nothing pins
-    it and it has no index; otherwise it makes another.
+    it and its index allows that; otherwise it makes another.
     """
 
     has_edges = False
