@@ -65,7 +65,7 @@ def originals():
     ):
         indexed(built).save(FILE)
         yield read_file(FILE)
-    yield from map(read_file, sorted(TESTS.glob("saving/version1/*.lw")))
+    yield from map(read_file, sorted(TESTS.glob("saving/version*/*.lw")))
 
 
 @atheris.instrument_func

@@ -21,7 +21,8 @@ INLINE int choose_sixteen(const lw_ground *ground, const lw_arrivals *arrivals, 
             vec from = load(totals + v * LANES + offset);
             vec price = step_price(weight, load_costs(ground, node + offset, source),
                                    load_costs(ground, node, source), payer);
-            choice[v] = if_rises(legal >> v * LANES, from, plus(from, price), here[v], name, choice[v]);
+            vec total = plus(from, price);
+            choice[v] = if_rises(legal >> v * LANES, from, total, here[v], name, choice[v]);
         }
     }
     ALIGNED double chosen[16];

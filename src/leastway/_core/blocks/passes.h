@@ -89,7 +89,8 @@ INLINE Lowered pass_square(const lw_ground *ground, const lw_block *block, Scrat
                                        cost, legal, rules);
             changed |= bits_below(next[v], old) << at;
         }
-        UNROLLED for (int v = 0; v < N; v++) store(totals + to * SIDE + v * LANES, row[v] = next[v]);
+        UNROLLED for (int v = 0; v < N; v++)
+            store(totals + to * SIDE + v * LANES, row[v] = next[v]);
         lowered.lines |= (unsigned)(changed != 0) << to;
         lowered.places |= changed;
         from = to;
@@ -128,7 +129,8 @@ INLINE Lowered pass_cube(const lw_ground *ground, const lw_block *block, Scratch
     const int line_step = axis == LAYERS ? SIDE * SIDE : SIDE, row_step = SIDE * 9 - line_step;
     const int rows = block->extent[axis == LAYERS ? ROWS : LAYERS];
     const int along = 4 >> axis, by_row = axis == LAYERS ? 2 : 4, by_col = 7 - along - by_row;
-    const vec near_side = splat(ground->weights[along + by_col]), far_side = splat(ground->weights[7]);
+    const vec near_side = splat(ground->weights[along + by_col]);
+    const vec far_side = splat(ground->weights[7]);
     const vec weights[2][3] = {{near_side, splat(ground->weights[along]), near_side},
                                {far_side, splat(ground->weights[along + by_row]), far_side}};
     const int end = way > 0 ? block->extent[axis] - 1 : 0;

@@ -7,9 +7,15 @@ INLINE ptrdiff_t row_start(const lw_ground *ground, const lw_block *block, int l
     return block->first + layer * ground->plane + row * ground->stride;
 }
 
+INLINE double cost_at(const lw_ground *ground, ptrdiff_t node, int source) {
+    if (source == LW_FLOAT32) return ((const float *)ground->costs)[node];
+    return source == LW_FLOAT64 ? ((const double *)ground->costs)[node] : ground->even_cost;
+}
+
 INLINE void copy_in(const lw_ground *ground, const lw_block *block, Scratch *scratch, int side,
                     int source) {
-    const int layers = block->extent[LAYERS], rows = block->extent[ROWS], cols = block->extent[COLS];
+    const int layers = block->extent[LAYERS], rows = block->extent[ROWS];
+    const int cols = block->extent[COLS];
     for (int layer = 0; layer < layers; layer++) {
         double *totals = scratch->totals[0] + layer * side * side;
         double *costs = scratch->costs[0] + MARGIN + layer * side * side;
@@ -27,9 +33,7 @@ INLINE void copy_in(const lw_ground *ground, const lw_block *block, Scratch *scr
         for (; at < rows * side; at += side, node += ground->stride) {
             for (int col = 0; col < cols; col++) {
                 totals[at + col] = lw_decoded(ground->totals[node + col]);
-                costs[at + col] = source == LW_FLOAT32   ? ((const float *)ground->costs)[node + col]
-                                  : source == LW_FLOAT64 ? ((const double *)ground->costs)[node + col]
-                                                         : ground->even_cost;
+                costs[at + col] = cost_at(ground, node + col, source);
             }
         }
     }
@@ -66,7 +70,8 @@ INLINE int read_free(const lw_ground *ground, const lw_block *block, Scratch *sc
         for (int row = 0; row < block->extent[ROWS]; row++) {
             const ptrdiff_t node = row_start(ground, block, layer, row);
             const uint8_t *bytes = ground->free + (node >> 3);
-            const unsigned word = bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (unsigned)bytes[3] << 24;
+            const unsigned word =
+                bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (unsigned)bytes[3] << 24;
             const unsigned free = word >> (node & 7) & all;
             common &= free;
             if (side == LW_SQUARE) scratch->free[ROWS][row] = free;
@@ -216,7 +221,8 @@ INLINE void settle_of_side(const lw_ground *ground, lw_block *block, int side) {
         }
     }
     if (is_turned)
-        turn(scratch.totals[0], scratch.totals[1], side, first_axis ? 1 : stale[LAYERS], stale[COLS]);
+        turn(scratch.totals[0], scratch.totals[1], side, first_axis ? 1 : stale[LAYERS],
+             stale[COLS]);
     memset(block->lowered, 0, (side == LW_CUBE ? side * side : side) * sizeof *block->lowered);
     copy_out(ground, block, &scratch, side, changed[LAYERS], changed[ROWS]);
 }

@@ -43,7 +43,9 @@ INLINE void store(void *to, vec a) { _mm512_storeu_pd(to, a); }
 INLINE vec plus(vec a, vec b) { return _mm512_add_pd(a, b); }
 INLINE vec times(vec a, vec b) { return _mm512_mul_pd(a, b); }
 INLINE vec lesser(vec a, vec b) { return _mm512_min_pd(a, b); }
-INLINE vec lesser_in(unsigned bits, vec a, vec b) { return _mm512_mask_min_pd(b, (__mmask8)bits, a, b); }
+INLINE vec lesser_in(unsigned bits, vec a, vec b) {
+    return _mm512_mask_min_pd(b, (__mmask8)bits, a, b);
+}
 INLINE unsigned bits_below(vec a, vec b) { return _mm512_cmp_pd_mask(a, b, _CMP_LT_OQ); }
 INLINE vec if_below(vec a, vec b, vec x, vec y) {
     return _mm512_mask_blend_pd(_mm512_cmp_pd_mask(a, b, _CMP_LT_OQ), y, x);
@@ -138,7 +140,9 @@ INLINE vec splat(double value) { return (vec){value, value}; }
 INLINE vec load(const void *from) { vec a; memcpy(&a, from, 16); return a; }
 INLINE vec load_floats(const float *from) { return (vec){from[0], from[1]}; }
 INLINE vec only(vec a, unsigned bits) { return (vec)((bits_vec)a | gaps[bits & 3]); }
-INLINE vec blend(bits_vec mask, vec x, vec y) { return (vec)((mask & (bits_vec)x) | (~mask & (bits_vec)y)); }
+INLINE vec blend(bits_vec mask, vec x, vec y) {
+    return (vec)((mask & (bits_vec)x) | (~mask & (bits_vec)y));
+}
 INLINE vec if_below(vec a, vec b, vec x, vec y) { return blend((bits_vec)(a < b), x, y); }
 INLINE vec if_rises(unsigned bits, vec a, vec sum, vec b, vec x, vec y) {
     return blend((bits_vec)(only(sum, bits) == b), if_below(a, b, x, y), y);
