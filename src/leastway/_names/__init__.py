@@ -5,6 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, Protocol
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     import numpy as np
     from numpy.typing import NDArray
 
@@ -14,6 +16,10 @@ class Names(Protocol):
     unless the cells are hexes. `shaped` lays a value for each node out as a user expects it."""
 
     layout: str | None
+
+    @property
+    def find(self) -> Callable[[Any], int]:
+        """A quick `node` for values of the usual types. It gives -1 where `node` must decide."""
 
     def node(self, value: Any, role: str) -> int: ...
     def nodes(self, values: Any, role: str) -> NDArray[np.intc]: ...

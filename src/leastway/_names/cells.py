@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import math
+from functools import partial
 from operator import index as as_int
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from leastway._checks import brief
-from leastway._core.grid.lattice import padded_shape
+from leastway._core.grid.lattice import node_of_cell, padded_shape
 from leastway.errors import InputError, InputTypeError, OutsideError
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from numpy.typing import NDArray
 
 
@@ -23,13 +26,11 @@ class CellNames:
         self.padded = padded_shape(shape)
         self.strides = (self.padded[-2] * self.padded[-1], self.padded[-1], 1)[-len(shape) :]
         self.inside = tuple(slice(1, extent + 1) for extent in shape)
+        self.find: Callable[[Any], int] = partial(node_of_cell, shape, self.strides)
 
     def node(self, value: Any, role: str) -> int:
-        if type(value) is tuple and len(value) == 2 == len(self.shape):
-            row, col = value
-            rows, cols = self.shape
-            if type(row) is type(col) is int and 0 <= row < rows and 0 <= col < cols:
-                return (row + 1) * self.strides[0] + col + 1
+        if (node := self.find(value)) >= 0:
+            return node
         try:
             if isinstance(value, bytes | set | frozenset | dict):
                 raise TypeError

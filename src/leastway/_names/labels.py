@@ -14,6 +14,10 @@ from leastway.errors import InputError, InputTypeError, UnknownNodeError
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
+    from leastway._core.base.lists import IntList
+
+_WHOLE = (int, np.integer)
+
 
 class LabelNames:
     """`array` has the label of each node, all different, as int64 or as objects. Immutable."""
@@ -24,7 +28,8 @@ class LabelNames:
         self.array = array
         # Labels that count up one by one need no table.
         counts_up = array.dtype != object and len(array) > 0 and bool((np.diff(array) == 1).all())
-        self._first = int(array[0]) if counts_up else None
+        # The second test is for a difference that overflows.
+        self._first = int(array[0]) if counts_up and array[0] <= array[-1] else None
 
     @cached_property
     def listed(self) -> list[Any]:
@@ -36,7 +41,7 @@ class LabelNames:
 
     def find(self, value: Any) -> int:
         """The node, or -1."""
-        if self._first is not None and isinstance(value, int | np.integer):
+        if self._first is not None and isinstance(value, _WHOLE):
             node = int(value) - self._first
             return node if 0 <= node < len(self.array) else -1
         try:
@@ -82,6 +87,11 @@ class LabelNames:
 
     def labels(self, nodes: NDArray[np.intc]) -> list[Any]:
         return self.array.take(nodes).tolist()
+
+    def labels_of(self, trail: IntList) -> list[Any]:
+        if self._first is None:
+            return self.labels(trail.to_array())
+        return trail.to_list(self._first)
 
     def shaped(self, by_node: NDArray[Any]) -> NDArray[Any]:
         return by_node

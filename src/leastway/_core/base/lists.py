@@ -6,6 +6,8 @@ import cython
 import numpy as np
 
 if not cython.compiled:
+    from collections.abc import Callable
+
     from numpy.typing import NDArray
 
 
@@ -21,28 +23,19 @@ def doubled(items: Any) -> NDArray[Any]:
 class IntList:
     """The first `size` of `items`. Set `size` to 0 to empty it."""
 
+    if not cython.compiled:  # these are in the .pxd
+        append: "Callable[[int], int]"
+        reserve: "Callable[[int], int]"
+
     def __init__(self) -> None:
         self.items = self.array = np.empty(256, np.intc)
         self.size = 0
-
-    def append(self, item: int) -> int:
-        if self.size == self.items.shape[0]:
-            self._grow()
-        self.items[self.size] = item
-        self.size += 1
-        return 0
 
     def extend(self, more: "IntList") -> int:
         self.reserve(more.size)
         for at in range(more.size):
             self.items[self.size + at] = more.items[at]
         self.size += more.size
-        return 0
-
-    def reserve(self, more: int) -> int:
-        """Make room for `more` items after the last, so that a loop can write them itself."""
-        while self.size + more > self.items.shape[0]:
-            self._grow()
         return 0
 
     def reverse(self, first: int) -> None:
@@ -55,6 +48,18 @@ class IntList:
 
     def to_array(self) -> NDArray[np.intc]:
         return self.array[: self.size].copy()
+
+    def to_bytes(self) -> bytes:
+        """A copy that is much quicker to make than an array."""
+        first = cython.cast(cython.p_char, cython.address(self.items[0]))
+        return first[: self.size * cython.sizeof(cython.int)]
+
+    def to_list(self, offset: int) -> list[int]:
+        """Each item plus `offset`. The sums must fit in 64 bits."""
+        numbers: list[Any] = [None] * self.size
+        for at in range(self.size):
+            numbers[at] = offset + self.items[at]
+        return numbers
 
     def _grow(self) -> int:
         self.items = self.array = doubled(self.array)

@@ -4,11 +4,18 @@ from leastway._core.base.codes cimport AVOID, CUT, NEVER
 from leastway._core.base.lists cimport IntList
 from leastway._core.base.machine cimport INF
 
+cdef object _empty, _INT64
+
+
+@cython.locals(indexes=tuple, axis=Py_ssize_t, place=int, stride=int, node=int)
+cpdef int node_of_cell(tuple shape, tuple strides, cell) except -2
+
 
 @cython.final
 cdef class Lattice:
     cdef readonly tuple shape
     cdef readonly int ndim, size, stride, plane, origin
+    cdef long long row_factor, row_shift
     cdef int[3] extent
     cdef double[3] spacing
     cdef bint[3] wrap
@@ -17,7 +24,7 @@ cdef class Lattice:
     cdef int move_count
     cdef int[2] line_shifts, hex_moves
     cdef readonly double norm
-    cdef tuple geometry
+    cdef tuple geometry, strides
     cdef const double[:, ::1] lengths
     cdef double[8] shortest
     cdef const unsigned short[::1] legal_2d
@@ -25,12 +32,17 @@ cdef class Lattice:
     cdef int[20] diagonals_3d, parts_3d
     cdef int[27] d_layer, d_row, d_col, offset, axes
 
-    @cython.locals(place="int[3]", axis=int)
+    cdef inline long long whole_rows(self, long long nodes) noexcept nogil:
+        """`nodes // stride`, for 0 up to 2**31. Multiplying is much quicker than dividing."""
+        return nodes * self.row_factor >> self.row_shift
+
     cpdef int node_of(self, cell) except -2
     cdef inline int node_at(self, int layer, int row, int col) noexcept nogil
     @cython.locals(layer=int, row=int, rest=int)
     cdef inline (int, int, int) locate(self, int node) noexcept nogil
-    @cython.locals(cells="long long[:, ::1]")
+    # A buffer is checked like a memoryview, and takes half the time to set up.
+    @cython.locals(cells="object[long long, ndim=2, mode='c']", rest=cython.longlong,
+                   row=cython.longlong, stride=cython.longlong, origin=cython.longlong)
     cpdef cells_of(self, IntList nodes)
     @cython.locals(legal=int, at=int)
     cdef int legal_moves(self, int block, int row, int col) noexcept nogil

@@ -13,11 +13,15 @@ import numpy as np
 from leastway._core.grid import moves
 
 if not cython.compiled:
+    from collections.abc import Callable
+
     from numpy.typing import NDArray
 
     from leastway._core.base.codes import AVOID, CUT, NEVER
     from leastway._core.base.lists import IntList
     from leastway._core.base.machine import INF
+
+_empty, _INT64 = np.empty, np.dtype(np.int64)  # looking them up would show on a short path
 
 
 def padded_shape(shape: tuple[int, ...]) -> tuple[int, ...]:
@@ -25,6 +29,20 @@ def padded_shape(shape: tuple[int, ...]) -> tuple[int, ...]:
     column from all competing for the same lines of the cache."""
     *outer, width = shape
     return (*[extent + 2 for extent in outer], 8 * ((width + 9) // 8 | 1))
+
+
+def node_of_cell(shape: tuple[int, ...], strides: tuple[int, ...], cell: Any) -> int:
+    """The node of a tuple of Python ints that lies in the grid; -1 for anything else."""
+    if type(cell) is not tuple or len(cell) != len(shape):
+        return -1
+    indexes, node = cell, 0
+    for axis in range(len(shape)):
+        index = indexes[axis]
+        if type(index) is not int or not 0 <= index < shape[axis]:
+            return -1
+        place, stride = index, strides[axis]
+        node += (place + 1) * stride
+    return node
 
 
 class Lattice:
@@ -35,6 +53,9 @@ class Lattice:
 
     A set of axes is a mask: 1 for columns, 2 for rows, 4 for layers.
     """
+
+    if not cython.compiled:
+        whole_rows: "Callable[[int], int]"  # in the .pxd
 
     def __init__(
         self,
@@ -54,7 +75,10 @@ class Lattice:
         self.size = math.prod(padded)
         self.stride = padded[self.ndim - 1]
         self.plane = padded[self.ndim - 2] * self.stride
+        self.strides = (self.plane, self.stride, 1)[3 - self.ndim :]
         self.origin = (self.ndim - 2) * self.plane + self.stride + 1
+        shift = 31 + padded[self.ndim - 1].bit_length()
+        self.row_factor, self.row_shift = (1 << shift) // padded[self.ndim - 1] + 1, shift
         flat = 3 - self.ndim
         self.extent = [1] * flat + list(shape)
         self.spacing = [1.0] * flat + list(spacing)
@@ -91,16 +115,7 @@ class Lattice:
         return Lattice(self.shape, corners, *self.geometry)
 
     def node_of(self, cell: Any) -> int:
-        """The node of a tuple of Python ints that lies in the grid; -1 for anything else."""
-        if type(cell) is not tuple or len(cell) != self.ndim:
-            return -1
-        place = [0, 0, 0]
-        for axis in range(3 - self.ndim, 3):
-            index = cell[axis + self.ndim - 3]
-            if type(index) is not int or not 0 <= index < self.shape[axis + self.ndim - 3]:
-                return -1
-            place[axis] = index
-        return self.node_at(place[0], place[1], place[2])
+        return node_of_cell(self.shape, self.strides, cell)
 
     def node_at(self, layer: int, row: int, col: int) -> int:
         return self.origin + layer * self.plane + row * self.stride + col
@@ -113,19 +128,17 @@ class Lattice:
         return layer, row, rest - row * self.stride
 
     def cells_of(self, nodes: IntList) -> NDArray[np.int64]:
-        array = np.empty((nodes.size, self.ndim), np.int64)
-        cells = array
+        array = cells = _empty((nodes.size, self.ndim), _INT64)
         if self.ndim == 3:
             for at in range(nodes.size):
                 cells[at, 0], cells[at, 1], cells[at, 2] = self.locate(nodes.items[at])
             return array
-        # Multiplying is quicker than dividing, and the half keeps it exact.
-        stride, origin, per_row = self.stride, self.origin, 1.0 / self.stride
+        # Locals, since the compiler must assume that writing a cell can change a field.
+        stride, origin, factor, shift = self.stride, self.origin, self.row_factor, self.row_shift
         for at in range(nodes.size):
             rest = nodes.items[at] - origin
-            row = cython.cast(cython.int, (rest + 0.5) * per_row)
-            cells[at, 0] = row
-            cells[at, 1] = rest - row * stride
+            row = rest * factor >> shift
+            cells[at, 0], cells[at, 1] = row, rest - row * stride
         return array
 
     def legal_moves(self, block: int, row: int, col: int) -> int:

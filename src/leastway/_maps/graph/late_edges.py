@@ -6,24 +6,21 @@ from itertools import pairwise, starmap
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
-
     from leastway._core.graph.network import Arcs
 
 
 class LateEdges:
-    """Stands in for the array of the edges between `nodes`. `arcs` must never change, and
-    those of a prepared graph never do.
+    """Stands in for the array of the edges between `nodes`, which are C ints. `arcs` must never
+    change, and those of a prepared graph never do.
 
     After a hierarchy's query, looking them up would take about as long as finding the path.
     """
 
     __slots__ = ("arcs", "nodes")
 
-    def __init__(self, arcs: Arcs, nodes: NDArray[np.intc]) -> None:
+    def __init__(self, arcs: Arcs, nodes: bytes) -> None:
         self.arcs = arcs
         self.nodes = nodes
 
     def tolist(self) -> list[int]:
-        return list(starmap(self.arcs.cheapest_edge, pairwise(self.nodes.tolist())))
+        return list(starmap(self.arcs.cheapest_edge, pairwise(memoryview(self.nodes).cast("i"))))

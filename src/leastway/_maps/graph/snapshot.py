@@ -67,25 +67,25 @@ class GraphSnapshot(Snapshot):
             query.require_distances("the graph positions=, or the query a heuristic=")
 
     def path_of(self, outcome: Outcome) -> Path:
-        trail = outcome.trail.to_array()
-        is_late = outcome.edges.size < len(trail) - 1
+        trail, edges = outcome.trail, outcome.edges
+        is_late = edges.size < trail.size - 1
         return Path(
-            self.names.labels(trail),
+            self.names.labels_of(trail),
             outcome.cost,
             STATUSES[outcome.status],
             outcome.expanded,
             ALGORITHM_NAMES[outcome.algorithm],
-            LateEdges(self.network.out, trail) if is_late else outcome.edges.to_array(),
+            LateEdges(self.network.out, trail.to_bytes()) if is_late else edges.to_array(),
         )
 
     def labels_of(self, trail: IntList) -> list[Any]:
-        return self.names.labels(trail.to_array())
+        return self.names.labels_of(trail)
 
     def edges_of(
         self, trail: NDArray[np.intc], edges: NDArray[np.intc]
     ) -> NDArray[np.intc] | LateEdges:
         is_late = len(edges) < len(trail) - 1
-        return LateEdges(self.network.out, trail.copy()) if is_late else edges.copy()
+        return LateEdges(self.network.out, trail.tobytes()) if is_late else edges.copy()
 
     def field_details(
         self, parents: NDArray[np.intc], backward: bool
