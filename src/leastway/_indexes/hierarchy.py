@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from leastway._core.base.watch import Watch
 from leastway._core.hierarchy.buckets import Buckets
 from leastway._core.hierarchy.contraction import Contraction
+from leastway._core.hierarchy.ordering import post_order
 from leastway._core.hierarchy.query import HierarchyQuery, leads_upward
 from leastway._core.hierarchy.unpacking import RunWriter, Unpacker, can_unpack
 from leastway._core.hierarchy.upward import ARC, UpwardSearch
@@ -79,10 +80,14 @@ class Hierarchy:
         return HierarchyQuery(*self.query_parts(watch))
 
     def query_parts(self, watch: Watch) -> tuple[Any, ...]:
-        forward = UpwardSearch(*self.up, self.core_start, self.table, False)
-        backward = UpwardSearch(*self.down, self.core_start, self.table, self.down is not self.up)
+        is_symmetric = self.down is self.up
+        forward = UpwardSearch(*self.up, self.core_start, self.table, is_symmetric, False)
+        backward = UpwardSearch(
+            *self.down, self.core_start, self.table, is_symmetric, not is_symmetric
+        )
         unpacker = Unpacker(self.pieces, self.runs, len(self.ranks))
-        return self.ranks, self.nodes_by_rank, unpacker, self.table_before, forward, backward, watch
+        tables = self.table, self.table_before
+        return self.ranks, self.nodes_by_rank, unpacker, *tables, forward, backward, watch
 
 
 def bucket_filler(router: Router, targets: NDArray[np.intc]) -> RowFiller:
@@ -111,7 +116,6 @@ def build_hierarchy(
     contraction.run(min(table_side, LARGEST_TABLE), WORK_PER_ARC * len(heads) + 10**7)
     levels, spans, pool, halves = contraction.outcome()
 
-    # Within a level nodes keep their order, which tends to keep neighbours close in memory.
     nodes_by_rank = np.argsort(levels.astype(np.uintc), kind="stable")
     core_size = int(np.count_nonzero(levels < 0))
     arrays: dict[str, NDArray[Any]] = {"core_size": np.array([core_size], np.intc)}
@@ -122,7 +126,7 @@ def build_hierarchy(
             np.empty((core_size, core_size), np.ushort),
         )
         core_arcs = _gathered(spans[core], pool, _places(core, node_count))
-        UpwardSearch(*core_arcs, 0, table, False).tabulate(table, before, watch)
+        UpwardSearch(*core_arcs, 0, table, False, False).tabulate(table, before, watch)
         order = _neighbours_together(table, np.arange(core_size))
         core[:] = core[order]
         arrays["table"] = table[np.ix_(order, order)]
@@ -130,6 +134,8 @@ def build_hierarchy(
             before[np.ix_(order, order)]
         ]
 
+    below = node_count - core_size
+    nodes_by_rank[:below] = _in_climbing_order(spans, pool, levels, nodes_by_rank, below)
     arrays["ranks"] = ranks = _places(nodes_by_rank, node_count)
     for name, lists in (("up", spans[:node_count]), ("down", spans[node_count:])):
         if name == "up" or len(lists):
@@ -138,6 +144,24 @@ def build_hierarchy(
             )
     arrays["pieces"], arrays["runs"] = RunWriter(halves.reshape(-1, 2)).write(watch)
     return arrays
+
+
+def _in_climbing_order(
+    spans: NDArray[Any],
+    pool: NDArray[Any],
+    levels: NDArray[np.intc],
+    by_level: NDArray[np.intp],
+    count: int,
+) -> NDArray[np.intc]:
+    """The `count` nodes below the core, each before those above it and near them in memory.
+
+    The highest tenth stay together, since most searches pass there and keep them in the cache.
+    """
+    order = post_order(spans, pool, levels, by_level[::-1].copy())
+    ordered_levels = levels[order]
+    lowest_high = levels[by_level[count * 9 // 10]] + 1 if count else 0
+    is_high = ordered_levels >= lowest_high
+    return np.concatenate([order[(ordered_levels >= 0) & ~is_high], order[is_high]])
 
 
 def _places(nodes: NDArray[np.intp], node_count: int) -> NDArray[np.intc]:

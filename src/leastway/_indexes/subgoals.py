@@ -102,10 +102,10 @@ def _reach_of_jumps(index: SubgoalIndex, terrain: Terrain) -> tuple[int, int]:
     is_free, hierarchy = _free(terrain), index.hierarchy
     if not hierarchy.core_size:
         return reach, jumps
-    if not hierarchy.table.size:
-        jumps_per_node = hierarchy.search_effort() / hierarchy.core_size
-    else:  # a small hierarchy stays in the cache
-        jumps_per_node = 0.25 if len(hierarchy.up[1]) < 30_000 else 0.75
+    # As many jumps take as long as one node of the hierarchy does.
+    jumps_per_node = (
+        0.25 if hierarchy.table.size else hierarchy.search_effort() / hierarchy.core_size
+    )
     random = np.random.default_rng(0)
     free = np.flatnonzero(is_free)
     trials = Trials(terrain, index), Trials(terrain, None)

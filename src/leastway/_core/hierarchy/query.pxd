@@ -3,6 +3,7 @@ cimport cython
 from leastway._core.hierarchy.upward cimport Arc, UpwardSearch
 from leastway._core.base.lists cimport IntList
 from leastway._core.base.machine cimport INF
+from leastway._core.hierarchy.crossing cimport TableCrossing
 from leastway._core.hierarchy.unpacking cimport Unpacker
 from leastway._core.base.watch cimport Watch
 
@@ -17,6 +18,7 @@ cdef class HierarchyQuery:
     cdef const unsigned short[:, ::1] table_before
     cdef Unpacker unpacker
     cdef UpwardSearch forward, backward
+    cdef TableCrossing crossing
     cdef Watch watch
     cdef IntList route
     cdef int forward_end, backward_end, direct_goal, goal
@@ -32,5 +34,7 @@ cdef class HierarchyQuery:
     cdef double _meet(self, double best) except -1 nogil
     cdef double _cross_by_table(self, double best) noexcept nogil
     cdef double _cross_by_search(self, double best) except -1 nogil
-    @cython.locals(arc=Py_ssize_t, first=Py_ssize_t, node=Py_ssize_t, before=Py_ssize_t)
+    @cython.locals(first=Py_ssize_t, node=Py_ssize_t)
     cdef int _list_route(self) except -2 nogil
+    @cython.locals(arc=Py_ssize_t, end=Py_ssize_t, node=Py_ssize_t, before=Py_ssize_t)
+    cdef bint _list_crossing(self) except -1 nogil

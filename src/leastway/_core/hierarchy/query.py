@@ -15,6 +15,7 @@ if not cython.compiled:
     from leastway._core.base.lists import IntList
     from leastway._core.base.machine import INF
     from leastway._core.base.watch import Watch
+    from leastway._core.hierarchy.crossing import TableCrossing
     from leastway._core.hierarchy.unpacking import Unpacker
     from leastway._core.hierarchy.upward import UpwardSearch
 
@@ -52,6 +53,7 @@ class HierarchyQuery:
         ranks: NDArray[np.intc],
         nodes_by_rank: NDArray[np.intc],
         unpacker: Unpacker,
+        table: NDArray[np.float64],
         table_before: NDArray[np.ushort],
         forward: UpwardSearch,
         backward: UpwardSearch,
@@ -60,6 +62,7 @@ class HierarchyQuery:
         self.ranks, self.nodes_by_rank, self.unpacker = ranks, nodes_by_rank, unpacker
         self.table_before = table_before
         self.forward, self.backward = forward, backward
+        self.crossing = TableCrossing(table)
         self.forward_end = self.backward_end = self.direct_goal = self.goal = -1
         self.has_direct_ways = False
         self.route = IntList()
@@ -130,20 +133,11 @@ class HierarchyQuery:
         return self._cross_by_search(best)
 
     def _cross_by_table(self, best: float) -> float:
-        self.forward.choose_portals()
-        core_start = self.forward.core_start
-        for portal in range(self.forward.portal_count):
-            row, so_far = self.forward.portals[portal], self.forward.portal_costs[portal]
-            if so_far >= best:
-                break
-            for at in range(self.backward.first_entry, self.backward.reached_count):
-                node = self.backward.reached[at]
-                across = self.forward.table[row, node - core_start]
-                cost = so_far + across + self.backward.labels[node].cost
-                if cost < best:
-                    best = cost
-                    self.forward_end, self.backward_end = core_start + row, node
-        return best
+        cost = self.crossing.cross(self.forward, self.backward, best)
+        if cost < best:
+            self.forward_end = self.forward.core_start + self.crossing.ends[0]
+            self.backward_end = self.forward.core_start + self.crossing.ends[1]
+        return cost
 
     def _cross_by_search(self, best: float) -> float:
         self.forward.enter_core()
@@ -165,21 +159,9 @@ class HierarchyQuery:
     def _list_route(self) -> int:
         """List the path's pieces in `route`. Returns the rank of its start, or -1; sets `goal`."""
         self.route.size = 0
-        core_start = self.forward.core_start
-        node = self.backward_end
-        while node != self.forward_end:
-            if self.route.size == self.table_before.shape[0]:
-                return -1
-            before = (
-                core_start + self.table_before[self.forward_end - core_start, node - core_start]
-            )
-            arc = self.forward.first_out[before]
-            while arc < self.forward.first_out[before + 1] and self.forward.arcs[arc].head != node:
-                arc += 1
-            if arc == self.forward.first_out[before + 1]:
-                return -1
-            self.route.append(self.forward.arcs[arc].piece)
-            node = before
+        if not self._list_crossing():
+            return -1
+        node = self.forward_end
         while self.forward.labels[node].before >= 0:
             self.route.append(self.forward.labels[node].piece)
             node = self.forward.labels[node].before
@@ -191,3 +173,25 @@ class HierarchyQuery:
             node = self.backward.labels[node].before
         self.goal = self.backward.labels[node].piece
         return first
+
+    def _list_crossing(self) -> bool:
+        """List the pieces between the two ends in the core, last first. False if there are none."""
+        core_start, node = self.forward.core_start, self.backward_end
+        # Nodes first and pieces after, so that the waits for their arcs overlap.
+        while node != self.forward_end:
+            if self.route.size == self.table_before.shape[0]:
+                return False
+            node = core_start + self.table_before[self.forward_end - core_start, node - core_start]
+            self.route.append(node)
+            self.forward.prefetch_arcs(node)
+        node = self.backward_end
+        for at in range(self.route.size):
+            before = self.route.items[at]
+            arc, end = self.forward.first_out[before], self.forward.first_out[before + 1]
+            while arc < end and self.forward.arcs[arc].head != node:
+                arc += 1
+            if arc == end:
+                return False
+            self.route.items[at], node = self.forward.arcs[arc].piece, before
+            self.unpacker.prefetch_piece(self.forward.arcs[arc].piece)
+        return True

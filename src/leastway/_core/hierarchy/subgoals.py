@@ -17,22 +17,22 @@ if not cython.compiled:
     from numpy.typing import NDArray
 
     from leastway._core.base.lists import IntList
-    from leastway._core.base.machine import INF, highest_bit, lowest_bit
+    from leastway._core.base.machine import INF, highest_bit, load_word, lowest_bit, prefetch
     from leastway._core.base.watch import Watch
     from leastway._core.hierarchy.query import HierarchyQuery
     from leastway._core.hierarchy.upward import UpwardSearch
 
     Spot = Any
+    # What a scan stops at besides walls: nothing, any subgoal, or those that a slanting way grazes.
+    WALLS, STRAIGHT, FALLING, RISING = 0, 1, 2, 3
+    MARGIN = 64  # bits before and after a layer, so that a word can be loaded round any cell
+    SPAN = 56  # bits that a word loaded from any byte is sure to hold
 
-# What a scan stops at, besides walls: nothing, any subgoal, or those that a slanting way grazes.
-WALLS, STRAIGHT, FALLING, RISING = 0, 1, 2, 3
 
-
-def _packed(layer: NDArray[np.bool_]) -> NDArray[np.ulonglong]:
-    """The layer's bits row by row, and then, from a new word, column by column."""
+def _packed(layer: NDArray[np.bool_]) -> NDArray[np.uint8]:
+    """The layer's bits row by row, and then column by column."""
     parts = [np.packbits(cells.ravel(), bitorder="little") for cells in (layer, layer.T)]
-    padded = np.concatenate([np.pad(part, (0, -len(part) & 7)) for part in parts])
-    return padded.view("<u8").astype(np.ulonglong, copy=False)
+    return np.pad(np.concatenate(parts), MARGIN >> 3)
 
 
 def _grazed(free: NDArray[np.bool_], slant: int) -> NDArray[np.bool_]:
@@ -62,7 +62,9 @@ class Corners:
         walls, at_falling, at_rising = _packed(~free), _packed(falling), _packed(rising)
         layers = [walls, walls | at_falling | at_rising, walls | at_falling, walls | at_rising]
         self.stops = np.stack(layers)
-        self.transposed = 32 * self.stops.shape[1]  # the bit at which the columns begin
+        self.transposed = (
+            free.size
+        )  # the bit at which the columns begin, since rows are whole bytes
         cells = np.flatnonzero(is_subgoal).astype(np.intc)
         numbers = np.zeros(free.size, np.intc)  # from 1; pages with no subgoal are never touched
         numbers[cells] = np.arange(1, len(cells) + 1)
@@ -95,71 +97,78 @@ class Corners:
 
         A path may leave its ends in any direction, but a subgoal only in those that graze it.
         """
-        origin = self._spot(cell)
-        for side in range(2):
-            sign = 2 * side - 1
-            self._look(STRAIGHT, origin, sign, 0, self.height, found)
-            self._look(STRAIGHT, origin, 0, sign, self.stride, found)
-            if is_end or self._stops_at(FALLING, cell):
-                self._fan(FALLING, origin, sign, sign, found)
-            if is_end or self._stops_at(RISING, cell):
-                self._fan(RISING, origin, sign, -sign, found)
+        spot = self._spot(cell)
+        turned = self._turned(spot)
+        self._look(STRAIGHT, cell, cell, 1, 1, self.stride, found)
+        self._look(STRAIGHT, cell, cell, -1, 1, self.stride, found)
+        self._look(STRAIGHT, cell, turned, 1, self.stride, self.height, found)
+        self._look(STRAIGHT, cell, turned, -1, self.stride, self.height, found)
+        if is_end or self._stops_at(FALLING, cell):
+            self._fan(FALLING, cell, turned, 1, 1, found)
+            self._fan(FALLING, cell, turned, -1, -1, found)
+        if is_end or self._stops_at(RISING, cell):
+            self._fan(RISING, cell, turned, 1, -1, found)
+            self._fan(RISING, cell, turned, -1, 1, found)
         return 0
 
-    def _fan(self, layer: int, spot: Spot, down: int, right: int, found: IntList) -> int:
+    def _fan(
+        self, layer: int, cell: int, turned: int, down: int, right: int, found: IntList
+    ) -> int:
         """Walk into a quadrant, and look along each row and column no farther than the last."""
-        col_room = self._steps_to_stop(layer, spot, down, 0, self.height) - 1
-        row_room = self._steps_to_stop(layer, spot, 0, right, self.stride) - 1
+        stride, height = self.stride, self.height
+        col_room = self._room(layer, turned, down, height)
+        row_room = self._room(layer, cell, right, stride)
         if not self.diagonal:
             while col_room and row_room:
                 col_room -= 1
-                spot.row += down
-                row_room = self._look(layer, spot, 0, right, row_room, found)
+                cell += down * stride
+                row_room = self._look(layer, cell, cell, right, 1, row_room, found)
             return 0
-        while self._allows_diagonal(spot, down, right):
-            spot.row += down
-            spot.col += right
-            cell = spot.row * self.stride + spot.col
+        # Where there is room, the cell beside the diagonal step is known to be free.
+        while (row_room or not self._stops_at(WALLS, cell + right)) and (
+            col_room or not self._stops_at(WALLS, cell + down * stride)
+        ):
+            cell += down * stride + right
+            turned += right * height + down
             if self._stops_at(layer, cell):
-                return found.append(cell)
-            col_room = self._look(layer, spot, down, 0, col_room, found)
-            row_room = self._look(layer, spot, 0, right, row_room, found)
+                return 0 if self._stops_at(WALLS, cell) else found.append(cell)
+            if col_room:
+                col_room = self._look(layer, cell, turned, down, stride, col_room, found)
+            if row_room:
+                row_room = self._look(layer, cell, cell, right, 1, row_room, found)
         return 0
 
     def _look(
-        self, layer: int, spot: Spot, down: int, right: int, room: int, found: IntList
+        self, layer: int, cell: int, bit: int, sign: int, step: int, room: int, found: IntList
     ) -> int:
-        """Append a subgoal within `room` steps. Returns the room before the first stop."""
-        steps = self._steps_to_stop(layer, spot, down, right, room)
-        if steps > room:
-            return room
-        cell = (spot.row + steps * down) * self.stride + spot.col + steps * right
-        if not self._stops_at(WALLS, cell):
-            found.append(cell)
-        return steps - 1
+        """Append a subgoal within `room` steps of a cell. Returns the room before the first stop.
 
-    def _steps_to_stop(self, layer: int, spot: Spot, down: int, right: int, room: int) -> int:
-        """Straight steps to the layer's next stop, or any number above `room`."""
-        if right:
-            origin = spot.row * self.stride + spot.col
-        else:
-            origin = self.transposed + spot.col * self.height + spot.row
-        if down + right > 0:
-            at = origin + 1
-            while at - origin <= room:
-                word = self.stops[layer, at >> 6] >> (at & 63)
+        `bit` is the cell's place in the row or column, in which cells lie `step` apart.
+        """
+        free = self._room(layer, bit, sign, room)
+        if free < room and not self._stops_at(WALLS, bit + sign * (free + 1)):
+            cell += sign * (free + 1) * step
+            prefetch(cython.address(self.numbers[cell]))
+            found.append(cell)
+        return free
+
+    def _room(self, layer: int, bit: int, sign: int, most: int) -> int:
+        """How many straight steps lead on from a bit before the layer's next stop, up to `most`."""
+        free = 0
+        while True:
+            at = MARGIN + bit + sign * (free + 1)
+            if sign > 0:
+                word = self._word(layer, at >> 3) >> (at & 7)
                 if word:
-                    return at + lowest_bit(word) - origin
-                at = (at | 63) + 1
-        else:
-            at = origin - 1
-            while origin - at <= room:
+                    return min(free + lowest_bit(word), most)
+            else:
                 with cython.overflowcheck(False):  # the bits above `at` are meant to fall off
-                    word = self.stops[layer, at >> 6] << (63 - (at & 63))
+                    word = self._word(layer, (at >> 3) - 7) << (~at & 7)
                 if word:
-                    return origin - at + 63 - highest_bit(word)
-                at = (at & ~63) - 1
-        return room + 1
+                    return min(free + 63 - highest_bit(word), most)
+            free += SPAN
+            if free >= most:
+                return most
 
     def joins(self, cell: int, other: int) -> bool:
         """Whether the way between two free cells by their `elbow` is free."""
@@ -174,13 +183,13 @@ class Corners:
                 spot.col += right
         else:
             steps = abs(turn.row - spot.row)
-            if self._steps_to_stop(WALLS, spot, down, 0, steps) <= steps:
+            if self._room(WALLS, self._turned(spot), down, steps) < steps:
                 return False
         if turn.row == end.row:
-            steps, down = abs(end.col - turn.col), 0
-        else:
-            steps, right = abs(end.row - turn.row), 0
-        return self._steps_to_stop(WALLS, turn, down, right, steps) > steps
+            steps = abs(end.col - turn.col)
+            return self._room(WALLS, turn.row * self.stride + turn.col, right, steps) == steps
+        steps = abs(end.row - turn.row)
+        return self._room(WALLS, self._turned(turn), down, steps) == steps
 
     def elbow(self, cell: int, other: int) -> int:
         """Where the way turns that takes its diagonal steps first, or else its vertical ones."""
@@ -207,8 +216,16 @@ class Corners:
         beside = self._stops_at(WALLS, cell + right) | self._stops_at(WALLS, below)
         return not beside | self._stops_at(WALLS, below + right)
 
-    def _stops_at(self, layer: int, cell: int) -> bool:
-        return self.stops[layer, cell >> 6] >> (cell & 63) & 1
+    def _stops_at(self, layer: int, bit: int) -> bool:
+        return self.stops[layer, (MARGIN + bit) >> 3] >> (bit & 7) & 1
+
+    def _word(self, layer: int, byte: int) -> int:
+        first = cython.address(self.stops[layer, byte])
+        return load_word(first, cython.address(self.stops[layer, byte + 7]))
+
+    def _turned(self, spot: Spot) -> int:
+        """The cell's bit among the columns."""
+        return self.transposed + spot.col * self.height + spot.row
 
     def _spot(self, cell: int) -> Spot:
         stride = self.stride  # a 32-bit division is much the quicker on older processors
@@ -225,6 +242,7 @@ class SubgoalQuery(HierarchyQuery):
         self.corners = corners
         self.found = IntList()
         self.has_direct_ways = True
+        self.unpacker.may_loop = False
 
     def enter(self, climb: UpwardSearch, node: int) -> int:
         self.found.size = 0
@@ -240,13 +258,9 @@ class SubgoalQuery(HierarchyQuery):
         return cost if cost < to_beat and self.corners.joins(start, goal) else INF
 
     def _lay_trail(self, start: int, goal: int, trail: IntList) -> int:
-        self.found.size = 0
-        for at in range(trail.size):
-            self.found.append(self.corners.cells[trail.items[at]])
-        self.found.append(goal)
-        trail.size = 0
-        trail.append(start)
-        for at in range(self.found.size):
-            if self.found.items[at] != trail.items[trail.size - 1]:
-                trail.append(self.found.items[at])
+        trail.reserve(2)
+        for at in range(trail.size, 0, -1):
+            trail.items[at] = self.corners.cells[trail.items[at - 1]]
+        trail.items[0], trail.items[trail.size + 1] = start, goal
+        trail.size += 2
         return 0

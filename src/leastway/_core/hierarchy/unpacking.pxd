@@ -31,6 +31,10 @@ cdef class Unpacker:
     cdef unsigned char[::1] on_path
     cdef IntList spelled
     cdef Py_ssize_t longest
+    cdef bint may_loop
+
+    cdef inline void prefetch_piece(self, int piece) noexcept nogil:
+        prefetch(&self.pieces[piece >> 1, 0])
 
     @cython.locals(length=Py_ssize_t, start=int, steps=int, step=Py_ssize_t, at=Py_ssize_t,
                    direction=Py_ssize_t)

@@ -12,6 +12,8 @@ import cython
 import numpy as np
 
 if not cython.compiled:
+    from collections.abc import Callable
+
     from numpy.typing import NDArray
 
     from leastway._core.base.lists import IntList
@@ -82,11 +84,15 @@ def can_unpack(pieces: NDArray[np.intc], run_nodes: int) -> bool:
 class Unpacker:
     """One thread's workspace, for `pieces` that `can_unpack` and `runs` of valid nodes."""
 
+    if not cython.compiled:
+        prefetch_piece: "Callable[[int], None]"  # in the .pxd
+
     def __init__(self, pieces: NDArray[np.intc], runs: NDArray[np.intc], node_count: int) -> None:
         self.pieces, self.runs = pieces, runs
         self.on_path = np.zeros(node_count // 8 + 1, np.uint8)
         self.spelled = IntList()
         self.longest = 4 * node_count
+        self.may_loop = True  # as a path can where steps cost nothing
 
     def unpack(self, first_node: int, route: IntList, trail: IntList) -> int:
         """Use up the pieces in `route`, and leave their nodes in `trail`. 0 if far too many."""
@@ -96,6 +102,7 @@ class Unpacker:
             route.size -= 1
             pair, flip = route.items[route.size] >> 1, route.items[route.size] & 1
             if self.pieces[pair, 0] >= 0:
+                self.prefetch_piece(self.pieces[pair, 1 - flip])
                 route.append(self.pieces[pair, 1 - flip] ^ flip)
                 route.append(self.pieces[pair, flip] ^ flip)
                 continue
@@ -116,7 +123,8 @@ class Unpacker:
             for step in range(abs(steps)):
                 trail.items[trail.size + step] = self.runs[start + direction * (step + 1)]
             trail.size += abs(steps)
-        self._erase_loops(trail)
+        if self.may_loop:
+            self._erase_loops(trail)
         return 1
 
     def _erase_loops(self, trail: IntList) -> None:

@@ -23,7 +23,7 @@ cdef class UpwardSearch:
     cdef const Arc[::1] arcs
     cdef const double[:, ::1] table
     cdef Py_ssize_t core_start, first_entry, portal_count
-    cdef bint by_column, swept
+    cdef bint is_symmetric, by_column, swept
     cdef Label[::1] labels
     cdef word_t[::1] waiting, waiting_words
     cdef int[::1] reached, portals
@@ -31,10 +31,16 @@ cdef class UpwardSearch:
     cdef Py_ssize_t reached_count
     cdef Heap heap
 
+    cdef inline void prefetch_arcs(self, Py_ssize_t node) noexcept nogil:
+        if self.first_out[node] < self.arcs.shape[0]:
+            prefetch(&self.arcs[self.first_out[node]])
+
     cdef void clear(self) noexcept nogil
     cdef void add_start(self, int node, double cost, int origin) noexcept nogil
     @cython.locals(group=Py_ssize_t, word=Py_ssize_t, node=Py_ssize_t, count=Py_ssize_t)
     cdef void sweep(self) noexcept nogil
+    @cython.locals(arc=Py_ssize_t)
+    cdef inline bint _is_stalled(self, int node) noexcept nogil
     @cython.locals(arc=Py_ssize_t, better=int)
     cdef inline void _relax_upward(self, int node) noexcept nogil
     @cython.locals(head=word_t, one=word_t)

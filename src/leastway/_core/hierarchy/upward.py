@@ -10,9 +10,11 @@ import cython
 import numpy as np
 
 if not cython.compiled:
+    from collections.abc import Callable
+
     from numpy.typing import NDArray
 
-    from leastway._core.base.machine import INF, lowest_bit, prefetch
+    from leastway._core.base.machine import INF, lowest_bit
     from leastway._core.base.watch import Watch
     from leastway._core.queues.heap import Heap
 
@@ -25,8 +27,12 @@ class UpwardSearch:
     """Call `clear`, `add_start` and `sweep`; then `choose_portals` or `enter_core`.
 
     `table` holds the costs between core nodes, or is empty. A backward search of a directed
-    graph reads it `by_column`. Arcs from the core must stay in it, and weigh 0 or more.
+    graph reads it `by_column`. If the graph `is_symmetric`, its arcs also lead down. Arcs from the
+    core must stay in it, and weigh 0 or more.
     """
+
+    if not cython.compiled:
+        prefetch_arcs: "Callable[[int], None]"  # in the .pxd
 
     def __init__(
         self,
@@ -34,11 +40,12 @@ class UpwardSearch:
         arcs: NDArray[Any],
         core_start: int,
         table: NDArray[np.float64],
+        is_symmetric: bool,
         by_column: bool,
     ) -> None:
         node_count = len(first_out) - 1
         self.first_out, self.arcs, self.core_start = first_out, arcs, core_start
-        self.table, self.by_column = table, by_column
+        self.table, self.is_symmetric, self.by_column = table, is_symmetric, by_column
         labels = np.zeros(node_count, LABEL)
         labels["cost"] = INF
         self.labels: NDArray[Any] = labels
@@ -67,9 +74,10 @@ class UpwardSearch:
             self.labels[node].before = -1
             self.labels[node].piece = origin
             self._queue(node)
+            self.prefetch_arcs(node)
 
     def sweep(self) -> None:
-        """List in `reached` all that lies above the starts; core nodes from `first_entry` on."""
+        """List in `reached` what is of use above the starts; core nodes from `first_entry` on."""
         count = self.first_entry = 0
         for group in range(self.waiting_words.shape[0]):
             while self.waiting_words[group]:
@@ -77,6 +85,9 @@ class UpwardSearch:
                 while self.waiting[word]:
                     node = 64 * word + lowest_bit(self.waiting[word])
                     self.waiting[word] &= self.waiting[word] - 1
+                    if node < self.core_start and self.is_symmetric and self._is_stalled(node):
+                        self.labels[node].cost = INF
+                        continue
                     self.reached[count] = node
                     count += 1
                     if node < self.core_start:
@@ -85,6 +96,17 @@ class UpwardSearch:
                 self.waiting_words[group] &= self.waiting_words[group] - 1
         self.reached_count = count
         self.swept = True
+
+    def _is_stalled(self, node: int) -> bool:
+        """Whether the way down from a waiting node is as cheap (stall-on-demand).
+
+        A tie will do: when the node was contracted, each way on from it got a shortcut or a
+        witness from that higher node.
+        """
+        least = INF
+        for arc in range(self.first_out[node], self.first_out[node + 1]):
+            least = min(least, self.labels[self.arcs[arc].head].cost + self.arcs[arc].weight)
+        return least <= self.labels[node].cost
 
     def _relax_upward(self, node: int) -> None:
         cost = self.labels[node].cost
@@ -97,8 +119,7 @@ class UpwardSearch:
             self.labels[head].before = old.before ^ ((old.before ^ node) & -better)
             self.labels[head].piece = old.piece ^ ((old.piece ^ self.arcs[arc].piece) & -better)
             self._queue(head)
-            if self.first_out[head] < self.arcs.shape[0]:
-                prefetch(cython.address(self.arcs[self.first_out[head]]))
+            self.prefetch_arcs(head)
 
     def _queue(self, node: int) -> None:
         head, one = node, 1

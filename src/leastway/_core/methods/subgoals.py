@@ -3,9 +3,10 @@
 import cython
 
 if not cython.compiled:
-    from leastway._core.base.codes import JPS, LIMIT, RUNNING
+    from leastway._core.base.codes import FOUND, JPS, LIMIT, RUNNING
     from leastway._core.base.lists import IntList
     from leastway._core.grid.lattice import Lattice
+    from leastway._core.grid.straighten import Straightener
     from leastway._core.grid.workspace import GridWorkspace
     from leastway._core.hierarchy.subgoals import SubgoalQuery
     from leastway._core.methods.hierarchy import HierarchySearch
@@ -18,6 +19,7 @@ class SubgoalSearch(HierarchySearch):
     """On a trip of up to `short_trip` rows and columns it first tries `few_jumps` jumps."""
 
     lattice: Lattice
+    straightener: Straightener
     short_trip: int
     few_jumps: int
 
@@ -30,7 +32,7 @@ class SubgoalSearch(HierarchySearch):
         few_jumps: int,
     ) -> None:
         HierarchySearch.__init__(self, workspace, rest, query, "subgoals")
-        self.lattice = workspace.terrain.lattice
+        self.lattice, self.straightener = workspace.terrain.lattice, Straightener(workspace.terrain)
         self.short_trip, self.few_jumps = short_trip, few_jumps
 
     def fits(self, request: Request, goals: IntList) -> bool:
@@ -50,7 +52,10 @@ class SubgoalSearch(HierarchySearch):
         status = self.consult(request.start, goals, True, outcome)
         if status == RUNNING:
             return self.rest.solve(request, goals, outcome)
-        self.workspace.finish(request, outcome)
+        if status == FOUND:
+            # Every cheapest way between neighbours is free, but of a direct way only one may be.
+            self.straightener.draw_legs(outcome.trail, True, self.query.forward_end >= 0)
+            outcome.cost = self.straightener.drawn_cost()
         return status
 
     def _is_short_trip(self, start: int, goals: IntList) -> bool:
