@@ -36,6 +36,15 @@ class Roads:
         arcs = self.tails, self.heads, self.weights
         return lw.Graph.from_arrays(*arcs, nodes=np.arange(len(self.points)), positions=self.points)
 
+    def centre(self, count):
+        """The square round the median node that holds so many nodes."""
+        reach = abs(self.points - np.median(self.points, axis=0)).max(axis=1)
+        is_inside = np.zeros(len(reach), bool)
+        is_inside[np.argsort(reach, kind="stable")[:count]] = True
+        numbers, kept = np.cumsum(is_inside) - 1, is_inside[self.tails] & is_inside[self.heads]
+        arcs = numbers[self.tails[kept]], numbers[self.heads[kept]], self.weights[kept]
+        return Roads(f"{count:,} nodes of {self.name}", *arcs, self.points[is_inside])
+
     def arcs(self):
         return list(
             zip(self.tails.tolist(), self.heads.tolist(), self.weights.tolist(), strict=True)
