@@ -80,11 +80,9 @@ class Hierarchy:
         return HierarchyQuery(*self.query_parts(watch))
 
     def query_parts(self, watch: Watch) -> tuple[Any, ...]:
-        is_symmetric = self.down is self.up
-        forward = UpwardSearch(*self.up, self.core_start, self.table, is_symmetric, False)
-        backward = UpwardSearch(
-            *self.down, self.core_start, self.table, is_symmetric, not is_symmetric
-        )
+        up, down = self.up, self.down
+        forward = UpwardSearch(*up, *down, self.core_start, self.table, False)
+        backward = UpwardSearch(*down, *up, self.core_start, self.table, down is not up)
         unpacker = Unpacker(self.pieces, self.runs, len(self.ranks))
         tables = self.table, self.table_before
         return self.ranks, self.nodes_by_rank, unpacker, *tables, forward, backward, watch
@@ -126,7 +124,7 @@ def build_hierarchy(
             np.empty((core_size, core_size), np.ushort),
         )
         core_arcs = _gathered(spans[core], pool, _places(core, node_count))
-        UpwardSearch(*core_arcs, 0, table, False, False).tabulate(table, before, watch)
+        UpwardSearch(*core_arcs, *core_arcs, 0, table, False).tabulate(table, before, watch)
         order = _neighbours_together(table, np.arange(core_size))
         core[:] = core[order]
         arrays["table"] = table[np.ix_(order, order)]

@@ -19,11 +19,11 @@ cdef struct Label:
 
 @cython.final
 cdef class UpwardSearch:
-    cdef const int[::1] first_out
-    cdef const Arc[::1] arcs
+    cdef const int[::1] first_out, first_in
+    cdef const Arc[::1] arcs, arcs_in
     cdef const double[:, ::1] table
     cdef Py_ssize_t core_start, first_entry, portal_count
-    cdef bint is_symmetric, by_column, swept
+    cdef bint by_column, swept
     cdef Label[::1] labels
     cdef word_t[::1] waiting, waiting_words
     cdef int[::1] reached, portals
@@ -39,7 +39,7 @@ cdef class UpwardSearch:
     cdef void add_start(self, int node, double cost, int origin) noexcept nogil
     @cython.locals(group=Py_ssize_t, word=Py_ssize_t, node=Py_ssize_t, count=Py_ssize_t)
     cdef void sweep(self) noexcept nogil
-    @cython.locals(arc=Py_ssize_t)
+    @cython.locals(at=Py_ssize_t)
     cdef inline bint _is_stalled(self, int node) noexcept nogil
     @cython.locals(arc=Py_ssize_t, better=int)
     cdef inline void _relax_upward(self, int node) noexcept nogil

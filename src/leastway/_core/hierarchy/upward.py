@@ -27,8 +27,8 @@ class UpwardSearch:
     """Call `clear`, `add_start` and `sweep`; then `choose_portals` or `enter_core`.
 
     `table` holds the costs between core nodes, or is empty. A backward search of a directed
-    graph reads it `by_column`. If the graph `is_symmetric`, its arcs also lead down. Arcs from the
-    core must stay in it, and weigh 0 or more.
+    graph reads it `by_column`. Arcs from the core must stay in it, and weigh 0 or more. `arcs_in`
+    are those of the opposite search: the arcs down into each node, turned round.
     """
 
     if not cython.compiled:
@@ -38,14 +38,16 @@ class UpwardSearch:
         self,
         first_out: NDArray[np.intc],
         arcs: NDArray[Any],
+        first_in: NDArray[np.intc],
+        arcs_in: NDArray[Any],
         core_start: int,
         table: NDArray[np.float64],
-        is_symmetric: bool,
         by_column: bool,
     ) -> None:
         node_count = len(first_out) - 1
         self.first_out, self.arcs, self.core_start = first_out, arcs, core_start
-        self.table, self.is_symmetric, self.by_column = table, is_symmetric, by_column
+        self.first_in, self.arcs_in = first_in, arcs_in
+        self.table, self.by_column = table, by_column
         labels = np.zeros(node_count, LABEL)
         labels["cost"] = INF
         self.labels: NDArray[Any] = labels
@@ -85,7 +87,7 @@ class UpwardSearch:
                 while self.waiting[word]:
                     node = 64 * word + lowest_bit(self.waiting[word])
                     self.waiting[word] &= self.waiting[word] - 1
-                    if node < self.core_start and self.is_symmetric and self._is_stalled(node):
+                    if node < self.core_start and self._is_stalled(node):
                         self.labels[node].cost = INF
                         continue
                     self.reached[count] = node
@@ -104,8 +106,8 @@ class UpwardSearch:
         witness from that higher node.
         """
         least = INF
-        for arc in range(self.first_out[node], self.first_out[node + 1]):
-            least = min(least, self.labels[self.arcs[arc].head].cost + self.arcs[arc].weight)
+        for at in range(self.first_in[node], self.first_in[node + 1]):
+            least = min(least, self.labels[self.arcs_in[at].head].cost + self.arcs_in[at].weight)
         return least <= self.labels[node].cost
 
     def _relax_upward(self, node: int) -> None:
