@@ -55,7 +55,7 @@ class Snapshot:
         list_methods: Callable[[Makers], Makers],
     ) -> None:
         self.caches, self.names, self.index = caches, names, index
-        self._find = names.find
+        self._quick_node = names.quick_node
         self.topology = topology = caches.topology
         methods = list_methods([] if index is None else [index.method])
         # The function must not hold `self`, or only the garbage collector could free a map.
@@ -104,8 +104,8 @@ class Snapshot:
     def path(self, start: Any, goal: Any, query: Query | None) -> Path:
         """No query stands for the default options."""
         # Small maps are won or lost here, so this does without the context manager.
-        names, pool, find = self.names, self.pool, self._find
-        source, target = find(start), find(goal)
+        names, pool, quick_node = self.names, self.pool, self._quick_node
+        source, target = quick_node(start), quick_node(goal)
         if source < 0 or target < 0:
             source, target = names.node(start, "start"), names.node(goal, "goal")
         options, recorder = DEFAULTS, None

@@ -18,8 +18,8 @@ class Names(Protocol):
     layout: str | None
 
     @property
-    def find(self) -> Callable[[Any], int]:
-        """A quick `node` for values of the usual types. It gives -1 where `node` must decide."""
+    def quick_node(self) -> Callable[[Any], int]:
+        """`node` for values of the usual types. It gives -1 where `node` must decide."""
 
     def node(self, value: Any, role: str) -> int: ...
     def nodes(self, values: Any, role: str) -> NDArray[np.intc]: ...

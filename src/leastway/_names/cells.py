@@ -26,10 +26,10 @@ class CellNames:
         self.padded = padded_shape(shape)
         self.strides = (self.padded[-2] * self.padded[-1], self.padded[-1], 1)[-len(shape) :]
         self.inside = tuple(slice(1, extent + 1) for extent in shape)
-        self.find: Callable[[Any], int] = partial(node_of_cell, shape, self.strides)
+        self.quick_node: Callable[[Any], int] = partial(node_of_cell, shape, self.strides)
 
     def node(self, value: Any, role: str) -> int:
-        if (node := self.find(value)) >= 0:
+        if (node := self.quick_node(value)) >= 0:
             return node
         try:
             if isinstance(value, bytes | set | frozenset | dict):

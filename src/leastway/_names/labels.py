@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Callable, Iterable
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from leastway._checks import brief
+from leastway._core.graph.network import node_of_number
 from leastway.errors import InputError, InputTypeError, UnknownNodeError
 
 if TYPE_CHECKING:
@@ -38,6 +39,12 @@ class LabelNames:
     @cached_property
     def _numbers(self) -> dict[Any, int]:
         return dict(zip(self.listed, range(len(self.array)), strict=True))
+
+    @property
+    def quick_node(self) -> Callable[[Any], int]:
+        if self._first is None:
+            return self.find
+        return partial(node_of_number, self._first, int(self.array[-1]))
 
     def find(self, value: Any) -> int:
         """The node, or -1."""

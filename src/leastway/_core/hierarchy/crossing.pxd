@@ -1,6 +1,6 @@
 cimport cython
 
-from leastway._core.base.machine cimport INF, fabs
+from leastway._core.base.machine cimport INF, fabs, prefetch
 from leastway._core.hierarchy.upward cimport UpwardSearch
 
 cdef struct Entry:

@@ -13,7 +13,7 @@ import numpy as np
 if not cython.compiled:
     from numpy.typing import NDArray
 
-    from leastway._core.base.machine import INF, fabs
+    from leastway._core.base.machine import INF, fabs, prefetch
     from leastway._core.hierarchy.upward import UpwardSearch
 
     Entry = Any
@@ -40,6 +40,11 @@ class TableCrossing:
         self.best = best
         self._list_entries(0, forward)
         self._list_entries(1, backward)
+        if self.counts[0] and self.counts[1] and not backward.by_column:
+            second = self.entries[1, self.pivots[1]].node
+            for side in range(2):
+                for at in range(self.counts[side]):
+                    prefetch(cython.address(self.table[second, self.entries[side, at].node]))
         side = 0
         while self.counts[0] and self.counts[1]:
             if side and backward.by_column:

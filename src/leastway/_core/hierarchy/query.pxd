@@ -2,7 +2,7 @@ cimport cython
 
 from leastway._core.hierarchy.upward cimport Arc, UpwardSearch
 from leastway._core.base.lists cimport IntList
-from leastway._core.base.machine cimport INF
+from leastway._core.base.machine cimport INF, prefetch
 from leastway._core.hierarchy.crossing cimport TableCrossing
 from leastway._core.hierarchy.unpacking cimport Unpacker
 from leastway._core.base.watch cimport Watch

@@ -13,7 +13,7 @@ if not cython.compiled:
     from numpy.typing import NDArray
 
     from leastway._core.base.lists import IntList
-    from leastway._core.base.machine import INF
+    from leastway._core.base.machine import INF, prefetch
     from leastway._core.base.watch import Watch
     from leastway._core.hierarchy.crossing import TableCrossing
     from leastway._core.hierarchy.unpacking import Unpacker
@@ -177,6 +177,9 @@ class HierarchyQuery:
     def _list_crossing(self) -> bool:
         """List the pieces between the two ends in the core, last first. False if there are none."""
         core_start, node = self.forward.core_start, self.backward_end
+        if node != self.forward_end:
+            for at in range(0, self.table_before.shape[1], 32):  # a cache line at a time
+                prefetch(cython.address(self.table_before[self.forward_end - core_start, at]))
         # Nodes first and pieces after, so that the waits for their arcs overlap.
         while node != self.forward_end:
             if self.route.size == self.table_before.shape[0]:
