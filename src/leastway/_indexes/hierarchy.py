@@ -1,6 +1,7 @@
 """A contraction hierarchy as arrays: how one is built, stored and checked."""
 
-from math import isqrt
+from functools import cached_property
+from math import inf, isqrt
 from typing import Any
 
 import numpy as np
@@ -61,6 +62,11 @@ class Hierarchy:
         require(leads_upward(first_out, arcs, self.core_start, self.pieces.size), "hierarchy")
         return first_out, arcs
 
+    @cached_property
+    def lightest(self) -> float:
+        """The least weight of an arc."""
+        return min(float(arcs["weight"].min(initial=inf)) for _, arcs in (self.up, self.down))
+
     def search_effort(self) -> float:
         """What searching the whole core costs, counted in settled nodes."""
         first_out = self.up[0]
@@ -83,7 +89,7 @@ class Hierarchy:
         up, down = self.up, self.down
         forward = UpwardSearch(*up, *down, self.core_start, self.table, False)
         backward = UpwardSearch(*down, *up, self.core_start, self.table, down is not up)
-        unpacker = Unpacker(self.pieces, self.runs, len(self.ranks))
+        unpacker = Unpacker(self.pieces, self.runs, len(self.ranks), self.lightest)
         tables = self.table, self.table_before
         return self.ranks, self.nodes_by_rank, unpacker, *tables, forward, backward, watch
 

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from functools import cached_property, partial
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from leastway._checks import brief
-from leastway._core.graph.network import node_of_number
+from leastway._core.graph.labels import IntegerLabels
 from leastway.errors import InputError, InputTypeError, UnknownNodeError
 
 if TYPE_CHECKING:
@@ -31,6 +31,9 @@ class LabelNames:
         counts_up = array.dtype != object and len(array) > 0 and bool((np.diff(array) == 1).all())
         # The second test is for a difference that overflows.
         self._first = int(array[0]) if counts_up and array[0] <= array[-1] else None
+        self._integers = None
+        if array.dtype == np.int64 and len(array):
+            self._integers = IntegerLabels(np.ascontiguousarray(array), self._first is not None)
 
     @cached_property
     def listed(self) -> list[Any]:
@@ -42,9 +45,9 @@ class LabelNames:
 
     @property
     def quick_node(self) -> Callable[[Any], int]:
-        if self._first is None:
-            return self.find
-        return partial(node_of_number, self._first, int(self.array[-1]))
+        return (
+            self.find if self._integers is None or self._first is None else self._integers.node_of
+        )
 
     def find(self, value: Any) -> int:
         """The node, or -1."""
@@ -96,9 +99,9 @@ class LabelNames:
         return self.array.take(nodes).tolist()
 
     def labels_of(self, trail: IntList) -> list[Any]:
-        if self._first is None:
+        if self._integers is None:
             return self.labels(trail.to_array())
-        return trail.to_list(self._first)
+        return self._integers.labels_of(trail)
 
     def shaped(self, by_node: NDArray[Any]) -> NDArray[Any]:
         return by_node

@@ -26,6 +26,4 @@ cdef class IntList:
     cdef void reverse(self, Py_ssize_t first) noexcept nogil
     cpdef to_array(self)
     cpdef bytes to_bytes(self)
-    @cython.locals(numbers=list)
-    cpdef list to_list(self, long long offset)
     cdef int _grow(self) except -1 with gil

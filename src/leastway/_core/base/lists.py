@@ -54,13 +54,6 @@ class IntList:
         first = cython.cast(cython.p_char, cython.address(self.items[0]))
         return first[: self.size * cython.sizeof(cython.int)]
 
-    def to_list(self, offset: int) -> list[int]:
-        """Each item plus `offset`. The sums must fit in 64 bits."""
-        numbers: list[Any] = [None] * self.size
-        for at in range(self.size):
-            numbers[at] = offset + self.items[at]
-        return numbers
-
     def _grow(self) -> int:
         self.items = self.array = doubled(self.array)
         return 0

@@ -4,10 +4,6 @@ from leastway._core.base.machine cimport INF, sqrt
 from leastway._core.search.topology cimport Caches, Topology
 
 
-@cython.locals(number=cython.longlong, offset=cython.longlong)
-cpdef int node_of_number(first, last, label) except -2
-
-
 @cython.final
 cdef class Arcs:
     cdef int[::1] first_out, heads, edges

@@ -14,14 +14,6 @@ if not cython.compiled:
 NO_POINTS = np.empty((0, 3))
 
 
-def node_of_number(first: int, last: int, label: Any) -> int:
-    """The node of a Python int where the labels count from `first` to `last`; else -1."""
-    if type(label) is not int or not first <= label <= last:
-        return -1
-    number, offset = label, first
-    return number - offset
-
-
 class Arcs:
     """The arcs out of node n lie at `first_out[n]` up to `first_out[n + 1]`, in the order given.
     `edges` says which edge each one stands for. A weight of inf closes an arc.

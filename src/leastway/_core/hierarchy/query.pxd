@@ -27,7 +27,7 @@ cdef class HierarchyQuery:
 
     @cython.locals(best=double)
     cdef double find(self, int start, IntList goals) except -1 nogil
-    cdef int unpack(self, int start, IntList trail) except -1 nogil
+    cdef int unpack(self, int start, double cost, IntList trail) except -1 nogil
     cdef int enter(self, UpwardSearch climb, int node) except -1 nogil
     cdef double direct_cost(self, int start, int goal, double to_beat) noexcept nogil
     cdef int _lay_trail(self, int start, int goal, IntList trail) except -1 nogil
@@ -36,5 +36,6 @@ cdef class HierarchyQuery:
     cdef double _cross_by_search(self, double best) except -1 nogil
     @cython.locals(first=Py_ssize_t, node=Py_ssize_t)
     cdef int _list_route(self) except -2 nogil
+    cdef inline int _add_piece(self, int piece) except -1 nogil
     @cython.locals(arc=Py_ssize_t, end=Py_ssize_t, node=Py_ssize_t, before=Py_ssize_t)
     cdef bint _list_crossing(self) except -1 nogil

@@ -92,8 +92,8 @@ class HierarchyQuery:
         self.enter(self.forward, start)
         return self._meet(best)
 
-    def unpack(self, start: int, trail: IntList) -> int:
-        """Put in `trail` the path that `find` has just found.
+    def unpack(self, start: int, cost: float, trail: IntList) -> int:
+        """Put in `trail` the path that `find` has just found at this cost.
 
         Returns 0 if the index gives no path of a sane length, as a forged one might not.
         """
@@ -101,7 +101,9 @@ class HierarchyQuery:
         self.goal = self.direct_goal
         if self.forward_end >= 0:
             first = self._list_route()
-            if first < 0 or not self.unpacker.unpack(self.nodes_by_rank[first], self.route, trail):
+            if first < 0 or not self.unpacker.unpack(
+                self.nodes_by_rank[first], self.route, cost, trail
+            ):
                 return 0
         self._lay_trail(start, self.goal, trail)
         return 1
@@ -163,16 +165,20 @@ class HierarchyQuery:
             return -1
         node = self.forward_end
         while self.forward.labels[node].before >= 0:
-            self.route.append(self.forward.labels[node].piece)
+            self._add_piece(self.forward.labels[node].piece)
             node = self.forward.labels[node].before
         first = node
         self.route.reverse(0)
         node = self.backward_end
         while self.backward.labels[node].before >= 0:
-            self.route.append(self.backward.labels[node].piece ^ 1)
+            self._add_piece(self.backward.labels[node].piece ^ 1)
             node = self.backward.labels[node].before
         self.goal = self.backward.labels[node].piece
         return first
+
+    def _add_piece(self, piece: int) -> int:
+        self.unpacker.prefetch_piece(piece)
+        return self.route.append(piece)
 
     def _list_crossing(self) -> bool:
         """List the pieces between the two ends in the core, last first. False if there are none."""

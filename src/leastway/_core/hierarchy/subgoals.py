@@ -242,7 +242,6 @@ class SubgoalQuery(HierarchyQuery):
         self.corners = corners
         self.found = IntList()
         self.has_direct_ways = True
-        self.unpacker.may_loop = False
 
     def enter(self, climb: UpwardSearch, node: int) -> int:
         self.found.size = 0

@@ -31,13 +31,13 @@ cdef class Unpacker:
     cdef unsigned char[::1] on_path
     cdef IntList spelled
     cdef Py_ssize_t longest
-    cdef bint may_loop
+    cdef double lightest
 
     cdef inline void prefetch_piece(self, int piece) noexcept nogil:
         prefetch(&self.pieces[piece >> 1, 0])
 
     @cython.locals(length=Py_ssize_t, start=int, steps=int, step=Py_ssize_t, at=Py_ssize_t,
                    direction=Py_ssize_t)
-    cdef int unpack(self, int first_node, IntList route, IntList trail) except -1 nogil
+    cdef int unpack(self, int first_node, IntList route, double cost, IntList trail) except -1 nogil
     @cython.locals(kept=Py_ssize_t, bit=int)
     cdef void _erase_loops(self, IntList trail) noexcept nogil

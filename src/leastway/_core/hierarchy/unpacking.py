@@ -82,19 +82,24 @@ def can_unpack(pieces: NDArray[np.intc], run_nodes: int) -> bool:
 
 
 class Unpacker:
-    """One thread's workspace, for `pieces` that `can_unpack` and `runs` of valid nodes."""
+    """One thread's workspace, for `pieces` that `can_unpack` and `runs` of valid nodes.
+
+    No arc weighs less than `lightest`.
+    """
 
     if not cython.compiled:
         prefetch_piece: "Callable[[int], None]"  # in the .pxd
 
-    def __init__(self, pieces: NDArray[np.intc], runs: NDArray[np.intc], node_count: int) -> None:
+    def __init__(
+        self, pieces: NDArray[np.intc], runs: NDArray[np.intc], node_count: int, lightest: float
+    ) -> None:
         self.pieces, self.runs = pieces, runs
         self.on_path = np.zeros(node_count // 8 + 1, np.uint8)
         self.spelled = IntList()
         self.longest = 4 * node_count
-        self.may_loop = True  # as a path can where steps cost nothing
+        self.lightest = lightest
 
-    def unpack(self, first_node: int, route: IntList, trail: IntList) -> int:
+    def unpack(self, first_node: int, route: IntList, cost: float, trail: IntList) -> int:
         """Use up the pieces in `route`, and leave their nodes in `trail`. 0 if far too many."""
         route.reverse(0)
         self.spelled.size = length = 0
@@ -123,7 +128,7 @@ class Unpacker:
             for step in range(abs(steps)):
                 trail.items[trail.size + step] = self.runs[start + direction * (step + 1)]
             trail.size += abs(steps)
-        if self.may_loop:
+        if self.lightest <= 1e-9 * cost:  # else no round trip could be lost in the rounding
             self._erase_loops(trail)
         return 1
 

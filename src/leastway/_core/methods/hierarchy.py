@@ -42,4 +42,6 @@ class HierarchySearch(Method):
         outcome.expanded += self.query.expanded
         if outcome.cost == INF:
             return UNREACHABLE
-        return FOUND if not unpacks or self.query.unpack(start, outcome.trail) else RUNNING
+        if unpacks and not self.query.unpack(start, outcome.cost, outcome.trail):
+            return RUNNING
+        return FOUND
