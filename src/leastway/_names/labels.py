@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from leastway._checks import brief
+from leastway._core.graph.labels import IntegerLabels
 from leastway.errors import InputError, InputTypeError, UnknownNodeError
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
+
+    from leastway._core.base.lists import IntList
+
+_WHOLE = (int, np.integer)
 
 
 class LabelNames:
@@ -24,7 +29,11 @@ class LabelNames:
         self.array = array
         # Labels that count up one by one need no table.
         counts_up = array.dtype != object and len(array) > 0 and bool((np.diff(array) == 1).all())
-        self._first = int(array[0]) if counts_up else None
+        # The second test is for a difference that overflows.
+        self._first = int(array[0]) if counts_up and array[0] <= array[-1] else None
+        self._integers = None
+        if array.dtype == np.int64 and len(array):
+            self._integers = IntegerLabels(np.ascontiguousarray(array), self._first is not None)
 
     @cached_property
     def listed(self) -> list[Any]:
@@ -34,9 +43,15 @@ class LabelNames:
     def _numbers(self) -> dict[Any, int]:
         return dict(zip(self.listed, range(len(self.array)), strict=True))
 
+    @property
+    def quick_node(self) -> Callable[[Any], int]:
+        return (
+            self.find if self._integers is None or self._first is None else self._integers.node_of
+        )
+
     def find(self, value: Any) -> int:
         """The node, or -1."""
-        if self._first is not None and isinstance(value, int | np.integer):
+        if self._first is not None and isinstance(value, _WHOLE):
             node = int(value) - self._first
             return node if 0 <= node < len(self.array) else -1
         try:
@@ -82,6 +97,11 @@ class LabelNames:
 
     def labels(self, nodes: NDArray[np.intc]) -> list[Any]:
         return self.array.take(nodes).tolist()
+
+    def labels_of(self, trail: IntList) -> list[Any]:
+        if self._integers is None:
+            return self.labels(trail.to_array())
+        return self._integers.labels_of(trail)
 
     def shaped(self, by_node: NDArray[Any]) -> NDArray[Any]:
         return by_node

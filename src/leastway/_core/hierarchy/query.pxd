@@ -2,7 +2,8 @@ cimport cython
 
 from leastway._core.hierarchy.upward cimport Arc, UpwardSearch
 from leastway._core.base.lists cimport IntList
-from leastway._core.base.machine cimport INF
+from leastway._core.base.machine cimport INF, prefetch
+from leastway._core.hierarchy.crossing cimport TableCrossing
 from leastway._core.hierarchy.unpacking cimport Unpacker
 from leastway._core.base.watch cimport Watch
 
@@ -17,6 +18,7 @@ cdef class HierarchyQuery:
     cdef const unsigned short[:, ::1] table_before
     cdef Unpacker unpacker
     cdef UpwardSearch forward, backward
+    cdef TableCrossing crossing
     cdef Watch watch
     cdef IntList route
     cdef int forward_end, backward_end, direct_goal, goal
@@ -25,12 +27,15 @@ cdef class HierarchyQuery:
 
     @cython.locals(best=double)
     cdef double find(self, int start, IntList goals) except -1 nogil
-    cdef int unpack(self, int start, IntList trail) except -1 nogil
+    cdef int unpack(self, int start, double cost, IntList trail) except -1 nogil
     cdef int enter(self, UpwardSearch climb, int node) except -1 nogil
     cdef double direct_cost(self, int start, int goal, double to_beat) noexcept nogil
     cdef int _lay_trail(self, int start, int goal, IntList trail) except -1 nogil
     cdef double _meet(self, double best) except -1 nogil
     cdef double _cross_by_table(self, double best) noexcept nogil
     cdef double _cross_by_search(self, double best) except -1 nogil
-    @cython.locals(arc=Py_ssize_t, first=Py_ssize_t, node=Py_ssize_t, before=Py_ssize_t)
+    @cython.locals(first=Py_ssize_t, node=Py_ssize_t)
     cdef int _list_route(self) except -2 nogil
+    cdef inline int _add_piece(self, int piece) except -1 nogil
+    @cython.locals(arc=Py_ssize_t, end=Py_ssize_t, node=Py_ssize_t, before=Py_ssize_t)
+    cdef bint _list_crossing(self) except -1 nogil

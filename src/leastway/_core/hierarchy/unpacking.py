@@ -12,6 +12,8 @@ import cython
 import numpy as np
 
 if not cython.compiled:
+    from collections.abc import Callable
+
     from numpy.typing import NDArray
 
     from leastway._core.base.lists import IntList
@@ -80,15 +82,24 @@ def can_unpack(pieces: NDArray[np.intc], run_nodes: int) -> bool:
 
 
 class Unpacker:
-    """One thread's workspace, for `pieces` that `can_unpack` and `runs` of valid nodes."""
+    """One thread's workspace, for `pieces` that `can_unpack` and `runs` of valid nodes.
 
-    def __init__(self, pieces: NDArray[np.intc], runs: NDArray[np.intc], node_count: int) -> None:
+    No arc weighs less than `lightest`.
+    """
+
+    if not cython.compiled:
+        prefetch_piece: "Callable[[int], None]"  # in the .pxd
+
+    def __init__(
+        self, pieces: NDArray[np.intc], runs: NDArray[np.intc], node_count: int, lightest: float
+    ) -> None:
         self.pieces, self.runs = pieces, runs
         self.on_path = np.zeros(node_count // 8 + 1, np.uint8)
         self.spelled = IntList()
         self.longest = 4 * node_count
+        self.lightest = lightest
 
-    def unpack(self, first_node: int, route: IntList, trail: IntList) -> int:
+    def unpack(self, first_node: int, route: IntList, cost: float, trail: IntList) -> int:
         """Use up the pieces in `route`, and leave their nodes in `trail`. 0 if far too many."""
         route.reverse(0)
         self.spelled.size = length = 0
@@ -96,6 +107,7 @@ class Unpacker:
             route.size -= 1
             pair, flip = route.items[route.size] >> 1, route.items[route.size] & 1
             if self.pieces[pair, 0] >= 0:
+                self.prefetch_piece(self.pieces[pair, 1 - flip])
                 route.append(self.pieces[pair, 1 - flip] ^ flip)
                 route.append(self.pieces[pair, flip] ^ flip)
                 continue
@@ -116,7 +128,8 @@ class Unpacker:
             for step in range(abs(steps)):
                 trail.items[trail.size + step] = self.runs[start + direction * (step + 1)]
             trail.size += abs(steps)
-        self._erase_loops(trail)
+        if self.lightest <= 1e-9 * cost:  # else no round trip could be lost in the rounding
+            self._erase_loops(trail)
         return 1
 
     def _erase_loops(self, trail: IntList) -> None:
