@@ -155,12 +155,11 @@ def batches(data):
 
 
 def raster_memory(costs):
-    one_dear_cell = np.ones_like(costs)
-    one_dear_cell[1000, 1000] = 3
+    patches = np.where(costs > np.quantile(costs, 0.9), 3, 1).astype(np.float32)
     cases = [
         ("Peak memory across a float32 raster, beyond the input", costs, "auto"),
         ("… with costs from 1 to 1.2", 1 + (costs - 1) / 45, "auto"),
-        ("… with one dear cell", one_dear_cell, "auto"),
+        ("… even but for dear patches", patches, "auto"),
         ('… with `algorithm="astar"`', costs, "astar"),
     ]
     with tempfile.TemporaryDirectory() as folder:

@@ -96,6 +96,16 @@ def test_anything_cheaper_than_it_was_drops_the_landmarks(edit):
     assert not grid.is_prepared
 
 
+def test_preparing_again_measures_the_ground_as_it_now_is():
+    grid = uneven(200).prepare()
+    index = grid._snapshot.index
+    assert grid.prepare()._snapshot.index is index
+    grid[...] = 3 * grid[...]
+    ends = (50, 50), (150, 100)
+    blunt, fresh = grid.path(*ends), grid.with_costs(grid[...]).prepare().path(*ends)
+    assert grid.prepare().path(*ends).expanded == fresh.expanded < blunt.expanded / 2
+
+
 def test_an_edit_during_a_search_keeps_the_landmarks_and_spares_that_search():
     grid = uneven().prepare()
     before = grid.path((0, 0), (59, 59))

@@ -66,6 +66,16 @@ def test_many_units_with_one_end_take_about_one_sweep(order):
     assert reports == sorted(reports) and reports[-1] == (300, 300)
 
 
+def test_whether_pairs_share_a_sweep_does_not_depend_on_earlier_failures():
+    random = np.random.default_rng(5)
+    walls = random.random((120, 120)) < 0.36
+    free, grid = np.argwhere(~walls), lw.Grid(walls=walls)
+    ends = np.repeat(random.choice(free, 30), 40, 0), random.choice(free, 1200)
+    first, again = (grid.paths(*ends, workers=workers) for workers in (1, 4))
+    assert first == again
+    assert [path.algorithm for path in first] == [path.algorithm for path in again]
+
+
 def test_so_they_do_on_a_graph():
     graph = lw.Graph.from_arrays(range(4999), range(1, 5000), directed=False)
     paths = graph.paths(range(2000, 5000, 10), [0] * 300)

@@ -296,3 +296,18 @@ def test_auto_sweeps_unless_a_star_gets_there_at_once():
     assert hexes.path((0, 0), (299, 0)).algorithm == "astar"
     hexes[150, :-1] = lw.WALL
     assert hexes.path((0, 0), (299, 0)).algorithm == "sweep"
+
+
+@pytest.mark.parametrize(("cost", "spacing"), [(1e-295, 1), (1e-305, 1), (1e-300, 1e-100)])
+@pytest.mark.parametrize("corners", CORNERS)
+@pytest.mark.parametrize("shape", [(24, 24), (6, 6, 6)])
+def test_the_least_costs_are_as_exact_as_any(cost, spacing, corners, shape):
+    costs = np.where(np.random.default_rng(0).random(shape) < 0.2, np.inf, cost)
+    spec = GridSpec(costs, {"diagonal": True, "corners": corners, "spacing": spacing})
+    adjacency = spec.adjacency()
+    start, goal = min(adjacency), max(adjacency)
+    for grid in (spec.build(), spec.build().prepare()):
+        for algorithm in ALGORITHMS:
+            path = grid.path(start, goal, algorithm=algorithm)
+            check_path(adjacency, path, start, goal)
+            assert grid.path(start, goal, algorithm=algorithm, max_cost=path.cost) == path

@@ -50,6 +50,10 @@ class Index:
         """Whether it still holds once some cells or steps go from these costs to those."""
         return np.array_equal(old, new)
 
+    def is_sharp(self, topology: Any) -> bool:
+        """Whether building it again would give the same."""
+        return True
+
     # Changes to a grid that leave it right.
 
     def allows_cell(self, node: int, cost: float) -> bool:

@@ -55,6 +55,9 @@ class LowerBounds(Index):
             }
         return arrays
 
+    def is_sharp(self, terrain: Terrain) -> bool:
+        return not LowerBounds.arrays(self, terrain)
+
     def allows_cell(self, node: int, cost: float) -> bool:
         return cost >= self.baseline.read(node)
 

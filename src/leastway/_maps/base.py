@@ -222,7 +222,7 @@ class Map(Generic[Kind]):
 
         report = reporter(progress) or (lambda done, total: None)
         with self._snapshot.pinned("this index") as snapshot:
-            if snapshot.index is None:
+            if snapshot.index is None or not snapshot.index.is_sharp(snapshot.topology):
                 index = build_index(
                     snapshot.topology, lambda share: report(min(int(1000 * share), 999), 1000)
                 )

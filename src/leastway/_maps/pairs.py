@@ -62,7 +62,7 @@ def _route(
 ) -> None:
     """Hand `keep` every pair once, with others and by their positions, in any thread."""
     total, report = len(sources), reporter(progress)
-    is_done, work_done = np.zeros(total, bool), np.empty((total, 2), np.int64)
+    is_done, work_done = np.zeros(total, bool), np.empty((total, 3), np.int64)
     finished: list[int] = []
 
     def finish(pairs: NDArray[np.intp], outcomes: Outcomes) -> None:
@@ -80,7 +80,7 @@ def _route(
             outcomes = route_pairs(router, DEFAULTS, sources[some], targets[some], keeps_trails)
             finish(some, outcomes)
             if is_trial:
-                work_done[some] = outcomes.facts[:, 1:3]
+                work_done[some] = outcomes.facts[:, :3]
 
         share_out(snapshot.pool, len(pairs), work, workers, report and tell)
 

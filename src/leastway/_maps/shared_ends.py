@@ -42,12 +42,12 @@ class Groups(NamedTuple):
     ) -> list[tuple[NDArray[np.intp], bool, int]]:
         """For each such group its other pairs, whether it shares its goal, and how many nodes the
         sweep may expand before it has saved nothing. `work_done` has a row for each pair of the
-        batch; a trial's holds its algorithm and the nodes that it expanded."""
-        algorithms, expanded = work_done[self.trials()].T
-        each = (
-            effort_of(algorithms, expanded, snapshot.index).reshape(-1, TRIALS).mean(axis=1)
-            + LEAST_EFFORT
-        )
+        batch; a trial's holds its status, its algorithm and the nodes that it expanded."""
+        failed, algorithms, expanded = work_done[self.trials()].T
+        # What a failure takes depends on earlier queries, and the choice must not.
+        efforts = np.where(failed, 0, effort_of(algorithms, expanded, snapshot.index))
+        found = np.maximum((failed == 0).reshape(-1, TRIALS).sum(axis=1), 1)
+        each = efforts.reshape(-1, TRIALS).sum(axis=1) / found + LEAST_EFFORT
         singly = each * (self.sizes - TRIALS)
         reach = np.maximum.reduceat(snapshot.nodes_as_near(self.ends, self.others), self.firsts)
         together = reach * snapshot.sweep_effort

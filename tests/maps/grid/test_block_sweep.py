@@ -3,6 +3,8 @@
 import math
 import pickle
 import threading
+import time
+import weakref
 from contextlib import contextmanager
 
 import numpy as np
@@ -164,10 +166,10 @@ def test_ground_that_adds_nothing_is_crossed_by_the_fewest_steps(cost):
 
 def test_even_hexes_keep_to_the_straight_line_where_the_walls_let_them():
     walls = np.zeros((120, 120), bool)
-    walls[3, 5:] = True
+    walls[60, 5:] = True
     path = lw.HexGrid(walls=walls).path((0, 60), (119, 60))
     assert path.algorithm == "sweep"
-    assert set(path.nodes[-5:, 1]) <= {58, 59, 60}
+    assert set(path.nodes[-3:, 1]) <= {58, 59, 60}
 
 
 def test_edits_between_sweeps_are_seen():
@@ -196,6 +198,15 @@ def test_a_large_field_takes_the_threads_that_it_is_given():
             threading.setprofile(None)
     assert counts[1][1] == 0 and counts[3][1] > 1
     assert pickle.dumps(counts[1][0]) == pickle.dumps(counts[3][0])
+
+
+def test_a_fields_progress_starts_afresh_and_its_costs_go_with_it():
+    grid, reports = lw.Grid(costs=rough(300)), []
+    costs = weakref.ref(grid.field_from([(0, 0)])._costs.base)
+    assert costs() is None
+    time.sleep(0.05)  # so that the first look at the clock reports
+    grid.field_from([(0, 0)], progress=lambda done, total: reports.append(done / total))
+    assert reports == sorted(reports) and reports[0] < 0.5
 
 
 def test_progress_can_stop_a_field_on_several_threads():

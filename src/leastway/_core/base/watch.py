@@ -55,4 +55,4 @@ class Callbacks:
 
     def clear(self) -> None:
         self.heuristic = self.tracer = self.watch.listener = None
-        self.watch.deadline = INF
+        self.watch.deadline, self.watch.done = INF, 0

@@ -26,7 +26,7 @@ cdef class BlockSweep:
     cdef Lattice lattice
     cdef readonly Tiling tiling
     cdef readonly Visitor visitor
-    cdef Watch watch
+    cdef readonly Watch watch
     cdef Estimates estimates
     cdef Heap queue
     cdef readonly object total_array
@@ -43,6 +43,7 @@ cdef class BlockSweep:
 
     cdef int begin(self, bint backward, double max_cost) except -1 nogil
     cpdef take_totals(self)
+    cpdef let_go(self)
     cdef int _make_totals(self) except -1 with gil
     cdef int guide(self, Estimates estimates, double max_key) except -1 nogil
     cdef int add_goal(self, int node) except -1 nogil

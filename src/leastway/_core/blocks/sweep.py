@@ -39,6 +39,7 @@ BLOCK_STATE = np.dtype(
     ],
     align=True,
 )
+NO_TOTALS = np.empty(0, np.uint64)
 
 
 class BlockSweep:
@@ -80,6 +81,10 @@ class BlockSweep:
         """The caller may keep them, and change them once this sweep has run."""
         self.lacks_totals = True
         return self.total_array
+
+    def let_go(self) -> None:
+        """Of totals that were taken, so that they are freed with whatever took them."""
+        self.visitor.totals = self.totals = self.total_array = NO_TOTALS
 
     def _make_totals(self) -> int:
         self.totals = self.total_array = lazy_zeros(self.terrain.size, np.uint64)

@@ -3,7 +3,7 @@ from libc.stdint cimport uint64_t
 
 from leastway._core.base.codes cimport LIMIT
 from leastway._core.base.lists cimport IntList
-from leastway._core.base.machine cimport INF, fabs
+from leastway._core.base.machine cimport INF, fabs, sqrt
 from leastway._core.base.watch cimport Watch
 from leastway._core.blocks.sweep cimport BlockSweep
 from leastway._core.grid.steps cimport GridSteps
@@ -20,9 +20,12 @@ cdef class Trails(Sweeper):
     cdef Heuristic geometry
     cdef GridSteps forward, backward
     cdef IntList flat
-    cdef int source
+    cdef int source, nearest
+    cdef double gap
 
+    @cython.locals(step=double)
     cdef int closest(self) except -2 nogil
+    cdef int _compare_cells(self, int block, double least_key) except -1 nogil
     cdef int lay(self, int node, IntList trail, bint keeps_to_line) except -1 nogil
     cdef inline int _lay(self, GridSteps back, int node, IntList trail, bint keeps_to_line) except -1 nogil
     @cython.locals(lower=int)

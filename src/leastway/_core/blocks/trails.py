@@ -5,7 +5,7 @@ import cython
 if not cython.compiled:
     from leastway._core.base.codes import LIMIT
     from leastway._core.base.lists import IntList
-    from leastway._core.base.machine import INF, fabs
+    from leastway._core.base.machine import INF, fabs, sqrt
     from leastway._core.base.watch import Watch
     from leastway._core.blocks.sweep import BlockSweep
     from leastway._core.grid.steps import GridSteps
@@ -42,30 +42,40 @@ class Trails(Sweeper):
 
     def closest(self) -> int:
         """Of the cells whose totals are final, the nearest to the goals; of those, the cheapest."""
-        least_key = self.sweep.least_key()
-        closest, cost, gap = self.source, 0.0, self.geometry.remoteness(self.source)
-        for at in range(self.sweep.touched.size):
-            if not self.sweep.blocks[self.sweep.touched.items[at]].has_totals:
-                continue
-            place = self.sweep.tiling.place_of(self.sweep.touched.items[at])
+        least_key, step = self.sweep.least_key(), 0.0
+        for axis in range(3 - self.sweep.lattice.ndim, 3):
+            step += 2.0 if self.sweep.lattice.hex_axis else self.sweep.lattice.spacing[axis]
+        reach = self.sweep.tiling.side * step  # no cell is as far from its block's first
+        self.nearest, self.gap = self.source, self.geometry.remoteness(self.source)
+        # The last blocks lie far out, and so are the likeliest to rule out the others.
+        for at in range(self.sweep.touched.size - 1, -1, -1):
+            block = self.sweep.touched.items[at]
             if at % 256 == 255:
                 self.sweep.watch.poll()
-            for layer in range(self.sweep.tiling.extent_of(0, place[0])):
-                for row in range(self.sweep.tiling.extent_of(1, place[1])):
-                    first = self.sweep.tiling.first_node(place) + row * self.sweep.lattice.stride
-                    first += layer * self.sweep.lattice.plane
-                    for node in range(first, first + self.sweep.tiling.extent_of(2, place[2])):
-                        total = self.sweep.total_at(node)
-                        if total == INF or total > self.sweep.max_cost or total > least_key:
-                            continue
-                        # Equal distances may differ in their last bits.
-                        remoteness = self.geometry.remoteness(node)
-                        if (
-                            remoteness < gap * (1 - 1e-13)
-                            or (remoteness <= gap * (1 + 1e-13) and total < cost)
-                        ) and total + self.geometry.estimate(node) <= least_key:
-                            closest, cost, gap = node, total, remoteness
-        return closest
+            if self.sweep.blocks[block].has_totals:
+                first = self.sweep.tiling.first_node(self.sweep.tiling.place_of(block))
+                if sqrt(self.geometry.remoteness(first)) - reach <= sqrt(self.gap):
+                    self._compare_cells(block, least_key)
+        return self.nearest
+
+    def _compare_cells(self, block: int, least_key: float) -> int:
+        place = self.sweep.tiling.place_of(block)
+        for layer in range(self.sweep.tiling.extent_of(0, place[0])):
+            for row in range(self.sweep.tiling.extent_of(1, place[1])):
+                first = self.sweep.tiling.first_node(place) + row * self.sweep.lattice.stride
+                first += layer * self.sweep.lattice.plane
+                for node in range(first, first + self.sweep.tiling.extent_of(2, place[2])):
+                    total = self.sweep.total_at(node)
+                    if total == INF or total > self.sweep.max_cost or total > least_key:
+                        continue
+                    gap = self.geometry.remoteness(node)
+                    # Equal distances may differ in their last bits.
+                    if (
+                        gap < self.gap * (1 - 1e-13)
+                        or (gap <= self.gap * (1 + 1e-13) and total < self.cost_of(self.nearest))
+                    ) and total + self.geometry.estimate(node) <= least_key:
+                        self.nearest, self.gap = node, gap
+        return 0
 
     def lay(self, node: int, trail: IntList, keeps_to_line: bool) -> int:
         """Append the nodes from one that was reached, back to the source. On even ground it may be

@@ -35,7 +35,7 @@ cdef class Terrain(Topology):
     cdef float[::1] costs32
     cdef double[::1] costs64
     cdef const double[:, ::1] weights
-    cdef bint is_float32, has_fair_steps
+    cdef bint is_float32, has_fair_steps, has_price
     cdef readonly bint takes_mean
     cdef readonly double even_cost, cheapest, typical
     cdef double shortest_step
@@ -61,7 +61,7 @@ cdef class Terrain(Topology):
 
     cdef inline bint is_even(self) noexcept nogil:
         """Whether a move has one price everywhere, and that is above 0."""
-        return self.odd_cells == 0 and self.even_cost > 0 and not self.lattice.rows_differ
+        return self.odd_cells == 0 and self.has_price and not self.lattice.rows_differ
 
     # The price of a step. Ask for `head_source` once, for `step_base` once for each tail, and for
     # `step_price` once for each step. A loop that passes a constant source has no branch on it.

@@ -17,9 +17,9 @@ if not cython.compiled:
     from leastway._core.search.topology import Caches, Topology
 
 NO_FLOATS, NO_DOUBLES = np.empty(0, np.float32), np.empty(0, np.float64)
-# With fewer cells to a change of cost, jumps are less than about four times as fast as single
-# steps. Cheap cells count for more, since they also weaken the estimates.
-CELLS_PER_CHANGE, CELLS_PER_CHANGE_IF_CHEAP = 10, 48
+# With fewer cells to a change of cost, the block sweep is about as fast as jumps. Cheap cells count
+# for more, since they also weaken the estimates.
+CELLS_PER_CHANGE, CELLS_PER_CHANGE_IF_CHEAP = 32, 128
 UNCOUNTED = 2**40
 RING = [0, 1, 2, 5, 8, 7, 6, 3]  # the moves in clockwise order, ending at WEST
 
@@ -145,7 +145,7 @@ class Terrain(Topology):
     def jumps_pay(self) -> bool:
         """Whether it is exact, and finds stops so rare that it is the quickest search."""
         stops = min(self.cost_changes, 8 * self.odd_cells) + 8 * self.links.count
-        return self.allows_jumps() and self.even_cost > 0 and stops <= self._most_changes()
+        return self.allows_jumps() and self.has_price and stops <= self._most_changes()
 
     def next_odd_cell(self, node: int) -> int:
         """The first from `node` on; `size` if there is none."""
@@ -167,6 +167,7 @@ class Terrain(Topology):
             # Where a diagonal ties with one straight step or with two, one grain breaks the tie:
             # paths then do not zigzag, and the pruning rules of jump point search hold.
             diagonal = min(max(diagonal, max(across, down) + grain), across + down - grain)
+            diagonal = max(diagonal, 0.0)
         return across, down, diagonal
 
     def cheapest_step(self) -> float:
@@ -327,6 +328,7 @@ class Terrain(Topology):
         self.shortest_step = INF
         for axes in range(1, 8):
             self.shortest_step = min(self.shortest_step, lattice.shortest[axes])
+        self.has_price = self.shortest_step * self.even_cost > 0  # the product may underflow
         across, down = lattice.lengths[0, EAST], lattice.lengths[0, SOUTH]
         self.has_fair_steps = lattice.is_plain and 1 / 64.0 <= across / down <= 64
         if self.has_fair_steps and lattice.corners != NEVER:
@@ -349,7 +351,7 @@ class Terrain(Topology):
     def _grain(self, cost: float) -> float:
         """The power of two that the prices on ground of this cost are rounded to."""
         exponent = (bits_of(self.shortest_step * cost) >> 52) & 2047
-        return ldexp(1.0, max(exponent - 1022 - 33, -1000))
+        return ldexp(1.0, max(exponent - 1022 - 33, -1074))
 
     def _round_step(self, axes: int, cost: float, grain: float) -> float:
         length = self.lattice.shortest[axes]

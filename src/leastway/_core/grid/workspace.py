@@ -192,7 +192,7 @@ class GridWorkspace(Workspace):
         return (
             self.lattice.is_plain
             and self.terrain.links.count == 0
-            and self.terrain.cheapest > 0
+            and self.terrain.cheapest * self.terrain.shortest_step > 0
             and not request.is_traced
         )
 

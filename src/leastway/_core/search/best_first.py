@@ -105,7 +105,7 @@ class Search:
     """
 
     def __init__(self, size: int, callbacks: Callbacks) -> None:
-        self.records = lazy_zeros(size, RECORD)
+        self.records = lazy_zeros(size, RECORD, True)
         self.frontier = Frontier()
         self.callbacks = callbacks
         self.watch = self.callbacks.watch
@@ -288,6 +288,6 @@ class Search:
         return 0
 
     def _forget_stamps(self) -> int:
-        self.records = lazy_zeros(self.records.shape[0], RECORD)
+        self.records = lazy_zeros(self.records.shape[0], RECORD, True)
         self.stamp = 0
         return 0

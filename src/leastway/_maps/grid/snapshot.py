@@ -129,8 +129,8 @@ class GridSnapshot(Snapshot):
     ) -> tuple[NDArray[np.float64], NDArray[np.intc], bool]:
         from leastway._maps.grid.sweeps import sweep_blocks
 
-        sweep, watch = router.method(SweepByBlocks).need_trails().sweep, router.workspace.watch
-        return sweep_blocks(sweep, self.pool, watch, sources, backward, max_cost, workers)
+        sweep = router.method(SweepByBlocks).need_trails().sweep
+        return sweep_blocks(sweep, self.pool, sources, backward, max_cost, workers)
 
     def field_details(
         self, parents: NDArray[np.intc], backward: bool

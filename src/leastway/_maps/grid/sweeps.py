@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
     from leastway._core.base.watch import Watch
     from leastway._core.blocks.sweep import BlockSweep
-    from leastway._core.routing.router import Pool
+    from leastway._core.routing.router import Pool, Router
 
 CELLS_FOR_A_THREAD = 400_000
 BLOCKS_FOR_A_THREAD = 32  # in the queue; with a shorter front the threads would only wait
@@ -24,7 +24,6 @@ MOST_BY_DEFAULT = 4  # threads, since they share one queue
 def sweep_blocks(
     sweep: BlockSweep,
     pool: Pool,
-    watch: Watch,
     sources: NDArray[np.intc],
     backward: bool,
     max_cost: float,
@@ -32,37 +31,45 @@ def sweep_blocks(
 ) -> tuple[NDArray[np.float64], NDArray[np.intc], bool]:
     """Costs and parents by node, and whether `max_cost` left any cell out. The sweep's `watch`
     hears how many cells have been reached."""
-    threads = sweep.terrain.size // CELLS_FOR_A_THREAD
+    watch, threads = sweep.watch, sweep.terrain.size // CELLS_FOR_A_THREAD
     if threads > 1:
         threads = min(threads, workers or min(worker_count(None), MOST_BY_DEFAULT))
     begin_field(sweep, sources, backward, max_cost)
     arrays = FieldArrays(sweep)
-    stages = arrays.decode, arrays.choose_parents
-    if threads <= 1:
-        run_field(sweep)
-        for stage in stages:
-            stage(0, arrays.rows, watch)
-    else:
-        from leastway._core.blocks.crew import Crew
-
-        def report(done: int, total: int) -> None:
-            watch.done = crew.reached
-            if watch.listener is not None:
-                watch.listener(crew.reached)
-
-        def share(total: int, stage: Callable[[int, int, Watch], object]) -> None:
-            share_out(
-                pool,
-                total,
-                lambda router, part: stage(part.start, part.stop, router.workspace.watch),
-                threads,
-                report,
-                largest_slice=total,
-            )
-
-        crew = Crew(sweep, BLOCKS_FOR_A_THREAD)
-        share(threads, lambda first, end, watch: crew.serve(watch))
-        for stage in stages:
-            share(arrays.rows, stage)
-    arrays.decide_the_rest(sources, watch)
+    try:
+        if threads > 1:
+            _run_on_threads(sweep, arrays, pool, threads, watch.listener)
+        else:
+            run_field(sweep)
+            arrays.decode(0, arrays.rows, watch)
+            arrays.choose_parents(0, arrays.rows, watch)
+        arrays.decide_the_rest(sources, watch)
+    finally:
+        sweep.let_go()
     return arrays.cost_array, arrays.parent_array, arrays.was_cut_off
+
+
+def _run_on_threads(
+    sweep: BlockSweep,
+    arrays: FieldArrays,
+    pool: Pool,
+    threads: int,
+    listener: Callable[[int], object] | None,
+) -> None:
+    from leastway._core.blocks.crew import Crew
+
+    def share(total: int, stage: Callable[[int, int, Watch], object]) -> None:
+        def work(router: Router, part: slice) -> None:
+            stage(part.start, part.stop, router.workspace.watch)
+
+        share_out(pool, total, work, threads, report, largest_slice=total)
+
+    def report(done: int, total: int) -> None:
+        if listener is not None:
+            listener(crew.reached)
+
+    crew = Crew(sweep, BLOCKS_FOR_A_THREAD)
+    share(threads, lambda first, end, watch: crew.serve(watch))
+    share(arrays.rows, arrays.decode)
+    share(arrays.rows, arrays.choose_parents)
+    sweep.watch.done = crew.reached
