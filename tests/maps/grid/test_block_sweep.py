@@ -172,6 +172,16 @@ def test_even_hexes_keep_to_the_straight_line_where_the_walls_let_them():
     assert set(path.nodes[-3:, 1]) <= {58, 59, 60}
 
 
+def test_paths_that_tie_do_not_bring_a_block_up_again_and_again():
+    walls = np.zeros((120, 90, 60), bool)
+    walls[110, 70:, 40:] = True
+    grid = lw.Grid(walls=walls, diagonal=True)
+    assert grid.path((0, 0, 0), (112, 85, 55)).algorithm == "sweep"
+    with grid._snapshot.borrowed() as router:
+        sweep = grid._snapshot.sweeper(router).sweep
+        assert sweep.visits < 2 * sweep.tiling.count
+
+
 def test_edits_between_sweeps_are_seen():
     spec = GridSpec(rough(40), {"diagonal": True})
     grid, random = spec.build(), np.random.default_rng(1)

@@ -11,6 +11,12 @@ cdef enum:
     FARTHEST = 32767
 
 
+cdef inline double key_of(double total, double estimate) noexcept nogil:
+    """A little less than their sum, so that of blocks that tie the one nearer the source is first.
+    In any other order, gains in the last bit ripple through them again and again."""
+    return total + 0.999 * estimate
+
+
 @cython.final
 cdef class Estimates:
     cdef Tiling tiling

@@ -14,6 +14,7 @@ if not cython.compiled:
     from leastway._core.search.heuristic import Heuristic
 
     MOST_COLUMNS, MOST_GOALS, FARTHEST = 64, 8, 32767
+    key_of: Callable[[float, float], float]  # in the .pxd
 
 
 class Estimates:

@@ -22,7 +22,7 @@ if not cython.compiled:
     from leastway._core.base.lists import IntList
     from leastway._core.base.machine import INF
     from leastway._core.base.watch import Watch
-    from leastway._core.blocks.estimates import Estimates
+    from leastway._core.blocks.estimates import Estimates, key_of
     from leastway._core.blocks.kernel import encoded
     from leastway._core.blocks.tiling import Tiling
     from leastway._core.blocks.visit import Visitor
@@ -118,7 +118,7 @@ class BlockSweep:
         if total > self.max_cost:
             self.visitor.was_cut_off = True
             return 0
-        key = total + self.estimates.heuristic.estimate(node) if self.is_guided else total
+        key = key_of(total, self.estimates.heuristic.estimate(node)) if self.is_guided else total
         place, pitch = self.lattice.locate(node), self.tiling.pitch
         cell, first, last = [place[0], place[1], place[2]], [0, 0, 0], [0, 0, 0]
         for axis in range(3):

@@ -3,7 +3,7 @@ from libc.stdint cimport uint16_t, uint64_t
 
 from leastway._core.base.codes cimport EAST, FLOAT32, FLOAT64, SOUTH, SOUTH_EAST, UNREAD
 from leastway._core.base.machine cimport INF, lowest_bit
-from leastway._core.blocks.estimates cimport Estimates
+from leastway._core.blocks.estimates cimport Estimates, key_of
 from leastway._core.blocks.kernel cimport (
     PAY_BOTH, PAY_FROM, PAY_TO, SQUARE, Block, Ground, Kernel, decoded, kernel_count,
     numbered_kernel,

@@ -13,7 +13,7 @@ if not cython.compiled:
 
     from leastway._core.base.codes import EAST, FLOAT32, FLOAT64, SOUTH, SOUTH_EAST, UNREAD
     from leastway._core.base.machine import INF, lowest_bit
-    from leastway._core.blocks.estimates import Estimates
+    from leastway._core.blocks.estimates import Estimates, key_of
     from leastway._core.blocks.kernel import (
         PAY_BOTH,
         PAY_FROM,
@@ -195,7 +195,7 @@ class Visitor:
                                 self.faces_read |= 1 << face
                             units = estimates.on_faces[face][on_face + col * (face < 4)] - 1
                             bound = max(bound, units * estimates.unit)
-                        total += bound
+                        total = key_of(total, bound)
                     key = min(key, total)
         if key < INF:
             at, self.call_count = self.call_count, self.call_count + 1

@@ -115,9 +115,9 @@ class SweepByBlocks(Method):
         is_flat = cython.declare(cython.bint, self.grid.lattice.ndim == 2)
         if self.grid.terrain.odd_cells == 0:
             box = self.grid.cells_between(request.start, goal, 16 if is_flat else 8)
-            return cython.cast(
-                cython.int, min(32 + 3.0 * steps + box / (16 if is_flat else 5), 1e9)
-            )
+            # A long search leaves the cache, and each expansion then takes several times as long.
+            share = min(box / (16.0 if is_flat else 5.0), 2000 + box / 64)
+            return cython.cast(cython.int, min(32 + 3.0 * steps + share, 1e9))
         if self.needs_index:
             return 0
         is_mild = cython.declare(cython.bint)
