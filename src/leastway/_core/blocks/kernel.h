@@ -56,7 +56,25 @@ typedef struct {
     /* The results: for each row of each layer, the cells lowered; and how many were unreached. */
     uint16_t lowered[LW_CUBE * LW_CUBE];
     int reached;
+    /* For each face, as tiling.py numbers them: the cells lowered, and if there are any, the totals
+       of its cells. `face_keys` turns those into keys, and notes if one is above `max_cost`. */
+    uint64_t on_faces[6];
+    double faces[6][LW_CUBE * LW_CUBE];
+    int was_cut_off;
 } lw_block;
+
+/* A key counts a little less than the whole estimate, so that of blocks that tie, the one nearer
+   the source is first. In any other order, gains in the last bit ripple through them many times. */
+#define LW_ESTIMATE_WEIGHT 0.999
+
+/* A cell's estimate is the greater of what is `given` for it, and the price of the way to a goal:
+   for each set of axes, its term times the least distance along any of them. */
+typedef struct {
+    double max_cost;
+    double goal[3]; /* from the block's first cell */
+    double terms[8];
+    const double *given; /* for each cell of the face; or NULL */
+} lw_bounds;
 
 /* The steps into a run of cells in one row. */
 typedef struct {
@@ -69,6 +87,9 @@ typedef struct {
 typedef struct {
     /* Lower the block's totals until no step within it lowers any. */
     void (*settle)(const lw_ground *ground, lw_block *block);
+    /* Returns the least key of the face's lowered cells. */
+    double (*face_keys)(const lw_ground *ground, lw_block *block, int face,
+                        const lw_bounds *bounds);
     /* Ask for the memory that `settle` will read. */
     void (*prefetch)(const lw_ground *ground, const lw_block *block);
     /* Make the block's cells unreached. */

@@ -11,6 +11,7 @@ cdef extern from "leastway/_core/blocks/kernel.h" nogil:
         PAY_BOTH "LW_BOTH"
         NO_PARENT "LW_NO_PARENT"
         UNDECIDED "LW_UNDECIDED"
+    const double ESTIMATE_WEIGHT "LW_ESTIMATE_WEIGHT"
 
     ctypedef struct Ground "lw_ground":
         uint64_t *totals
@@ -31,6 +32,15 @@ cdef extern from "leastway/_core/blocks/kernel.h" nogil:
         const uint16_t *slants
         uint16_t lowered[64]
         int reached
+        uint64_t on_faces[6]
+        double faces[6][64]
+        bint was_cut_off
+
+    ctypedef struct Bounds "lw_bounds":
+        double max_cost
+        double goal[3]
+        double terms[8]
+        const double *given
 
     ctypedef struct Arrivals "lw_arrivals":
         int count
@@ -40,6 +50,9 @@ cdef extern from "leastway/_core/blocks/kernel.h" nogil:
 
     ctypedef struct Kernel "lw_kernel":
         void (*settle)(const Ground *ground, Block *block) noexcept nogil
+        double (*face_keys)(
+            const Ground *ground, Block *block, int face, const Bounds *bounds
+        ) noexcept nogil
         void (*prefetch)(const Ground *ground, const Block *block) noexcept nogil
         void (*clear)(const Ground *ground, const Block *block) noexcept nogil
         bint (*choose_parents)(

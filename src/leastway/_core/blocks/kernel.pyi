@@ -8,6 +8,7 @@ PAY_FROM: int
 PAY_BOTH: int
 NO_PARENT: int
 UNDECIDED: int
+ESTIMATE_WEIGHT: float
 
 class Ground:
     totals: Any
@@ -32,6 +33,15 @@ class Block:
     slants: Any
     lowered: list[int]
     reached: int
+    on_faces: list[int]
+    faces: list[list[float]]
+    was_cut_off: bool
+
+class Bounds:
+    max_cost: float
+    goal: list[float]
+    terms: list[float]
+    given: Any
 
 class Arrivals:
     count: int
@@ -41,6 +51,7 @@ class Arrivals:
 
 class Kernel:
     settle: Callable[[Any, Any], None]
+    face_keys: Callable[[Any, Any, int, Any], float]
     prefetch: Callable[[Any, Any], None]
     clear: Callable[[Any, Any], None]
     choose_parents: Callable[[Any, Any, int, int, Any], bool]

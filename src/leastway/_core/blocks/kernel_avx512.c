@@ -19,10 +19,13 @@
 #include "parents.h"
 #include "settle.h"
 
+#include "keys.h"
+
 #if defined(__clang__)
 #pragma clang attribute pop
 #endif
 
-const lw_kernel lw_avx512_kernel = {settle, prefetch_block, clear_block, choose_parents};
+const lw_kernel lw_avx512_kernel = {
+    settle, face_keys, prefetch_block, clear_block, choose_parents};
 
 #endif

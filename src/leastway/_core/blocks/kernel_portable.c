@@ -6,7 +6,10 @@
 #include "parents.h"
 #include "settle.h"
 
-const lw_kernel lw_portable_kernel = {settle, prefetch_block, clear_block, choose_parents};
+#include "keys.h"
+
+const lw_kernel lw_portable_kernel = {
+    settle, face_keys, prefetch_block, clear_block, choose_parents};
 
 #if defined(LW_IS_X86_64)
 

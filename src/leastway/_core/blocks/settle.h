@@ -159,6 +159,28 @@ INLINE void copy_out(const lw_ground *ground, lw_block *block, const Scratch *sc
     block->reached = reached;
 }
 
+INLINE void copy_face(lw_block *block, const Scratch *scratch, int side, int axis, int is_far) {
+    const int line = is_far ? block->extent[axis] - 1 : 0;
+    const int lines = side == LW_SQUARE ? 1 : block->extent[axis == LAYERS ? ROWS : LAYERS];
+    double *face = block->faces[2 * axis + is_far];
+    uint64_t lowered = 0;
+    for (int at = 0; at < lines; at++) {
+        const int row = axis == LAYERS ? line * side + at : at * side + (axis == ROWS ? line : 0);
+        const double *totals = scratch->totals[0] + row * side;
+        if (axis == COLS) {
+            UNROLLED for (int down = 0; down < side; down++) {
+                lowered |= (uint64_t)(block->lowered[row + down] >> line & 1) << (at * side + down);
+                face[at * side + down] = totals[down * side + line];
+            }
+        } else {
+            lowered |= (uint64_t)block->lowered[row] << at * side;
+            UNROLLED for (int col = 0; col < side; col += LANES)
+                store(face + at * side + col, load(totals + col));
+        }
+    }
+    block->on_faces[2 * axis + is_far] = lowered;
+}
+
 INLINE void settle_of_side(const lw_ground *ground, lw_block *block, int side) {
     ALIGNED Scratch scratch;
     const int first_axis = side == LW_CUBE ? LAYERS : ROWS;
@@ -225,6 +247,12 @@ INLINE void settle_of_side(const lw_ground *ground, lw_block *block, int side) {
              stale[COLS]);
     memset(block->lowered, 0, (side == LW_CUBE ? side * side : side) * sizeof *block->lowered);
     copy_out(ground, block, &scratch, side, changed[LAYERS], changed[ROWS]);
+    UNROLLED for (int along = first_axis; along <= COLS; along++) {
+        block->on_faces[2 * along] = block->on_faces[2 * along + 1] = 0;
+        if (changed[along] & 1) copy_face(block, &scratch, side, along, 0);
+        if (changed[along] >> (block->extent[along] - 1))
+            copy_face(block, &scratch, side, along, 1);
+    }
 }
 
 static void settle(const lw_ground *ground, lw_block *block) {

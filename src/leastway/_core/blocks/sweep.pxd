@@ -5,8 +5,8 @@ from leastway._core.base.codes cimport FOUND, LIMIT, UNREACHABLE
 from leastway._core.base.lists cimport IntList
 from leastway._core.base.machine cimport INF
 from leastway._core.base.watch cimport Watch
-from leastway._core.blocks.estimates cimport Estimates, key_of
-from leastway._core.blocks.kernel cimport decoded, encoded
+from leastway._core.blocks.estimates cimport Estimates
+from leastway._core.blocks.kernel cimport ESTIMATE_WEIGHT, decoded, encoded
 from leastway._core.blocks.tiling cimport Tiling
 from leastway._core.blocks.visit cimport Visitor
 from leastway._core.grid.lattice cimport Lattice

@@ -22,8 +22,8 @@ if not cython.compiled:
     from leastway._core.base.lists import IntList
     from leastway._core.base.machine import INF
     from leastway._core.base.watch import Watch
-    from leastway._core.blocks.estimates import Estimates, key_of
-    from leastway._core.blocks.kernel import encoded
+    from leastway._core.blocks.estimates import Estimates
+    from leastway._core.blocks.kernel import ESTIMATE_WEIGHT, encoded
     from leastway._core.blocks.tiling import Tiling
     from leastway._core.blocks.visit import Visitor
     from leastway._core.grid.terrain import Terrain
@@ -116,9 +116,11 @@ class BlockSweep:
         self._touch(self.tiling.home_of(node), True)
         self.totals[node] = encoded(total)
         if total > self.max_cost:
-            self.visitor.was_cut_off = True
+            self.visitor.block.was_cut_off = True
             return 0
-        key = key_of(total, self.estimates.heuristic.estimate(node)) if self.is_guided else total
+        key = total
+        if self.is_guided:
+            key += ESTIMATE_WEIGHT * self.estimates.heuristic.estimate(node)
         place, pitch = self.lattice.locate(node), self.tiling.pitch
         cell, first, last = [place[0], place[1], place[2]], [0, 0, 0], [0, 0, 0]
         for axis in range(3):
@@ -174,7 +176,7 @@ class BlockSweep:
 
     def enqueue(self, block: int, key: float, dirty: Any) -> int:
         if key > self.max_key or key == INF:
-            self.visitor.was_cut_off |= key < INF
+            self.visitor.block.was_cut_off |= key < INF
             return 0
         if not self.blocks[block].dirty[2] or key < self.blocks[block].key:
             self._touch(block, True)
@@ -206,7 +208,7 @@ class BlockSweep:
     def _compare_goal(self, goal: int) -> None:
         total = self.total_at(goal)
         if self.max_cost < total < INF:
-            self.visitor.was_cut_off = True
+            self.visitor.block.was_cut_off = True
         elif total < self.best:
             self.best, self.nearest_goal = total, goal
 

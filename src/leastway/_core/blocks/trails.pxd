@@ -5,7 +5,7 @@ from leastway._core.base.codes cimport LIMIT
 from leastway._core.base.lists cimport IntList
 from leastway._core.base.machine cimport INF, fabs, sqrt
 from leastway._core.base.watch cimport Watch
-from leastway._core.blocks.estimates cimport key_of
+from leastway._core.blocks.kernel cimport ESTIMATE_WEIGHT
 from leastway._core.blocks.sweep cimport BlockSweep
 from leastway._core.grid.steps cimport GridSteps
 from leastway._core.grid.terrain cimport Terrain

@@ -7,7 +7,7 @@ if not cython.compiled:
     from leastway._core.base.lists import IntList
     from leastway._core.base.machine import INF, fabs, sqrt
     from leastway._core.base.watch import Watch
-    from leastway._core.blocks.estimates import key_of
+    from leastway._core.blocks.kernel import ESTIMATE_WEIGHT
     from leastway._core.blocks.sweep import BlockSweep
     from leastway._core.grid.steps import GridSteps
     from leastway._core.grid.terrain import Terrain
@@ -74,7 +74,7 @@ class Trails(Sweeper):
                     if (
                         gap < self.gap * (1 - 1e-13)
                         or (gap <= self.gap * (1 + 1e-13) and total < self.cost_of(self.nearest))
-                    ) and key_of(total, self.geometry.estimate(node)) <= least_key:
+                    ) and total + ESTIMATE_WEIGHT * self.geometry.estimate(node) <= least_key:
                         self.nearest, self.gap = node, gap
         return 0
 

@@ -3,9 +3,9 @@ from libc.stdint cimport uint16_t, uint64_t
 
 from leastway._core.base.codes cimport EAST, FLOAT32, FLOAT64, SOUTH, SOUTH_EAST, UNREAD
 from leastway._core.base.machine cimport INF, lowest_bit
-from leastway._core.blocks.estimates cimport Estimates, key_of
+from leastway._core.blocks.estimates cimport Estimates
 from leastway._core.blocks.kernel cimport (
-    PAY_BOTH, PAY_FROM, PAY_TO, SQUARE, Block, Ground, Kernel, decoded, kernel_count,
+    PAY_BOTH, PAY_FROM, PAY_TO, SQUARE, Block, Bounds, Ground, Kernel, decoded, kernel_count,
     numbered_kernel,
 )
 from leastway._core.blocks.tiling cimport Tiling
@@ -18,6 +18,7 @@ cdef struct Call:
     int target
     uint16_t dirty[3]
 
+cdef uint64_t FIRST_ROW, FIRST_COLUMN
 cdef int kernel_number
 
 
@@ -36,8 +37,8 @@ cdef class Visitor:
     cdef Ground ground
     cdef Block block
     cdef (int, int, int) place
-    cdef unsigned int faces_read
-    cdef bint is_backward, was_cut_off
+    cdef Bounds bounds
+    cdef bint is_backward
     cdef double max_cost
     cdef Call[::1] calls, arrivals
     cdef Py_ssize_t call_count, arrival_count
@@ -51,11 +52,16 @@ cdef class Visitor:
     @cython.locals(axis=int)
     cdef inline void _go_to(self, int block, Block *where) noexcept nogil
     cdef void prefetch(self, int block) noexcept nogil
-    @cython.locals(first="int[3]", last="int[3]", axis=int, layer=int, row=int, col=int)
+    @cython.locals(
+        first="int[3]", last="int[3]", axis=int, side=int, way=int, target=int, by_row=int, by_col=int
+    )
     cdef inline int _call_neighbors(self, int block, const int *place, Estimates estimates) except -1 nogil
-    @cython.locals(layer=int, row=int, cells=cython.uint, cols=cython.uint, layers=cython.uint, rows=cython.uint, col_mask=cython.uint, face=int, first=int, on_face=int, units=int, col=int, bound=double)
-    cdef inline int _call(self, int target, int by_layer, int by_row, int by_col, Estimates estimates) except -1 nogil
-    cdef inline (int, int) _shared_lines(self, int axis, int by) noexcept nogil
+    @cython.locals(cells=uint64_t, rest=uint64_t, key=double)
+    cdef inline void _call_aside(self, int target, int side, int by_row, int by_col) noexcept nogil
+    @cython.locals(outer=uint64_t, inner=uint64_t, last=uint64_t, line=int)
+    cdef inline void _call(
+        self, int target, int side, int by_row, int by_col, uint64_t cells, double key
+    ) noexcept nogil
     @cython.locals(layer=int, row=int, cells=cython.uint, first=int, seam=cython.uint)
     cdef int _leave_block(self, int block, const int *place) except -1 nogil
     @cython.locals(first=int)

@@ -13,13 +13,14 @@ if not cython.compiled:
 
     from leastway._core.base.codes import EAST, FLOAT32, FLOAT64, SOUTH, SOUTH_EAST, UNREAD
     from leastway._core.base.machine import INF, lowest_bit
-    from leastway._core.blocks.estimates import Estimates, key_of
+    from leastway._core.blocks.estimates import Estimates
     from leastway._core.blocks.kernel import (
         PAY_BOTH,
         PAY_FROM,
         PAY_TO,
         SQUARE,
         Block,
+        Bounds,
         Ground,
         decoded,
         kernel_count,
@@ -30,6 +31,8 @@ if not cython.compiled:
     from leastway._core.grid.terrain import Links, Terrain
 
 CALL = np.dtype([("key", np.float64), ("target", np.intc), ("dirty", np.uint16, 3)], align=True)
+
+FIRST_ROW, FIRST_COLUMN = 0xFF, 0x0101010101010101  # of a face in 3-D
 
 kernel_number = kernel_count() - 1
 
@@ -50,12 +53,13 @@ class Visitor:
 
     A visit writes to its own block alone. It adds to `calls` the neighbours with which it shares a
     lowered cell, and to `arrivals` the nodes that links and steps across a seam lead to, with the
-    cost there as the key. Whoever takes those sets the counts back to 0. `was_cut_off` says that
-    a cell was left out for costing more than `max_cost`.
+    cost there as the key. Whoever takes those sets the counts back to 0. `block.was_cut_off` says
+    that a cell was left out for costing more than `max_cost`.
     """
 
     ground: "Ground"
     block: "Block"
+    bounds: "Bounds"
 
     def __init__(self, terrain: Terrain, tiling: Tiling, totals: NDArray[np.uint64]) -> None:
         self.terrain, self.tiling, self.totals = terrain, tiling, totals
@@ -80,7 +84,10 @@ class Visitor:
         """Before each sweep, since the terrain may have been edited."""
         self.is_backward, self.max_cost = backward, max_cost
         self.call_count = self.arrival_count = self.reached = 0
-        self.was_cut_off = False
+        self.block.was_cut_off = False
+        self.bounds.max_cost, self.bounds.given = max_cost, cython.NULL
+        for axes in range(8):
+            self.bounds.terms[axes] = 0.0
         self.kernel = numbered_kernel(kernel_number)
         if self.terrain.links.count and self.marked_links is not self.terrain.links:
             self._mark_links()
@@ -105,7 +112,7 @@ class Visitor:
 
     def visit(self, block: int, dirty: Any, estimates: Estimates | None) -> int:
         """`dirty` has a mask for each axis, of the lines with cells that were lowered."""
-        self.place, self.faces_read = self.tiling.place_of(block), 0
+        self.place = self.tiling.place_of(block)
         place = [self.place[0], self.place[1], self.place[2]]
         self._go_to(block, cython.address(self.block))
         for axis in range(3):
@@ -143,71 +150,67 @@ class Visitor:
         where.extent[2] = self.tiling.extent_of(2, place[2])
 
     def _call_neighbors(self, block: int, place: Any, estimates: Estimates | None) -> int:
+        """A neighbour's key is the least among the lowered cells that it shares. Those that share
+        only an edge or a corner are called with the first face that holds it."""
         if self.call_count + 26 > self.calls.shape[0]:
             self._grow()
         first, last = [0, 0, 0], [0, 0, 0]
         for axis in range(3):
             first[axis] = -(place[axis] > 0)
             last[axis] = place[axis] < self.tiling.counts[axis] - 1
-        for layer in range(first[0], last[0] + 1):
-            for row in range(first[1], last[1] + 1):
-                middle = block + layer * self.tiling.strides[0] + row * self.tiling.strides[1]
-                for col in range(first[2], last[2] + 1):
-                    if layer or row or col:
-                        self._call(middle + col, layer, row, col, estimates)
+        for side in range(6 - 2 * self.lattice.ndim, 6):
+            axis, way, cells = side >> 1, 2 * (side & 1) - 1, self.block.on_faces[side]
+            if not (cells and first[axis] <= way <= last[axis]):
+                continue
+            if estimates is not None:
+                estimates.bound(cython.address(self.bounds), self.place, side, cells)
+            key = self.kernel.face_keys(
+                cython.address(self.ground),
+                cython.address(self.block),
+                side,
+                cython.address(self.bounds),
+            )
+            target = block + way * self.tiling.strides[axis]
+            self._call(target, side, 0, 0, cells, key)
+            for by_row in range(first[1] * (axis == 0), last[1] * (axis == 0) + 1):
+                for by_col in range(first[2] * (axis < 2), last[2] * (axis < 2) + 1):
+                    if by_row or by_col:
+                        self._call_aside(target, side, by_row, by_col)
         return 0
+
+    def _call_aside(self, target: int, side: int, by_row: int, by_col: int) -> None:
+        cells, pitch = self.block.on_faces[side], self.tiling.pitch
+        if by_row:
+            cells &= FIRST_ROW << 56 * (by_row > 0)
+        if by_col:
+            cells &= (FIRST_COLUMN if self.lattice.ndim == 3 else 1) << pitch * (by_col > 0)
+        key, rest = INF, cells
+        while rest:
+            key, rest = min(key, self.block.faces[side][lowest_bit(rest)]), rest & (rest - 1)
+        target += by_row * self.tiling.strides[1] + by_col
+        self._call(target, side, by_row, by_col, cells, key)
 
     def _call(
-        self, target: int, by_layer: int, by_row: int, by_col: int, estimates: Estimates | None
-    ) -> int:
-        """The key is the least total, with its estimate, among the lowered cells that it shares."""
-        side, pitch = self.tiling.side, self.tiling.pitch
-        first_layer, end_layer = self._shared_lines(0, by_layer)
-        first_row, end_row = self._shared_lines(1, by_row)
-        col_mask = 1 if by_col < 0 else 1 << pitch if by_col else 0xFFFF
-        face = by_layer > 0 if by_layer else 2 + (by_row > 0) if by_row else 4 + (by_col > 0)
-        key, layers, rows, cols = INF, 0, 0, 0
-        for layer in range(first_layer, end_layer):
-            for row in range(first_row, end_row):
-                cells = self.block.lowered[layer * side + row] & col_mask
-                if not cells:
-                    continue
-                layers, rows, cols = layers | 1 << layer, rows | 1 << row, cols | cells
-                first = self.block.first + layer * self.ground.plane + row * self.ground.stride
-                on_face = side * (row if by_layer else layer) + (row if face >= 4 else 0)
-                while cells:
-                    col = lowest_bit(cells)
-                    cells &= cells - 1
-                    total = decoded(self.totals[first + col])
-                    if total > self.max_cost:
-                        self.was_cut_off = True
-                        continue
-                    if estimates is not None:
-                        bound = estimates.of_cell(
-                            first + col,
-                            self.place[0] * pitch + layer,
-                            self.place[1] * pitch + row,
-                            self.place[2] * pitch + col,
-                        )
-                        if estimates.goal_count:
-                            if not self.faces_read >> face & 1:
-                                estimates.read_face(self.tiling.face_of(self.place, face), face)
-                                self.faces_read |= 1 << face
-                            units = estimates.on_faces[face][on_face + col * (face < 4)] - 1
-                            bound = max(bound, units * estimates.unit)
-                        total = key_of(total, bound)
-                    key = min(key, total)
-        if key < INF:
-            at, self.call_count = self.call_count, self.call_count + 1
-            self.calls[at].key, self.calls[at].target = key, target
-            self.calls[at].dirty[0] = 1 << (side - 1) if by_layer < 0 else 1 if by_layer else layers
-            self.calls[at].dirty[1] = 1 << (side - 1) if by_row < 0 else 1 if by_row else rows
-            self.calls[at].dirty[2] = 1 << (side - 1) if by_col < 0 else 1 if by_col else cols
-        return 0
-
-    def _shared_lines(self, axis: int, by: int) -> tuple[int, int]:
-        end = self.block.extent[axis]
-        return end - 1 if by > 0 else 0, 1 if by < 0 else end
+        self, target: int, side: int, by_row: int, by_col: int, cells: int, key: float
+    ) -> None:
+        """`cells` are those of the face that the target shares."""
+        if key == INF:
+            return
+        outer, inner = 1, cells
+        if self.lattice.ndim == 3:
+            outer = inner = 0
+            for line in range(8):
+                outer |= (cells >> 8 * line & 255 != 0) << line
+                inner |= cells >> 8 * line & 255
+        at, last = self.call_count, 1 << self.tiling.pitch
+        self.call_count += 1
+        self.calls[at].key, self.calls[at].target = key, target
+        self.calls[at].dirty[0] = outer
+        self.calls[at].dirty[1] = (
+            last if by_row < 0 else 1 if by_row else outer if side < 2 else inner
+        )
+        self.calls[at].dirty[2] = last if by_col < 0 else 1 if by_col else inner
+        self.calls[at].dirty[side >> 1] = 1 if side & 1 else last
 
     def _leave_block(self, block: int, place: Any) -> int:
         """Take the links and the steps across a seam, from cells that may have been lowered."""
@@ -253,7 +256,7 @@ class Visitor:
     def _leave_cell(self, steps: GridSteps, node: int) -> int:
         total = decoded(self.totals[node])
         if total == INF or total > self.max_cost:
-            self.was_cut_off |= total < INF
+            self.block.was_cut_off |= total < INF
             return 0
         count = steps.list_steps(node)
         moves = steps.listed

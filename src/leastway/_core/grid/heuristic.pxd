@@ -11,26 +11,6 @@ cdef enum:
     MOST_PORTALS = 8
 
 
-cdef inline double box_price(
-    const double *price, long long layers, long long rows, long long cols
-) noexcept nogil:
-    """Of the cheapest walk between two corners of a box, given a step's for each set of axes."""
-    cdef long long both = min(rows, cols)
-    if layers == 0:
-        return both * price[3] + (rows - both) * price[2] + (cols - both) * price[1]
-    cdef long long all_three = min(layers, both)
-    cdef long long with_cols = min(layers, cols), with_rows = min(layers, rows)
-    return (
-        all_three * price[7]
-        + (both - all_three) * price[3]
-        + (with_cols - all_three) * price[5]
-        + (with_rows - all_three) * price[6]
-        + (cols - max(both, with_cols)) * price[1]
-        + (rows - max(both, with_rows)) * price[2]
-        + (layers - max(with_cols, with_rows)) * price[4]
-    )
-
-
 @cython.final
 cdef class GridHeuristic(Heuristic):
     cdef Terrain terrain

@@ -3,15 +3,12 @@
 import cython
 
 if not cython.compiled:
-    from collections.abc import Callable
-
     from leastway._core.base.lists import IntList
     from leastway._core.base.machine import INF, sqrt
     from leastway._core.grid.terrain import Terrain
     from leastway._core.search.heuristic import Heuristic
 
     MOST_GOALS, MOST_PORTALS = 16, 8
-    box_price: Callable[[list[float], int, int, int], float] = NotImplemented  # in the .pxd
 
 
 class GridHeuristic(Heuristic):
@@ -114,8 +111,23 @@ class GridHeuristic(Heuristic):
             lines, halves = abs(lines), abs(halves)
             return (lines + max(0, halves - lines) // 2) * self.price[1]
         rows, cols = abs(self._offset(1, a[1], b[1])), abs(self._offset(2, a[2], b[2]))
-        layers = abs(self._offset(0, a[0], b[0])) if self.lattice.ndim == 3 else 0
-        return box_price(self.price, layers, rows, cols)
+        both = min(rows, cols)
+        if self.lattice.ndim == 2:
+            return (
+                both * self.price[3] + (rows - both) * self.price[2] + (cols - both) * self.price[1]
+            )
+        layers = abs(self._offset(0, a[0], b[0]))
+        all_three = min(layers, both)
+        with_cols, with_rows = min(layers, cols), min(layers, rows)
+        return (
+            all_three * self.price[7]
+            + (both - all_three) * self.price[3]
+            + (with_cols - all_three) * self.price[5]
+            + (with_rows - all_three) * self.price[6]
+            + (cols - max(both, with_cols)) * self.price[1]
+            + (rows - max(both, with_rows)) * self.price[2]
+            + (layers - max(with_cols, with_rows)) * self.price[4]
+        )
 
     def _vector(
         self, a: tuple[int, int, int], b: tuple[int, int, int]

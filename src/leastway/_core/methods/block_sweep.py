@@ -144,7 +144,7 @@ class SweepByBlocks(Method):
             if self.grid.reachability.rules_out(reached // 12):
                 return UNREACHABLE
             status = self.trails.sweep.run(0, min(reached + reached // 4 + 2000, budget))
-        return LIMIT if status != FOUND and self.trails.sweep.visitor.was_cut_off else status
+        return LIMIT if status != FOUND and self.trails.sweep.visitor.block.was_cut_off else status
 
     def _lay_trail(self, request: Request, end: int, trail: IntList) -> int:
         may_straighten = cython.declare(cython.bint, self.grid.may_straighten(request))
