@@ -132,6 +132,15 @@ def test_a_goal_reached_at_too_high_a_cost_does_not_end_the_search_for_the_close
     assert (path.status, path[-1], path.cost) == ("limit", expected[-1], near(expected.cost))
 
 
+def test_the_closest_cell_is_swept_for_even_once_the_goal_is_known_to_be_cut_off():
+    grid = lw.Grid(costs=rough(80))
+    grid[50] = lw.WALL
+    expected = grid.path((0, 0), (70, 9), closest=True, algorithm="dijkstra")
+    path = grid.path((0, 0), (70, 9), closest=True)
+    assert (path.status, path.algorithm, path[-1]) == ("unreachable", "sweep", (49, 9))
+    assert path.cost == near(expected.cost)
+
+
 def test_max_expansions_admits_all_that_a_star_would_and_is_never_passed():
     grid, ends = lw.Grid(costs=rough(150), diagonal=True), ((70, 70), (120, 100))
     swept, by_cells = grid.path(*ends), grid.path(*ends, algorithm="astar")

@@ -39,7 +39,7 @@ class SweepByBlocks(Method):
 
     def fits(self, request: Request, goals: IntList) -> bool:
         return (
-            request.algorithm == AUTO
+            (request.algorithm == AUTO or request.may_sweep)
             and is_plain(request)
             and request.max_expansions >= LEAST_BUDGET
         )

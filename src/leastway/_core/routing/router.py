@@ -65,7 +65,7 @@ class Options:
         self.request.turn_cost = turn_cost
         self.request.has_heuristic = heuristic is not None
         self.request.is_traced = tracer is not None
-        self.request.wants_trail = True
+        self.request.may_sweep, self.request.wants_trail = False, True
 
 
 DEFAULTS = Options()
@@ -195,6 +195,7 @@ class Router:
             return 0
         exhaustive = copy_of(request)
         exhaustive.algorithm = DIJKSTRA if request.algorithm == DIJKSTRA else ASTAR
+        exhaustive.may_sweep = request.algorithm == AUTO
         self.methods.solve(exhaustive, self.goals, self.outcome)
         if is_refused:
             self.outcome.status = status

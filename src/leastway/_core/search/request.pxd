@@ -12,6 +12,7 @@ cdef struct Request:
     long long max_expansions
     bint closest, any_angle
     bint has_heuristic, is_traced  # the functions themselves are in the workspace's `Callbacks`
+    bint may_sweep  # it asks for A* only so that no node is passed over, and a sweep will do
     bint wants_trail  # if not, a method that knows the cost may leave the trail empty
 
 

@@ -10,6 +10,7 @@ class Request:
     any_angle: bool
     has_heuristic: bool
     is_traced: bool
+    may_sweep: bool
     wants_trail: bool
 
 def copy_of(request: Request) -> Request: ...
