@@ -137,7 +137,9 @@ def even_field():
 
 def field_on_threads(costs):
     grid = lw.Grid(costs=np.pad(costs, (0, 2000), "symmetric"), diagonal=True)
-    one, two = (best_time(partial(grid.field_from, [(2000, 2000)], workers=n)) for n in (1, 2))
+    # In turn, so that a busy spell does not fall on one of them alone.
+    sweeps = [partial(grid.field_from, [(2000, 2000)], workers=n) for n in (1, 2)]
+    one, two = np.min([[best_time(sweep, 1) for sweep in sweeps] for _ in range(10)], axis=0)
     return versus("One 4000 x 4000 field with 2 workers, against 1", one, two, 1.5)
 
 

@@ -34,6 +34,8 @@ cdef class FieldArrays:
     cdef int move_count
     cdef bint minds_corners
 
+    @cython.locals(start=Py_ssize_t, stop=Py_ssize_t, page=Py_ssize_t)
+    cpdef bring_in(self, Py_ssize_t first, Py_ssize_t end, Watch watch)
     @cython.locals(is_cut_off=bint, bits=uint64_t, row=Py_ssize_t, node=Py_ssize_t)
     cpdef decode(self, Py_ssize_t first, Py_ssize_t end, Watch watch)
     @cython.locals(row=Py_ssize_t)
@@ -50,5 +52,6 @@ cdef class FieldArrays:
     cdef int _parent_of(self, GridSteps back, int node) except -3 nogil
 
 
-cpdef begin_field(BlockSweep sweep, const int[::1] sources, bint backward, double max_cost)
+cpdef begin_field(BlockSweep sweep, bint backward, double max_cost)
+cpdef add_sources(BlockSweep sweep, const int[::1] sources)
 cpdef run_field(BlockSweep sweep)

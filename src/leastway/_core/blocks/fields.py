@@ -24,11 +24,14 @@ if not cython.compiled:
 EVERY_CELL = 2**64 - 1  # as a mask; a third of it is every other cell
 
 
-def begin_field(
-    sweep: BlockSweep, sources: NDArray[np.intc], backward: bool, max_cost: float
-) -> None:
+def begin_field(sweep: BlockSweep, backward: bool, max_cost: float) -> "FieldArrays":
     with cython.nogil:
         sweep.begin(backward, max_cost)
+    return FieldArrays(sweep)
+
+
+def add_sources(sweep: BlockSweep, sources: NDArray[np.intc]) -> None:
+    with cython.nogil:
         for at in range(sources.shape[0]):
             if sweep.terrain.is_free(sources[at]):
                 sweep.arrive(sources[at], 0.0)
@@ -42,8 +45,8 @@ def run_field(sweep: BlockSweep) -> None:
 
 
 class FieldArrays:
-    """It takes the sweep's totals for its costs. All of its `rows` are decoded, then all are given
-    parents, in parts of any size and by any threads. `decide_the_rest` comes last."""
+    """It takes the sweep's totals for its costs. After the sweep all of its `rows` are decoded,
+    then all are given parents, in any parts and by any threads. `decide_the_rest` comes last."""
 
     def __init__(self, sweep: BlockSweep) -> None:
         self.visitor = sweep.visitor
@@ -68,6 +71,16 @@ class FieldArrays:
                 if (axes & 1) + (axes >> 1 & 1) + (axes >> 2) == length:
                     self.moves[self.move_count] = move
                     self.move_count += 1
+
+    def bring_in(self, first: int, end: int, watch: Watch) -> None:
+        """Write to every page of memory, before there are sources. Threads that met the pages
+        during the sweep would wait for each other, and take two faults for each."""
+        start, stop = first * self.lattice.stride, end * self.lattice.stride
+        with cython.nogil:
+            for page in range((stop - start + 511) // 512):
+                if page % 512 == 511:
+                    watch.poll()
+                self.stored[start + 512 * page] = 0
 
     def decode(self, first: int, end: int, watch: Watch) -> None:
         max_cost, stride, is_cut_off = self.visitor.max_cost, self.lattice.stride, False

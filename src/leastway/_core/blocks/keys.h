@@ -3,7 +3,6 @@
 INLINE vec greater(vec a, vec b) { return if_below(a, b, b, a); }
 
 INLINE double face_keys_of_side(lw_block *block, int face, const lw_bounds *bounds, int side) {
-    static const double places[LW_SQUARE] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     const int axis = face >> 1, inner = axis == COLS ? ROWS : COLS, outer = 3 - axis - inner;
     const int a = 4 >> axis, b = 4 >> outer, c = 4 >> inner; /* as sets of axes */
     const double *terms = bounds->terms;

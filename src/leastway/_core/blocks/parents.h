@@ -5,12 +5,13 @@ INLINE int choose_sixteen(const lw_ground *ground, const lw_arrivals *arrivals, 
     enum { N = 16 / LANES };
     const double *totals = (const double *)ground->totals + first;
     const vec unreached = splat(INFINITY);
-    vec here[N], choice[N];
+    vec here[N], node_at[N], choice[N]; /* a choice counts from its own node */
     unsigned reached = 0;
     UNROLLED for (int v = 0; v < N; v++) {
         here[v] = load(totals + v * LANES);
         reached |= bits_below(here[v], unreached);
-        choice[v] = splat(0);
+        node_at[v] = plus(splat((double)first), load(places + v * LANES));
+        choice[v] = plus(splat(LW_UNDECIDED), times(splat(-1), node_at[v]));
     }
     for (int step = 0; reached && step < arrivals->count; step++) {
         const ptrdiff_t offset = arrivals->offsets[step];
@@ -26,17 +27,17 @@ INLINE int choose_sixteen(const lw_ground *ground, const lw_arrivals *arrivals, 
         }
     }
     ALIGNED double chosen[16];
-    int whole[16], undecided = 0;
-    UNROLLED for (int v = 0; v < N; v++)
-        store(chosen + v * LANES, if_below(here[v], unreached, choice[v], splat(INT32_MIN)));
-    for (int at = 0; at < 16; at++) {
-        const int offset = (int)chosen[at], found = offset != INT32_MIN ? offset : 0;
-        whole[at] = found ? (int)first + at + found : offset ? LW_NO_PARENT : LW_UNDECIDED;
-        undecided |= (offset == 0) & (at < count);
+    int whole[16];
+    unsigned undecided = 0;
+    UNROLLED for (int v = 0; v < N; v++) {
+        vec parent = if_below(here[v], unreached, plus(node_at[v], choice[v]), splat(LW_NO_PARENT));
+        undecided |= bits_below(parent, splat(LW_NO_PARENT)) << v * LANES;
+        store(chosen + v * LANES, parent);
     }
+    for (int at = 0; at < 16; at++) whole[at] = (int)chosen[at];
     if (count >= 16) memcpy(parents + first, whole, sizeof whole);
     else memcpy(parents + first, whole, count * sizeof *whole);
-    return undecided;
+    return (count >= 16 ? undecided : undecided & ((1u << count) - 1)) != 0;
 }
 
 static int choose_parents(const lw_ground *ground, const lw_arrivals *arrivals, ptrdiff_t first,

@@ -200,6 +200,8 @@ INLINE vec times(vec a, vec b) { return a * b; }
 INLINE vec lesser_in(unsigned bits, vec a, vec b) { return lesser(only(a, bits), b); }
 #endif
 
+static const double places[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+
 /* The costs of the cells from `node` on. */
 INLINE vec load_costs(const lw_ground *ground, ptrdiff_t node, int source) {
     if (source == LW_FLOAT32) return load_floats((const float *)ground->costs + node);

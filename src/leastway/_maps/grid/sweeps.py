@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from leastway._core.blocks.fields import FieldArrays, begin_field, run_field
+from leastway._core.blocks.fields import FieldArrays, add_sources, begin_field, run_field
 from leastway._maps.workers import share_out, worker_count
 
 if TYPE_CHECKING:
@@ -34,12 +34,12 @@ def sweep_blocks(
     watch, threads = sweep.watch, sweep.terrain.size // CELLS_FOR_A_THREAD
     if threads > 1:
         threads = min(threads, workers or min(worker_count(None), MOST_BY_DEFAULT))
-    begin_field(sweep, sources, backward, max_cost)
-    arrays = FieldArrays(sweep)
+    arrays = begin_field(sweep, backward, max_cost)
     try:
         if threads > 1:
-            _run_on_threads(sweep, arrays, pool, threads, watch.listener)
+            _run_on_threads(sweep, arrays, sources, pool, threads, watch.listener)
         else:
+            add_sources(sweep, sources)
             run_field(sweep)
             arrays.decode(0, arrays.rows, watch)
             arrays.choose_parents(0, arrays.rows, watch)
@@ -52,6 +52,7 @@ def sweep_blocks(
 def _run_on_threads(
     sweep: BlockSweep,
     arrays: FieldArrays,
+    sources: NDArray[np.intc],
     pool: Pool,
     threads: int,
     listener: Callable[[int], object] | None,
@@ -69,6 +70,8 @@ def _run_on_threads(
             listener(crew.reached)
 
     crew = Crew(sweep, BLOCKS_FOR_A_THREAD)
+    share(arrays.rows, arrays.bring_in)
+    add_sources(sweep, sources)
     share(threads, lambda first, end, watch: crew.serve(watch))
     share(arrays.rows, arrays.decode)
     share(arrays.rows, arrays.choose_parents)
