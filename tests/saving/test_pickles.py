@@ -91,6 +91,13 @@ def test_a_released_pickle_keeps_its_index(name, start, goal, algorithm):
     assert released(name).path(start, goal).algorithm == algorithm
 
 
+def test_a_pickle_of_version_2_opens_whole(tmp_path):
+    pinned = RELEASED.with_name("version2") / "mixed.pickle"
+    opened, saved = pickle.loads(pinned.read_bytes()), lw.load(pinned.with_suffix(".lw"))
+    assert opened.is_prepared
+    assert facts(opened, tmp_path / "a.lw") == facts(saved, tmp_path / "b.lw")
+
+
 class Names(pickle.Unpickler):
     """Notes what a pickle imports."""
 
