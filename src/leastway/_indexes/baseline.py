@@ -24,14 +24,15 @@ class LowerBounds(Index):
     def __init__(self, terrain: Terrain, arrays: Arrays) -> None:
         self.names = CellNames(terrain.lattice.shape, None)
         free, costs, links = terrain.free_array.copy(), terrain.cost_array, terrain.links
-        costs = None if costs is None else costs.copy()
         if "raised_cells" in arrays:
             nodes = self._nodes(arrays, "raised_cells", None)
             earlier = _costs(arrays, "raised_from", len(nodes))
-            costs = _cost_of_each(terrain)
+            costs = _cost_of_each(terrain).astype(np.float64)
             require((earlier <= costs[nodes]).all(), "landmarks")
             costs[nodes] = earlier
             free[: terrain.size // 8] = np.packbits(costs < np.inf, bitorder="little")
+        elif costs is not None:
+            costs = costs.copy()
         if "link_costs" in arrays:
             prices = _costs(arrays, "link_costs", None)
             ends = (self._nodes(arrays, name, len(prices)) for name in ("link_tails", "link_heads"))
@@ -45,7 +46,8 @@ class LowerBounds(Index):
         earlier = _cost_of_each(self.baseline)
         raised = np.flatnonzero(earlier != _cost_of_each(terrain)).astype(np.intc)
         if len(raised):
-            arrays |= {"raised_cells": number(raised), "raised_from": earlier[raised]}
+            arrays["raised_cells"] = number(raised)
+            arrays["raised_from"] = earlier[raised].astype(np.float64)
         tails, heads, costs = links = self.baseline.links.arrays()
         if not all(map(np.array_equal, links, terrain.links.arrays())):
             arrays |= {
@@ -79,9 +81,9 @@ def _costs(arrays: Arrays, name: str, count: int | None) -> NDArray[np.float64]:
     return costs
 
 
-def _cost_of_each(terrain: Terrain) -> NDArray[np.float64]:
-    """A new array, by node."""
+def _cost_of_each(terrain: Terrain) -> NDArray[Any]:
+    """By node. It may be the terrain's own array."""
     if terrain.cost_array is not None:
-        return terrain.cost_array.astype(np.float64)
+        return terrain.cost_array
     is_free = np.unpackbits(terrain.free_array, count=terrain.size, bitorder="little")
     return np.where(is_free, terrain.even_cost, np.inf)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from leastway._indexes.base import effort_of
+from leastway._indexes.base import EFFORTS, effort_of
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -50,7 +50,8 @@ class Groups(NamedTuple):
         each = efforts.reshape(-1, TRIALS).sum(axis=1) / found + LEAST_EFFORT
         singly = each * (self.sizes - TRIALS)
         reach = np.maximum.reduceat(snapshot.nodes_as_near(self.ends, self.others), self.firsts)
-        together = reach * snapshot.sweep_effort
+        per_node = EFFORTS[snapshot.sweep_name]
+        together = reach * per_node
         if not snapshot.skips_nodes():
             together = np.minimum(together, MOST_QUERIES * each)
         pays = singly > MARGIN * together + SETTING_UP
@@ -60,7 +61,7 @@ class Groups(NamedTuple):
                 self.firsts[pays],
                 self.sizes[pays],
                 self.backward[pays],
-                singly[pays] / snapshot.sweep_effort,
+                singly[pays] / per_node,
                 strict=True,
             )
             if not snapshot.topology.is_wall(self.ends[first])

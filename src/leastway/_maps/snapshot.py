@@ -48,7 +48,7 @@ class Snapshot:
     """
 
     has_edges = False
-    sweep_effort = 70.0  # about how many nanoseconds its sweep takes for a node
+    sweep_name = "dijkstra"  # the algorithm of its `sweeper`
 
     def __init__(
         self,

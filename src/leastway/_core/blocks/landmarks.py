@@ -63,9 +63,10 @@ def _place_goal(sweep: BlockSweep, estimates: Estimates, goal: int, number: int)
     costs = cython.declare(cython.int[64])
     home = sweep.tiling.home_of(goal)
     place = sweep.tiling.place_of(home)
-    sweep.begin(False, INF)
+    sweep.begin(True, INF)  # which brings `link_ends` up to date
     backward = not (sweep.terrain.links.count and sweep.visitor.link_ends[home] & 2)
-    sweep.begin(backward, INF)
+    if not backward:
+        sweep.begin(False, INF)
     sweep.arrive(goal, 0.0)
     sweep.visitor.visit(home, sweep.blocks[home].dirty, None)
     for column in range(estimates.potentials.shape[1]):

@@ -11,6 +11,7 @@ from leastway._core.grid.steps cimport GridSteps
 from leastway._core.grid.stops cimport Stops
 from leastway._core.grid.straighten cimport Straightener
 from leastway._core.grid.terrain cimport Terrain
+from leastway._core.grid.tighten cimport steps_between
 from leastway._core.routing.workspace cimport Outcome, Workspace
 from leastway._core.search.best_first cimport Expander, StepExpander
 from leastway._core.search.flood cimport Flood

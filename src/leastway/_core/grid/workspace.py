@@ -14,6 +14,7 @@ if not cython.compiled:
     from leastway._core.grid.stops import Stops
     from leastway._core.grid.straighten import Straightener
     from leastway._core.grid.terrain import Terrain
+    from leastway._core.grid.tighten import steps_between
     from leastway._core.routing.workspace import Outcome, Workspace
     from leastway._core.search.best_first import Expander, StepExpander
     from leastway._core.search.flood import Flood
@@ -41,11 +42,9 @@ class GridWorkspace(Workspace):
 
     def nodes_within_trip(self, request: Request, goals: IntList) -> float:
         cython.declare(radius=cython.double)
-        here, radius = self.lattice.locate(request.start), 0.0
+        radius = 0.0
         for at in range(goals.size):
-            there = self.lattice.locate(goals.items[at])
-            radius = max(radius, abs(there[0] - here[0]), abs(there[1] - here[1]))
-            radius = max(radius, abs(there[2] - here[2]))
+            radius = max(radius, self.steps_between(request.start, goals.items[at]))
         if request.max_cost < radius * self.terrain.cheapest_step():
             radius = request.max_cost / self.terrain.cheapest_step()
         cells = 1.0
@@ -58,8 +57,7 @@ class GridWorkspace(Workspace):
 
     def steps_between(self, a: int, b: int) -> int:
         """Along the axis on which the nodes lie farthest apart."""
-        here, there = self.lattice.locate(a), self.lattice.locate(b)
-        return max(abs(there[0] - here[0]), abs(there[1] - here[1]), abs(there[2] - here[2]))
+        return steps_between(self.lattice.locate(a), self.lattice.locate(b))
 
     def cells_between(self, a: int, b: int, margin: int) -> float:
         """Those of the box that has the nodes at its corners, made so much longer each way."""

@@ -48,7 +48,6 @@ cdef class Search:
     cdef public unsigned int stamp
     cdef object node_of
     cdef long long expanded, reopened, passed_over, max_expansions, next_check, poll_every
-    cdef Py_ssize_t goals_left
     cdef double weight, max_g, max_f, least_remoteness
     cdef bint reopens, tracks_closest, prefers_straight, is_traced, is_backward, pruned
     cdef int last, closest
@@ -57,7 +56,7 @@ cdef class Search:
         self, Request request, Heuristic heuristic, double weight, double bucket_width,
         long long spent,
     ) except -1 nogil
-    cdef bint add_goal(self, int node) noexcept nogil
+    cdef void add_goal(self, int node) noexcept nogil
     cdef int add_start(self, int node) except -1 nogil
     @cython.locals(status=int)
     cdef int run(self, Expander expander) except -1 nogil

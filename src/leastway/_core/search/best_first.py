@@ -142,19 +142,16 @@ class Search:
         self.frontier.reset(bucket_width)
         self.expanded = self.reopened = self.passed_over = 0
         self.next_check = 0
-        self.goals_left = 1
         self.pruned = False
         self.last = self.closest = -1
         self.least_remoteness = INF
         return 0
 
-    def add_goal(self, node: int) -> bool:
-        """Say whether the goal is a new one. `run` ends when it has met `goals_left` of them."""
-        if self.records[node].mark >= self.stamp:
-            return False
-        self.records[node].mark = self.stamp | GOAL
-        self.records[node].g = INF
-        return True
+    def add_goal(self, node: int) -> None:
+        """`run` ends at the first goal that it meets."""
+        if self.records[node].mark < self.stamp:
+            self.records[node].mark = self.stamp | GOAL
+            self.records[node].g = INF
 
     def add_start(self, node: int) -> int:
         if self.improves(node, 0.0):
@@ -189,9 +186,7 @@ class Search:
         if self.tracks_closest:
             self._compare_closest(node, self.heuristic.remoteness(node))
         if mark & GOAL:
-            self.goals_left -= 1
-            if self.goals_left == 0:
-                return FOUND
+            return FOUND
         return FOUND if expander.expand(self, node) else RUNNING
 
     def improves(self, node: int, g: float) -> bool:

@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 
 class GridSnapshot(Snapshot):
     names: CellNames
-    sweep_effort = 10.0
+    sweep_name = "sweep"
 
     def __init__(
         self,
