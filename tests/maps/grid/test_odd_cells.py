@@ -161,3 +161,26 @@ def test_a_path_does_not_cross_itself_where_rounding_hides_the_loop(algorithm, w
         spec = GridSpec(costs, {"diagonal": True, "corners": "cut"})
         path = spec.build().path((0, 0), any_cell(spec, random), algorithm=algorithm)
         assert len(set(path)) == len(path)
+
+
+@pytest.mark.parametrize("algorithm", ["auto", "astar", "dijkstra"])
+@pytest.mark.parametrize("spacing", [(1, 1e-30), (2.5e-16, 1)])
+def test_a_path_does_not_cross_itself_where_rounding_hides_an_axis(spacing, algorithm):
+    for seed in range(1500):
+        random = np.random.default_rng(seed)
+        grid = lw.Grid(walls=random.random((48, 48)) < 0.2, spacing=spacing, diagonal=False)
+        for start, goal in random.integers(48, size=(2, 2, 2)).tolist():
+            path = grid.path(tuple(start), tuple(goal), algorithm=algorithm)
+            assert len(set(path)) == len(path)
+
+
+@pytest.mark.parametrize(("seed", "goal"), [(276, (49, 49)), (283, (43, 55)), (686, (54, 51))])
+def test_a_swept_path_does_not_cross_itself_where_rounding_hides_the_loop(seed, goal):
+    random = np.random.default_rng(seed)
+    patches = random.choice([2.5e-16, 5e-16, np.inf], (16, 16), p=[0.85, 0.1, 0.05])
+    costs = patches.repeat(5, 0).repeat(5, 1)
+    costs[:2, :2] = 1
+    spec = GridSpec(costs, {"diagonal": False})
+    path = spec.build().path((0, 0), goal)
+    assert path.algorithm == "sweep"
+    walk(spec.adjacency(), path)

@@ -36,6 +36,7 @@ cdef class GridWorkspace(Workspace):
     cdef inline bint _goes_on_evenly(self, int node, double ground) noexcept nogil
     cdef int _draw_piece(self, Outcome outcome, double ground, bint straighten) except -1 nogil
     cdef bint may_straighten(self, Request request) noexcept nogil
+    cdef bint rounding_hides_steps(self, double cost) noexcept nogil
     @cython.locals(cells=double)
     cdef double cells_between(self, int a, int b, int margin) noexcept nogil
     cdef int steps_between(self, int a, int b) noexcept nogil

@@ -99,17 +99,14 @@ class GridWorkspace(Workspace):
             return 0
         if not self.may_straighten(request):
             return self._price(outcome)
-        if self.terrain.odd_cells == 0:
-            return self.draw(outcome, True)
         self.points.size = 0
         self.points.extend(outcome.trail)
         self.draw(outcome, True)
-        if self.terrain.cheapest_step() > 1e-12 * outcome.cost:
+        if not self.rounding_hides_steps(outcome.cost):
             return 0
-        # Ground so cheap that rounding hides it is like ground that costs nothing.
         outcome.trail.size = 0
         outcome.trail.extend(self.points)
-        return self._price(outcome)
+        return self.draw(outcome, False)
 
     def draw(self, outcome: Outcome, straighten: bool) -> int:
         """Finish a trail that is not empty, and on even ground may hold only its turns."""
@@ -193,6 +190,10 @@ class GridWorkspace(Workspace):
             and self.terrain.cheapest * self.terrain.shortest_step > 0
             and not request.is_traced
         )
+
+    def rounding_hides_steps(self, cost: float) -> bool:
+        """Whether a step may be lost in a path's cost, and so be like one that costs nothing."""
+        return self.terrain.cheapest_step() <= 1e-12 * cost
 
     def need_jumps(self) -> int:
         """Make sure of `jumps`."""

@@ -148,6 +148,7 @@ class SweepByBlocks(Method):
 
     def _lay_trail(self, request: Request, end: int, trail: IntList) -> int:
         may_straighten = cython.declare(cython.bint, self.grid.may_straighten(request))
+        may_straighten &= not self.grid.rounding_hides_steps(self.trails.cost_of(end))
         self.trails.lay(end, trail, self.grid.terrain.is_even() and not may_straighten)
         trail.reverse(0)
         return self.grid.straightener.draw(trail, True) if may_straighten else 0
