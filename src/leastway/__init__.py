@@ -10,7 +10,7 @@ from importlib import import_module as _import_module
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
 from leastway._pickles import _unpickle as _unpickle  # every pickle names it here
-from leastway.errors import LeastwayError
+from leastway.errors import LeastwayError, LeastwayWarning
 from leastway.field import Field
 from leastway.grid import Grid
 from leastway.path import Path, Status
@@ -23,6 +23,7 @@ __all__ = [
     "Grid",
     "HexGrid",
     "LeastwayError",
+    "LeastwayWarning",
     "Path",
     "Status",
     "load",

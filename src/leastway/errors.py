@@ -1,4 +1,19 @@
-"""Every error that Leastway raises. Each also derives from the built-in that fits."""
+"""Leastway's one warning, and its errors, each of which also derives from a built-in."""
+
+import sys
+import warnings
+
+
+class LeastwayWarning(UserWarning):
+    """Input was left out, or may not have been read as it was meant."""
+
+
+def warn(problem: str) -> None:
+    """Issue the warning at the caller's own line, however deep in Leastway it arises."""
+    frame, level = sys._getframe(), 1  # noqa: SLF001
+    while frame.f_back and frame.f_globals.get("__name__", "").partition(".")[0] == "leastway":
+        frame, level = frame.f_back, level + 1
+    warnings.warn(problem, LeastwayWarning, level)
 
 
 class LeastwayError(Exception):

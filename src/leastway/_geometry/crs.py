@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -10,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from leastway._checks import brief
-from leastway.errors import InputError, InputTypeError, MissingExtraError
+from leastway.errors import InputError, InputTypeError, MissingExtraError, warn
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -45,10 +44,9 @@ def read_crs(crs: Any) -> tuple[str | None, bool]:
         with _pyproj(f"reading the CRS {brief(crs)}") as pyproj:
             system = pyproj.CRS(text)
     except MissingExtraError:
-        warnings.warn(
+        warn(
             f"without pyproj the CRS {brief(crs)} is taken to be in lengths, not degrees; "
-            f"to have it looked up, {_INSTALL}",
-            stacklevel=4,
+            f"to have it looked up, {_INSTALL}"
         )
         return text, False
     return _described(system)
@@ -56,10 +54,7 @@ def read_crs(crs: Any) -> tuple[str | None, bool]:
 
 def _described(system: Any) -> tuple[str | None, bool]:
     if system.is_geographic and 'UNIT["grad' in system.to_wkt():
-        warnings.warn(
-            "the CRS is in grads, which are taken for degrees; for true lengths give spacing=",
-            stacklevel=5,
-        )
+        warn("the CRS is in grads, which are taken for degrees; for true lengths give spacing=")
     return system.to_string() or None, bool(system.is_geographic)
 
 

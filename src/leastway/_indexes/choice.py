@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import warnings
 from typing import TYPE_CHECKING
 
 from leastway._core.graph.network import Network
@@ -12,6 +11,7 @@ from leastway._indexes.graphs import GraphIndex, build_graph_index
 from leastway._indexes.landmarks import LandmarkIndex, build_landmark_index
 from leastway._indexes.stored import require
 from leastway._indexes.subgoals import SubgoalIndex, build_subgoal_index, has_subgoals
+from leastway.errors import warn
 
 if TYPE_CHECKING:
     from leastway._core.search.topology import Topology
@@ -26,10 +26,9 @@ def build_index(topology: Topology, report: Report) -> Index | None:
     assert isinstance(topology, Network)
     index = build_graph_index(topology, report)
     if index is None:
-        warnings.warn(
+        warn(
             "prepare() will not help this graph, which is too densely or randomly connected to "
-            "have a hierarchy; its queries run as before",
-            stacklevel=3,
+            "have a hierarchy; its queries run as before"
         )
     return index
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from leastway._geometry.crs import WGS84, reprojected
+from leastway.errors import warn
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -41,10 +41,9 @@ def _in_degrees(world: World, nodes: Any) -> NDArray[np.float64]:
     if world.crs is not None:
         points = reprojected(points, world.crs, WGS84)
     elif not world.geographic:
-        warnings.warn(
+        warn(
             "the map has no CRS, so the GeoJSON is in the map's own coordinates; "
-            "in a GIS, give its layer the same CRS as the map",
-            stacklevel=3,
+            "in a GIS, give its layer the same CRS as the map"
         )
     return points.round(9)
 

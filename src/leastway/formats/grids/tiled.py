@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import math
-import warnings
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from leastway import _checks
-from leastway.errors import FormatError, InputTypeError, TooLargeError
+from leastway.errors import FormatError, InputTypeError, TooLargeError, warn
 from leastway.formats.grids.tiledfile import TILE_BITS, Layer, read_tiled, tiles_of, whole
 from leastway.formats.source import Source, listed, shown
 from leastway.frame import Frame
@@ -106,10 +105,9 @@ def _usual_wall_layers(source: Source, layers: list[Layer]) -> list[Layer]:
         if layer.chunks is not None and any(name.lower() in WALL_LAYERS for name in layer.names)
     ]
     if not chosen:
-        warnings.warn(
+        warn(
             f"{source.name}: every cell is free until you choose the walls with layer= or "
-            f"wall_tiles=; the tile layers are {_tile_layer_names(layers)}",
-            stacklevel=4,
+            f"wall_tiles=; the tile layers are {_tile_layer_names(layers)}"
         )
     return chosen
 
