@@ -2,14 +2,15 @@
 
 import math
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from datetime import timedelta
 from numbers import Number
 from operator import index
 from typing import Any
 
 import numpy as np
 
-from leastway.errors import InputError, InputTypeError, TooLargeError
+from leastway.errors import InputError, InputTypeError, TooLargeError, warn
 
 # Far above any real cost, and low enough that no path's sum overflows.
 LARGEST_COST = 1e150
@@ -17,20 +18,32 @@ LARGEST_COST = 1e150
 
 def brief(value: Any) -> str:
     """A value as an error message shows it."""
-    text = repr(value.item() if getattr(value, "ndim", None) == 0 else value)
+    text = repr(_item(value))
     return " ".join(text.split()) if len(text) <= 80 else " ".join(text[:76].split()) + " ..."
 
 
 def real(value: Any, what: str) -> float:
+    """A duration counts in seconds."""
     if type(value) is float:
         return value
-    number = value.item() if getattr(value, "ndim", None) == 0 else value
+    number = _item(value)
+    if isinstance(number, timedelta):
+        return number / timedelta(seconds=1)
+    if isinstance(number, np.timedelta64):
+        return float(seconds(number, what))
     if isinstance(number, complex) or not isinstance(number, Number):
         raise InputTypeError(f"{what} must be a number, not {brief(value)}")
     try:
         return float(number)  # type: ignore[arg-type]
     except OverflowError:
         raise InputError(f"{what} is too large for a float") from None
+
+
+def seconds(durations: Any, what: str) -> Any:
+    """One of NumPy's durations, or an array of them, whatever their unit."""
+    if np.datetime_data(durations.dtype)[0] in ("Y", "M", "generic"):
+        raise InputTypeError(f"{what} is a {durations.dtype}, which is no fixed number of seconds")
+    return durations / np.timedelta64(1, "s")
 
 
 def non_negative(value: Any, what: str) -> float:
@@ -95,6 +108,15 @@ def function(value: Any, what: str) -> None:
         raise InputTypeError(f"{what} must be a function, not {brief(value)}")
 
 
+def only_keys(nodes: Any, what: str) -> None:
+    """Warn of a mapping from node to number, where only nodes are wanted."""
+    if isinstance(nodes, Mapping) and isinstance(next(iter(nodes.values()), None), Number):
+        warn(
+            f"{what} is a mapping, and only its keys are used: its numbers change nothing. "
+            f"Write list({what}) if that is meant"
+        )
+
+
 def room_for(size: int, what: str) -> None:
     """Refuse `size` bytes that cannot fit. Linux would grant them, and kill the process later."""
     if size > 2**26 and size > (memory := _memory()):
@@ -107,6 +129,13 @@ def out_of_memory(error: MemoryError, what: str) -> TooLargeError:
     if isinstance(error, TooLargeError):
         return error
     return TooLargeError(f"there is not enough memory for {what}: {error}".removesuffix(": "))
+
+
+def _item(value: Any) -> Any:
+    """A scalar of NumPy's as Python's. Not so a time, of which some units would give an int."""
+    if getattr(value, "ndim", None) != 0:
+        return value
+    return np.asarray(value)[()] if np.asarray(value).dtype.kind in "mM" else value.item()
 
 
 def _memory() -> float:

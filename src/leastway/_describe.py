@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
+    from leastway._geometry.extent import Extent
     from leastway._names import Names
     from leastway._names.labels import LabelNames
     from leastway.field import Field
@@ -80,6 +81,15 @@ def world_of(map: AnyMap) -> World | None:
         return positions.points[names.nodes(nodes, "nodes")]
 
     return World(positions.crs, positions.geographic, locate, positions.points)
+
+
+def extent_of(map: AnyMap) -> Extent:
+    """Of a map that has world coordinates."""
+    if isinstance(map, CellMap):
+        from leastway._geometry import frames
+
+        return frames.extent_of(map._need_frame("this"), map.shape)
+    return map._snapshot.positions.extent
 
 
 def region_sizes(map: AnyMap, progress: Callable[[int, int], object]) -> NDArray[np.intc]:

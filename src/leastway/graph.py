@@ -6,14 +6,11 @@ from collections.abc import Callable, Iterable, Mapping
 from operator import length_hint
 from typing import Any, Self
 
-import numpy as np
-
 from leastway import _checks
-from leastway._geometry.crs import Georeferenced
 from leastway._maps.base import Map
 from leastway._maps.graph import edges as _edges
 from leastway._maps.graph.edits import set_edge
-from leastway._maps.graph.positions import Positions, as_points, read_positions
+from leastway._maps.graph.positions import read_positions
 from leastway._maps.graph.snapshot import GraphSnapshot
 from leastway._names.labels import as_labels, number_ends
 from leastway._saving.storable import Storable
@@ -36,9 +33,10 @@ class Graph(Map[GraphSnapshot], Storable):
 
     Args:
         directed: If false, each edge leads both ways.
-        positions: A mapping from node to point, or an array whose row i is the node i. They
-            guide A*, in whatever unit the weights are.
-        geographic: The positions are (longitude, latitude).
+        positions: A mapping from node to point, an array whose row i is the node i, or a table.
+            They guide A*, in whatever unit the weights are.
+        geographic: The positions are (longitude, latitude). By default they are if their columns
+            or their CRS say so.
     """
 
     def __init__(
@@ -47,7 +45,7 @@ class Graph(Map[GraphSnapshot], Storable):
         *,
         directed: bool = True,
         positions: Any = None,
-        geographic: bool = False,
+        geographic: bool | None = None,
     ) -> None:
         self._build(_edges.from_python(edges), directed, positions, geographic, False)
 
@@ -61,7 +59,7 @@ class Graph(Map[GraphSnapshot], Storable):
         directed: bool = True,
         nodes: Any = None,
         positions: Any = None,
-        geographic: bool = False,
+        geographic: bool | None = None,
     ) -> Self:
         """A graph from arrays or dataframe columns, whose values are the node labels.
 
@@ -77,10 +75,15 @@ class Graph(Map[GraphSnapshot], Storable):
 
     @classmethod
     def from_scipy(
-        cls, matrix: Any, *, directed: bool = True, positions: Any = None, geographic: bool = False
+        cls,
+        matrix: Any,
+        *,
+        directed: bool = True,
+        positions: Any = None,
+        geographic: bool | None = None,
     ) -> Self:
         """A graph of the nodes 0 to n - 1. Each stored entry is an edge, even a zero, in the
-        order of `matrix.tocoo()`."""
+        order of `matrix.tocoo()`; but the zeros that fill out a BSR matrix's blocks are closed."""
         edges = _edges.from_scipy(matrix)
         return cls.__new__(cls)._build(edges, directed, positions, geographic, True)
 
@@ -91,17 +94,16 @@ class Graph(Map[GraphSnapshot], Storable):
         weight: str | Callable[[Any, Any, Any], float | None] | None = "weight",
         *,
         positions: Any = None,
-        geographic: bool = False,
+        geographic: bool | None = None,
     ) -> Self:
         """A copy of a NetworkX graph or multigraph, with its edges in the order of `G.edges`.
 
-        `weight` is an attribute's name (1 where an edge lacks it), a function of (tail, head,
-        attributes), or None for 1 throughout. An OSMnx graph brings its own positions.
+        `weight` is an attribute's name (1, with a warning, where an edge lacks it), a function of
+        (tail, head, attributes), or None for 1 throughout. An OSMnx graph brings its own positions.
         """
         edges, are_own = _edges.from_networkx(G, weight), positions is None
-        if are_own:
-            positions, in_degrees = _edges.own_positions(G)
-            geographic = geographic or in_degrees
+        if are_own and (positions := _edges.own_positions(G)) and positions.geographic:
+            geographic = True
         return cls.__new__(cls)._build(edges, G.is_directed(), positions, geographic, are_own)
 
     @property
@@ -116,15 +118,15 @@ class Graph(Map[GraphSnapshot], Storable):
         >>> graph = lw.Graph([("a", "b")], positions={"a": (0, 0), "b": (10, 0)})
         >>> graph.nearest_node((7, 1)), graph.nearest_node([(1, 1), (9, 9)])
         ('b', ['a', 'b'])
+
+        Points are in the graph's own coordinates, as tuples, an array or shapely points. A table
+        goes by its columns' names. Columns called lon and lat, and a GeoSeries, are converted.
         """
         names, positions = self._snapshot.names, self._snapshot.positions
         if positions is None or not len(positions.points):
             raise InputError("nearest_node needs a graph with positions=")
-        if isinstance(point, list | tuple | np.ndarray) and np.size(np.asarray(point, object)) == 0:
-            return []
-        given = as_points(point, "point")
-        labels = names.labels(positions.nearest(np.atleast_2d(given)))
-        return labels[0] if given.ndim == 1 else labels
+        nodes, is_one = positions.nearest(point)
+        return names.label(nodes[0]) if is_one else names.labels(nodes)
 
     def __getitem__(self, edge: tuple[Any, Any]) -> float:
         """The weight of the cheapest edge from one node to another."""
@@ -166,11 +168,11 @@ class Graph(Map[GraphSnapshot], Storable):
         edges: _edges.Edges,
         directed: bool,
         positions: Any,
-        geographic: bool,
+        geographic: bool | None,
         in_node_order: bool,
     ) -> Self:
         directed = _checks.flag(directed, "directed")
-        geographic = _checks.flag(geographic, "geographic")
+        geographic = None if geographic is None else _checks.flag(geographic, "geographic")
         if geographic and positions is None:
             raise InputError("geographic=True says what the positions are, so it needs positions=")
         for column in (edges.tails, edges.nodes):
@@ -185,9 +187,7 @@ class Graph(Map[GraphSnapshot], Storable):
             names, tails, heads = number_ends(tails, heads, edges.nodes)
             placed = None
             if positions is not None:
-                given, crs = positions if type(positions) is Georeferenced else (positions, None)
-                points = read_positions(given, names, in_node_order, geographic)
-                placed = Positions(points, geographic, crs)
+                placed = read_positions(positions, names, in_node_order, geographic)
             self._snapshot = GraphSnapshot.of(names, tails, heads, weights, directed, placed)
         except MemoryError as error:
             raise _checks.out_of_memory(error, "this graph") from None

@@ -10,6 +10,7 @@ from leastway._maps.grid.rules import Rules, check_rules
 from leastway._maps.grid.snapshot import GridSnapshot
 from leastway._maps.query import Heuristic, Query, checked_query
 from leastway._saving.storable import Storable
+from leastway.errors import warn
 from leastway.path import Path
 
 __all__ = ["Grid"]
@@ -42,7 +43,8 @@ class Grid(CellMap, Storable):
         spacing: The size of a cell: one number, or one for each axis. In 2-D either of those may
             be a sequence with one length for each row.
         diagonal_cost: In 2-D, a diagonal's length in cells, in place of the root of 2.
-        wrap: Whether opposite edges join: one flag, or one for each axis.
+        wrap: Whether opposite edges join: one flag, or one for each axis. By default only those
+            of a raster in degrees that goes all round the globe do.
         transform: Where a 2-D grid lies in the world, as in rasterio: an `Affine` or its six
             numbers. It sets the spacing, unless that is given too.
         crs: The reference system of those coordinates: an EPSG code, text, or a CRS of rasterio
@@ -64,20 +66,23 @@ class Grid(CellMap, Storable):
         step_cost: str = "enter",
         spacing: float | Sequence[Any] | None = None,
         diagonal_cost: float | None = None,
-        wrap: bool | Sequence[bool] = False,
+        wrap: bool | Sequence[bool] | None = None,
         transform: Any = None,
         crs: Any = None,
     ) -> None:
         ground = read_ground(unnamed, walls, walkable, costs, tiles, legend)
         frame = None
         if transform is not None or crs is not None:
-            from leastway._geometry.cell_sizes import cell_sizes
+            from leastway._geometry.measures import measured
             from leastway._geometry.transforms import read_frame
 
             frame = read_frame(transform, crs, ground.shape)
-            spacing = cell_sizes(frame, ground.shape[0]) if spacing is None else spacing
+            spacing, wrap = measured(frame, ground.shape, spacing, wrap)
         given: Any = diagonal, corners, step_cost, spacing, diagonal_cost, wrap, None
-        self._snapshot = GridSnapshot.of(ground, check_rules(ground.shape, Rules(*given)), frame)
+        rules = check_rules(ground.shape, Rules(*given))
+        if corners != "avoid" and not diagonal:
+            warn(f"corners={corners!r} changes nothing without diagonal steps; add diagonal=True")
+        self._snapshot = GridSnapshot.of(ground, rules, frame)
 
     def path(
         self,

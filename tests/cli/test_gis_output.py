@@ -2,6 +2,7 @@ import json
 from pathlib import Path
 
 import numpy as np
+import pyproj
 import pytest
 import rasterio
 
@@ -33,10 +34,62 @@ def test_a_route_in_degrees_keeps_longitude_first(run):
     assert line.tolist() == [[-74.75, 40.75]] * 2
 
 
-def test_a_route_over_the_antimeridian_does_not_circle_the_globe(run):
+def test_a_route_over_the_antimeridian_is_cut_there(run):
     raster("fiji.tif", "EPSG:32660", (100_000, 0, 700_000, 0, -100_000, 100_000))
-    longitudes = line_of(run("path fiji.tif --from 0,0 --to 0,2 --geojson"))[:, 0]
-    assert 179 < longitudes[0] < 180 < longitudes[-1] < 182
+    (feature,) = run("path fiji.tif --from 0,0 --to 0,2 --geojson").json["features"]
+    west, east = feature["geometry"]["coordinates"]
+    assert feature["geometry"]["type"] == "MultiLineString"
+    assert (west[-1][0], east[0][0], west[-1][1]) == (180, -180, east[0][1])
+    assert 179 < west[0][0] < 180 and -180 < east[-1][0] < -178
+
+
+@pytest.mark.parametrize(
+    ("west", "trip", "parts"),
+    [
+        (178, "0,0 --to 0,2", [[178.5, 179.5, 180], [-180, -179.5]]),
+        (178, "0,2 --to 0,0", [[-179.5, -180], [180, 179.5, 178.5]]),
+        (178.5, "0,0 --to 0,2", [[179, 180], [-180, -179]]),
+        (179.5, "0,0 --to 0,2", [[-180, -179, -178]]),
+        (177.5, "0,0 --to 0,2", [[178, 179, 180]]),
+        (-181, "0,1 --via 0,0 --to 0,1", [[-179.5, -180], [180, 179.5, 180], [-180, -179.5]]),
+        (200, "0,0 --to 0,1", [[-159.5, -158.5]]),
+    ],
+)
+def test_geojson_keeps_between_the_antimeridians_sides(run, west, trip, parts):
+    raster("sea.tif", "EPSG:4326", (1, 0, west, 0, -1, 0.5))
+    geometry = run(f"path sea.tif --from {trip} --geojson").json["features"][0]["geometry"]
+    lines = geometry["coordinates"] if len(parts) > 1 else [geometry["coordinates"]]
+    assert lines == [[[longitude, 0] for longitude in part] for part in parts]
+    points = run("field sea.tif --from 0,0 --geojson").json["features"]
+    assert all(abs(point["geometry"]["coordinates"][0]) <= 180 for point in points)
+
+
+def test_every_output_has_the_files_own_crs_and_not_a_near_match(run):
+    own = "+proj=utm +zone=32 +ellps=intl +towgs84=-225,-65,9"
+    raster("own.tif", own, (100, 0, 499950, 0, -100, 4_400_050))
+    to_degrees = pyproj.Transformer.from_crs(own, 4326, always_xy=True).transform
+    degrees = to_degrees(500_000, 4_400_000)
+    run("prepare own.tif -o own.lw")
+    for name in ("own.tif", "own.lw"):
+        line = line_of(run(f"path {name} --from 0,0 --to 0,2 --geojson"))
+        assert line[0] == pytest.approx(degrees, abs=1e-8)
+        assert run(f"field {name} --from 0,0 -o cost.tif").err == ""
+        with rasterio.open("cost.tif") as written:
+            kept = [written.crs, run(f"info {name} --json").json["crs"], lw.load(name).crs]
+        for crs in kept:
+            moved = pyproj.Transformer.from_crs(crs, 4326, always_xy=True).transform(5e5, 44e5)
+            assert moved == pytest.approx(degrees, abs=1e-8)
+
+
+def test_a_crs_that_a_geotiff_cannot_hold_is_warned_of(run):
+    placing = ["--transform", "1,0,0,0,-1,5", "--crs", "+proj=healpix +ellps=WGS84"]
+    assert "cannot hold" in run("field lesson.txt -o cost.tif", *placing).err
+
+
+def test_a_route_on_mars_keeps_its_own_degrees(run):
+    raster("mars.tif", "IAU_2015:49900", (1, 0, 10, 0, -1, 0.5))
+    outcome = run("path mars.tif --world --from lon=10.5,lat=0 --to 11.5,0 --geojson")
+    assert line_of(outcome).tolist() == [[10.5, 0], [11.5, 0]] and "not of the Earth" in outcome.err
 
 
 def test_a_projected_road_network_is_written_in_degrees(run):

@@ -143,6 +143,60 @@ def test_esri_ascii_reads_the_same_however_it_was_saved(load, name, text):
     assert grid.path((1, 0), (1, 1)).cost == 35
 
 
+@pytest.mark.parametrize(
+    "word", ["-nan", "NaN", "+nan", "-nan(ind)", "1.#QNAN", "-1.#IND00", "null", "inf", "1.#INF"]
+)
+@pytest.mark.parametrize("at", [0, 1, 5])
+def test_every_spelling_of_nan_and_infinity_is_a_wall(load, word, at):
+    cells = ["1"] * at + [word] + ["1"] * (5 - at)
+    assert load("a.asc", ASCII + " ".join(cells))[:, :].ravel().tolist() == [
+        math.inf if cell == word else 1 for cell in cells
+    ]
+
+
+@pytest.mark.parametrize(
+    ("header", "cell"),
+    [
+        ("NODATA_value nan", "nan"),
+        ("NODATA_value -nan", "-nan"),
+        ("NODATA_value -inf", "-inf"),
+        ("nodata 7", "7.0"),
+        ("NODATA_value -3.4028234663852886e+38", "-3.402823e+38"),
+    ],
+)
+def test_ascii_nodata_is_a_wall_however_it_is_written(load, header, cell):
+    grid = load("a.asc", ASCII.replace("NODATA_value -9999", header) + f"{cell} 1 1\n1 1 1")
+    assert grid[0, :].tolist() == [math.inf, 1, 1]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("xllcorner", "xllcenter", "has xllcenter and yllcorner"),
+        ("cellsize 10", "cellsize 10\ncellsize 20", "line 6: cellsize is given twice"),
+        ("cellsize 10", "cellsize 10 20", "line 5: cellsize takes one number"),
+        ("ncols 3", "ncols 2.5", "line 1: ncols must be a whole number"),
+    ],
+)
+def test_a_header_that_says_two_things_is_refused(load, old, new, message):
+    with pytest.raises(FormatError, match=message):
+        load("a.asc", ASCII.replace(old, new) + CELLS)
+
+
+def test_what_places_a_raster_is_not_left_out_in_silence(load, write, tiff, tmp_path):
+    write("a.prj", "UTM, I think")
+    with pytest.warns(lw.LeastwayWarning, match=r"a\.prj cannot be read as a CRS"):
+        load("a.asc", ASCII + CELLS)
+    corners = [(0, 0, 0, 60), (0, 2, 60, 60), (2, 0, 0, 0)]
+    points = [rasterio.control.GroundControlPoint(*corner) for corner in corners]
+    with pytest.warns(lw.LeastwayWarning, match="control points"):
+        lw.load(tiff(np.ones((2, 2)), None, gcps=points))
+    page = Image.fromarray(np.float32([[1, 2]]))
+    page.save(tmp_path / "b.tif", save_all=True, append_images=[page])
+    with pytest.warns(lw.LeastwayWarning, match="first of its 2 pages"):
+        lw.load(tmp_path / "b.tif")
+
+
 def test_a_prj_file_gives_the_crs(load, write):
     write("a.prj", rasterio.CRS.from_epsg(32632).to_wkt(version="WKT1_ESRI"))
     assert load("a.asc", ASCII + CELLS).crs == "EPSG:32632"

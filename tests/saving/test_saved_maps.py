@@ -145,8 +145,8 @@ def test_any_flipped_bit_is_noticed(file):
 
 def test_a_newer_file_asks_for_an_upgrade(file):
     whole = (KEPT / "voxels.lw").read_bytes()
-    file.write_bytes(whole[:8] + struct.pack("<I", 3) + whole[12:])
-    with pytest.raises(FormatError, match=r"format version 3.*upgrade"):
+    file.write_bytes(whole[:8] + struct.pack("<I", 99) + whole[12:])
+    with pytest.raises(FormatError, match=r"format version 99.*upgrade"):
         lw.load(file)
 
 

@@ -1,14 +1,19 @@
-"""Coordinate reference systems, through pyproj. Leastway holds each one as text."""
+"""Coordinate reference systems, through pyproj. Leastway holds each one whole, as text."""
 
 from __future__ import annotations
 
+import ast
+import math
+import re
+import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from leastway._checks import brief
+from leastway._geometry.axes import plain
 from leastway.errors import InputError, InputTypeError, MissingExtraError, warn
 
 if TYPE_CHECKING:
@@ -16,58 +21,116 @@ if TYPE_CHECKING:
 
 WGS84 = "EPSG:4326"
 _INSTALL = 'run pip install ".[geo]" in the Leastway checkout'
+# The one system that must be known without pyproj, as OSMnx and GDAL write it.
+_SPELLINGS_OF_WGS84 = (
+    r"(urn:ogc:def:crs:)?(epsg:+4326|ogc:[\d.:]*crs84)"
+    r"|(?=.*\+proj=(longlat|latlong))(\s*\+(proj=\w+|(datum|ellps)=wgs84|no_defs|type=crs"
+    r"|towgs84=[0,]+))+"
+    r'|geogcr?s\["(gcs_)?wgs[ _](19)?84".*'
+)
 
 
-class Georeferenced(NamedTuple):
-    """What a reader gives a graph as `positions=`, if its source says what system they are in."""
+class Globe(NamedTuple):
+    """An ellipsoid in metres, and the degrees in one unit of longitude or latitude."""
 
-    positions: Any
-    crs: str | None
+    radius: float
+    flattening: float
+    degrees: float
+
+
+EARTH = Globe(6_378_137.0, 1 / 298.257223563, 1.0)
 
 
 def read_crs(crs: Any) -> tuple[str | None, bool]:
-    """A `crs=` as text, and whether its coordinates are longitude and latitude."""
-    if crs is None:
+    """A CRS as text that loses nothing of it, and whether it is in longitude and latitude."""
+    if crs is None or (hasattr(crs, "to_wkt") and not crs):  # rasterio has an empty one
         return None, False
-    if hasattr(crs, "is_geographic") and hasattr(crs, "to_string"):  # rasterio's or pyproj's
-        return _described(crs)
+    text = _as_text(crs)
+    if text.upper() == WGS84:
+        return WGS84, True
+    try:
+        with _pyproj(f"reading the CRS {brief(text)}") as pyproj:
+            system = pyproj.CRS(text)
+            if system.equals(WGS84, ignore_axis_order=True):
+                return WGS84, True
+    except MissingExtraError:
+        if re.fullmatch(_SPELLINGS_OF_WGS84, text, re.IGNORECASE | re.DOTALL):
+            return WGS84, True
+        geographic = bool(getattr(crs, "is_geographic", False))
+        meaning = "degrees on WGS 84" if geographic else "lengths, not degrees"
+        warn(
+            f"without pyproj the CRS {brief(text)} is taken to be in {meaning}; "
+            f"to have it looked up, {_INSTALL}"
+        )
+        return text, geographic
+    # PROJ settles for a part of a name: "Amers" finds Amersfoort.
+    if not re.search(r"[:=\[]", text) and plain(text) != plain(system.name):
+        raise InputError(f"no CRS is called {brief(text)}; give its code, such as EPSG:32632")
+    return system.to_string(), bool(system.is_geographic)  # a code only if it fits exactly
+
+
+def stated_crs(crs: Any, what: str) -> tuple[str | None, bool]:
+    """`read_crs` for what a graph says of itself, which its paths can do without."""
+    try:
+        return read_crs(None if crs == "" else crs)
+    except (InputError, InputTypeError) as error:
+        warn(f"{what} is left out, and the positions are taken as lengths: {error}")
+        return None, False
+
+
+def globe_of(crs: str | None) -> Globe:
+    """What a map's longitudes and latitudes are measured on: WGS 84, unless its CRS says else."""
+    if crs not in (None, WGS84):
+        with suppress(MissingExtraError, InputError), _pyproj("measuring") as pyproj:
+            if (system := pyproj.CRS(crs)).is_geographic:
+                radius, polar = system.ellipsoid.semi_major_metre, system.ellipsoid.semi_minor_metre
+                degrees = round(math.degrees(system.axis_info[0].unit_conversion_factor), 12)
+                return Globe(radius, 1 - polar / radius, degrees)
+    return EARTH
+
+
+def lonlat_of(crs: str) -> str:
+    """The system that plain longitudes and latitudes are in: WGS 84, or another planet's own."""
+    if crs != WGS84:
+        with _pyproj("converting between the map's CRS and degrees") as pyproj:
+            system = pyproj.CRS(crs)
+            radius = system.ellipsoid.semi_major_metre if system.ellipsoid else EARTH.radius
+            if abs(radius / EARTH.radius - 1) > 0.01:
+                return str(system.geodetic_crs.to_wkt())
+    return WGS84
+
+
+def reprojected(points: NDArray[np.float64], source: str, target: str) -> NDArray[np.float64]:
+    """Rows of (x, y) or (longitude, latitude), whatever order the systems give their axes.
+
+    A point that the systems do not cover becomes infinite.
+    """
+    if source == target or not len(points):
+        return points
+    moved = points.copy()
+    with _pyproj("converting between two reference systems") as pyproj:
+        transformer = pyproj.Transformer.from_crs(source, target, always_xy=True)
+        moved[:, :2] = np.transpose(transformer.transform(*points[:, :2].T.tolist()))
+    return moved
+
+
+def _as_text(crs: Any) -> str:
+    if hasattr(crs, "to_wkt"):  # rasterio's to_string() would settle for a near match
+        return str(crs.to_wkt())
+    if isinstance(crs, str) and crs.lstrip().startswith("{'") and len(crs) < 2000:
+        with suppress(SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
+            crs = ast.literal_eval(crs.strip())  # early OSMnx saved a dict of PROJ's settings
+    if isinstance(crs, dict):
+        settings = ((key, value) for key, value in crs.items() if value is not False)
+        crs = " ".join(f"+{key}" if value is True else f"+{key}={value}" for key, value in settings)
     if isinstance(crs, int | np.integer) and not isinstance(crs, bool):
-        crs = f"EPSG:{crs}"
+        crs = str(crs)
     if not isinstance(crs, str):
         raise InputTypeError(
             f"crs must be an EPSG code, text or a CRS of rasterio or pyproj, not {brief(crs)}"
         )
-    text = f"EPSG:{crs.strip()}" if crs.strip().isdecimal() else crs.strip()
-    if text.upper() == WGS84:
-        return WGS84, True
-    try:
-        with _pyproj(f"reading the CRS {brief(crs)}") as pyproj:
-            system = pyproj.CRS(text)
-    except MissingExtraError:
-        warn(
-            f"without pyproj the CRS {brief(crs)} is taken to be in lengths, not degrees; "
-            f"to have it looked up, {_INSTALL}"
-        )
-        return text, False
-    return _described(system)
-
-
-def _described(system: Any) -> tuple[str | None, bool]:
-    if system.is_geographic and 'UNIT["grad' in system.to_wkt():
-        warn("the CRS is in grads, which are taken for degrees; for true lengths give spacing=")
-    return system.to_string() or None, bool(system.is_geographic)
-
-
-def reprojected(points: NDArray[np.float64], source: str, target: str) -> NDArray[np.float64]:
-    """Rows of (x, y) or (longitude, latitude), whatever order the systems give their axes."""
-    if source == target or not len(points):
-        return points
-    with _pyproj("converting between the map's CRS and degrees") as pyproj:
-        transformer = pyproj.Transformer.from_crs(source, target, always_xy=True)
-        moved = np.transpose(transformer.transform(points[:, 0].tolist(), points[:, 1].tolist()))
-    if not np.isfinite(moved).all():
-        raise InputError("a point lies beyond the area that the map's CRS covers")
-    return moved
+    text = re.sub(r"^\+init=(\w+:\d+)( \+(no_defs|type=crs))*$", r"\1", crs.strip())
+    return f"EPSG:{text}" if text.isdecimal() else text
 
 
 @contextmanager
@@ -77,6 +140,7 @@ def _pyproj(purpose: str) -> Iterator[Any]:
     except ImportError:
         raise MissingExtraError(f"{purpose} needs pyproj; {_INSTALL}") from None
     try:
-        yield pyproj
+        with warnings.catch_warnings(action="ignore", category=FutureWarning):  # of old spellings
+            yield pyproj
     except (pyproj.exceptions.ProjError, UnicodeError) as error:
         raise InputError(f"{purpose} failed: {error}") from None

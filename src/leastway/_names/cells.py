@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from leastway._checks import brief
+from leastway import _arrays
+from leastway._checks import brief, only_keys
 from leastway._core.grid.lattice import node_of_cell, padded_shape
-from leastway.errors import InputError, InputTypeError, OutsideError
+from leastway.errors import InputError, InputTypeError, OutsideError, warn
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -46,8 +47,9 @@ class CellNames:
         return sum((at + 1) * stride for at, stride in zip(cell, self.strides, strict=True))
 
     def nodes(self, values: Any, role: str) -> NDArray[np.intc]:
+        only_keys(values, role)
         try:
-            values = values if isinstance(values, np.ndarray) else list(_rows(values))
+            values = _rows(values, len(self.shape))
         except TypeError:
             raise InputTypeError(
                 f"{role} must be a sequence of cells, not {brief(values)}"
@@ -126,8 +128,15 @@ class CellNames:
     def select(self, index: Any) -> NDArray[np.intc]:
         """The nodes that a NumPy index picks, in its shape. A negative number picks nothing
         from the far end, as NumPy's would: it is outside."""
-        if isinstance(index, list | np.ndarray) and np.asarray(index).dtype != bool:
-            return self.nodes(index, "cells")
+        if isinstance(index, tuple):
+            _warn_of_cells_in_a_tuple(index, len(self.shape))
+        elif _arrays.is_collection(index):
+            given, index = index, _rows(index, len(self.shape))
+            head = np.asarray(index[:1])
+            # A range or a column of numbers picks rows, as in NumPy.
+            picks_rows = head.shape == (1,) and not isinstance(given, list | np.ndarray)
+            if head.dtype != bool and not picks_rows:
+                return self.nodes(index, "cells")
         parts = index if isinstance(index, tuple) else (index,)
         outside = f"the index {brief(index)} is outside the grid, whose shape is {self.shape}"
         try:
@@ -159,5 +168,28 @@ def _whole(number: Any) -> int:
     return as_int(number)
 
 
-def _rows(values: Any) -> Any:
-    return values.to_numpy() if hasattr(values, "to_numpy") else values
+def _rows(values: Any, ndim: int) -> Any:
+    """An array or a list. Columns that are named for the axes go by their names."""
+    if type(values) in (list, np.ndarray) and not _arrays.column_names(values):
+        return values
+    if _arrays.is_array(values):
+        from leastway._geometry.axes import cell_columns
+
+        names = _arrays.column_names(values)
+        if columns := cell_columns(names, ndim):
+            parts = [_arrays.filled(_arrays.with_mask(values[names[c]]), None) for c in columns]
+            return np.stack(parts, axis=-1)
+        array = _arrays.with_mask(values)
+        return _arrays.filled(array, False if array.dtype == bool else None)
+    return list(values)
+
+
+def _warn_of_cells_in_a_tuple(index: tuple[Any, ...], ndim: int) -> None:
+    is_square = len(index) == ndim and all(
+        type(part) is tuple and len(part) == ndim for part in index
+    )
+    if is_square and index != tuple(zip(*index, strict=True)):
+        warn(
+            f"the index {brief(index)} holds a tuple for each axis, as in NumPy, and not cells; "
+            "for cells write a list of them"
+        )

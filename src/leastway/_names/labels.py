@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from leastway._checks import brief
+from leastway import _arrays
+from leastway._checks import brief, only_keys
 from leastway._core.graph.labels import IntegerLabels
 from leastway.errors import InputError, InputTypeError, UnknownNodeError
 
@@ -68,10 +69,11 @@ class LabelNames:
         return node
 
     def nodes(self, values: Any, role: str) -> NDArray[np.intc]:
-        if isinstance(values, str | bytes) or not np.iterable(values):
+        if isinstance(values, str | bytes) or not _arrays.is_collection(values):
             raise InputTypeError(
                 f"{role} must be a sequence of nodes; for one node write [{brief(values)}]"
             )
+        only_keys(values, role)
         labels = as_labels(values, role)
         if self._first is not None and labels.dtype != object:
             is_known = (labels >= self._first) & (labels <= self.array[-1])
@@ -88,7 +90,7 @@ class LabelNames:
         return nodes
 
     def is_one(self, value: Any) -> bool:
-        if isinstance(value, str | bytes) or not np.iterable(value):
+        if isinstance(value, str | bytes) or not _arrays.is_collection(value):
             return True
         return isinstance(value, tuple | frozenset) and self.find(value) >= 0
 
@@ -109,10 +111,13 @@ class LabelNames:
 
 def as_labels(values: Any, name: str) -> NDArray[Any]:
     """A 1-D array of int64 if the values are all such, else of the values as objects."""
-    if hasattr(values, "dtype") or hasattr(values, "iloc"):  # a dataframe iterates over its header
-        array = np.asarray(values)
+    if _arrays.is_array(values):
+        array = _arrays.with_mask(values)
         if array.ndim != 1:
             raise InputError(f"{name} must be 1-D, but has shape {array.shape}")
+        if array.dtype.kind in "mM":
+            array = _as_times(array)
+        array = _arrays.filled(array, None)
         if array.dtype.kind in "iu" and array.max(initial=0) <= np.iinfo(np.int64).max:
             return array.astype(np.int64)
         values = array.tolist()
@@ -159,6 +164,17 @@ def number_ends(
         labels, inverse = np.unique(ends, return_inverse=True)
         numbers = inverse.astype(np.intc)
     return LabelNames(labels), numbers[: len(tails)], numbers[len(tails) :]
+
+
+def _as_times(times: NDArray[Any]) -> NDArray[Any]:
+    """Python's dates and durations. Below a microsecond NumPy would give integers for them."""
+    if np.datetime_data(times.dtype)[0] not in ("ns", "ps", "fs", "as"):
+        return times.astype(object)
+    rounded = times.astype(f"{times.dtype.kind}8[us]")
+    labels = rounded.astype(object)
+    for at in np.flatnonzero((rounded != times) & ~np.isnat(times)):
+        labels[at] = times[at]
+    return labels
 
 
 def _distinct(labels: NDArray[Any], where: str) -> list[Any]:

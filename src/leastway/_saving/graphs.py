@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from leastway._checks import LARGEST_COST, brief
 from leastway._indexes.stored import Arrays, all_below, require, take
-from leastway._maps.graph.positions import Positions, check_points
+from leastway._maps.graph.positions import Positions
 from leastway._maps.graph.snapshot import GraphSnapshot
 from leastway._names.labels import LabelNames
 from leastway.errors import InputTypeError
@@ -60,8 +60,7 @@ def unpack(facts: dict[str, Any], arrays: Arrays) -> GraphSnapshot:
     if "positions" in arrays:
         points = take(arrays, "positions", np.float64, len(labels), None)
         require(points.shape[1] in (2, 3), "positions")
-        check_points(points, geographic, lambda at: f"position {at}")
-        positions = Positions(points, geographic, crs)
+        positions = Positions(points, geographic, crs, lambda at: f"position {at}")
     # Arrays that arrive as pickle buffers may be read-only, or shared with another copy.
     return GraphSnapshot.of(LabelNames(labels), tails, heads, weights.copy(), directed, positions)
 

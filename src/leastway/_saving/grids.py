@@ -69,7 +69,16 @@ def unpack(facts: dict[str, Any], arrays: Arrays) -> GridSnapshot:
 
     rules = Rules(**facts["rules"])
     require((rules.layout is None) == (facts["kind"] == "grid"), "layout")
-    frame = None if facts["frame"] is None else Frame(**facts["frame"])
+    frame = None if facts["frame"] is None else _frame(facts["frame"], rules.layout)
     require(frame is None or (len(shape) == 2 and isinstance(frame.crs, str | None)), "frame")
     links = Links(ends[0], ends[1], link_costs)
     return GridSnapshot.of(ground, check_rules(shape, rules), frame, links)
+
+
+def _frame(facts: dict[str, Any], layout: str | None) -> Frame:
+    if layout is None:
+        return Frame(**facts)
+    from leastway._geometry.frames import HexFrame
+
+    require(facts["layout"] == layout, "frame")
+    return HexFrame(**facts)

@@ -50,7 +50,9 @@ def write_snapshot(snapshot: Snapshot, file: str | os.PathLike[str]) -> None:
     state = state_of(snapshot)
     facts, arrays = state["facts"], state["arrays"]
     is_new = facts["index"] == "face landmarks" or not NEW_ARRAYS.isdisjoint(arrays)
-    write_file(file, facts, graphs.with_labels_as_text(arrays), 2 if is_new else 1)
+    has_placed_hexes = facts["kind"] == "hexgrid" and facts["frame"] is not None
+    version = 3 if has_placed_hexes else 2 if is_new else 1
+    write_file(file, facts, graphs.with_labels_as_text(arrays), version)
 
 
 def state_in_file(facts: dict[str, Any], arrays: dict[str, Any]) -> dict[str, Any]:

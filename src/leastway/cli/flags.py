@@ -206,7 +206,7 @@ _PARSERS: dict[str, Callable[[Any], Any]] = {
 
 _OWN_FLAGS = (
     *("algorithm", "heuristic_weight", "max_cost", "max_expansions", "timeout", "closest"),
-    *("any_angle", "turn_cost", "workers", "points_encoding"),
+    *("any_angle", "turn_cost", "workers", "points_encoding", "id_column", "place_columns"),
 )
 _NAMES = "|".join([*(flag.name for flag in _MAP_FLAGS), *_OWN_FLAGS])
 _SPECIAL = {

@@ -37,15 +37,23 @@ def matrix(
     points_encoding: Annotated[
         str | None, option(None, help="That of the points, such as cp1252.", metavar="NAME")
     ] = None,
+    id_column: Annotated[
+        str | None, option(None, help="The column that names each point.", metavar="NAME")
+    ] = None,
+    place_columns: Annotated[
+        str | None, option(None, help="The columns of each point or node.", metavar="NAME,NAME")
+    ] = None,
     map_flags: dict[str, Any],
 ) -> int:
     """Find the cost from each point in a table to each other."""
     outputs = output.Outputs(out, ("text", "json", "csv"), json=json, csv=csv)
     opened = MapFile(file, map_flags)
     outputs.spare([*opened.files, points, targets])
-    rows = columns = _read(opened, points, world, points_encoding)
+    chosen = [] if place_columns is None else place_columns.split(",")
+    reading = {"encoding": points_encoding, "id_column": id_column, "place_columns": chosen}
+    rows = columns = _read(opened, points, world, reading)
     if targets is not None:
-        columns = _read(opened, targets, world, points_encoding)
+        columns = _read(opened, targets, world, reading)
     with console.progress_bar("matrix") as progress:
         costs = opened.map.cost_matrix(
             rows.nodes, columns.nodes, workers=workers, progress=progress
@@ -70,8 +78,8 @@ def matrix(
     return 0
 
 
-def _read(opened: MapFile, file: str, world: bool, encoding: str | None) -> places.Places:
-    points = places.listed(opened, file, world, encoding)
+def _read(opened: MapFile, file: str, world: bool, reading: dict[str, Any]) -> places.Places:
+    points = places.listed(opened, file, world, **reading)
     faults = [
         f"{name} {how}"
         for node, name in zip(*points, strict=True)

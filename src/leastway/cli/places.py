@@ -3,20 +3,30 @@
 from __future__ import annotations
 
 import math
+import re
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from leastway._describe import World, names_of, view_graph, world_of
-from leastway._geometry.crs import WGS84, reprojected
+from leastway._describe import extent_of, names_of, view_graph, world_of
+from leastway._geometry.axes import world_columns
+from leastway._geometry.points import Points, read_points
 from leastway.cli import console
 from leastway.cli.flags import numbers_in
-from leastway.errors import FormatError, InputError, LeastwayError, OutsideError, UnknownNodeError
+from leastway.errors import (
+    FormatError,
+    InputError,
+    LeastwayError,
+    OutsideError,
+    UnknownNodeError,
+    warn,
+)
 
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    from leastway._geometry.extent import Extent
     from leastway.cli.maps import MapFile
 
 
@@ -28,7 +38,7 @@ class Places(NamedTuple):
 def typed(opened: MapFile, flag: str, texts: list[str] | None, world: bool) -> list[Any]:
     find: Callable[[Any, str], Any] = _cell if opened.is_grid else _labelled
     if world:
-        find = partial(_at_coordinates, _world(opened))
+        find = partial(_at_coordinates, _extent(opened))
     nodes = []
     for text in texts or ():
         try:
@@ -38,31 +48,41 @@ def typed(opened: MapFile, flag: str, texts: list[str] | None, world: bool) -> l
     return nodes
 
 
-def listed(opened: MapFile, file: str, world: bool, encoding: str | None) -> Places:
+def listed(opened: MapFile, file: str, world: bool, **how: Any) -> Places:
     """The places in a table. Those with no name go by what the table gives for them."""
-    from leastway.formats.points import read_points
+    from leastway.formats import points as tables
 
     map = opened.map
-    kind = {"ndim": len(map.shape)} if opened.is_grid else {"nodes": map.nodes}
+    how |= {"ndim": len(map.shape)} if opened.is_grid else {"nodes": map.nodes}
+    degrees_first = opened.world is None or _extent(opened).is_on_a_globe
     try:
-        points = read_points(file, world=world, encoding=encoding, **kind)
+        points = tables.read_points(file, world=world, degrees_first=degrees_first, **how)
     except FormatError as error:
         raise FormatError(str(error).replace(" encoding=", " points_encoding=")) from None
     if world and points.kind != "world":
         raise InputError(f"{file}: its header says that it lists {points.kind}, so drop --world")
-    values = points.values
-    snap = _snapper(_world(opened), map) if points.kind == "world" else None
-    if snap and points.geographic:
-        values = _from_degrees(_world(opened), values)
 
-    nodes = []
-    for value, line in zip(values, points.lines, strict=True):
-        try:
-            node = snap(value) if snap else value
+    def nodes_in(rows: slice) -> list[Any]:
+        values = points.values[rows]
+        if points.kind == "world":
+            given = Points(np.array(values), None, points.geographic)
+            return _snapped(extent, map, given, None if points.has_header else file)
+        for node in values:
             names_of(map).node(node, "the point")
-        except LeastwayError as error:
-            raise InputError(f"{file}, line {line}: {error}") from None
-        nodes.append(node)
+        return values
+
+    if points.kind == "world":
+        extent = _extent(opened)
+        _require_globe(extent, points.geographic)
+    try:
+        nodes = nodes_in(slice(None))
+    except LeastwayError:
+        for row, line in enumerate(points.lines):  # one by one, to name the line
+            try:
+                nodes_in(slice(row, row + 1))
+            except LeastwayError as error:
+                raise InputError(f"{file}, line {line}: {error}") from None
+        raise InputError(f"{file}: some points are in degrees and others are not") from None
     given = [
         v if points.kind == "nodes" else ",".join(f"{x:.12g}" for x in v) for v in points.values
     ]
@@ -134,44 +154,60 @@ def _labelled(graph: Any, text: str) -> Any:
     raise UnknownNodeError(f"the graph has no such node; {hint}")
 
 
-def _world(opened: MapFile) -> World:
-    return opened.require_world("this map has no world coordinates", "give cells, ROW,COL")
+def _extent(opened: MapFile) -> Extent:
+    opened.require_world("this map has no world coordinates", "give cells, ROW,COL")
+    return extent_of(opened.map)
 
 
-def _at_coordinates(world: World, map: Any, text: str) -> Any:
-    size = world.outline.shape[1]
-    if (point := numbers_in(text)) is None or len(point) != size:
+def _at_coordinates(extent: Extent, map: Any, text: str) -> Any:
+    """`text` is numbers, which may have names, as in lat=50,lon=9."""
+    names = re.findall(r"([^\W\d]\w*)\s*=", text)
+    numbers = numbers_in(re.sub(r"[^\W\d]\w*\s*=\s*", "", text))
+    size = len(extent.low)
+    if numbers is None or len(numbers) != size or len(set(names)) not in (0, size):
         raise InputError(
-            f"with --world a place is {size} numbers, such as X,Y or LONGITUDE,LATITUDE"
+            f"with --world a place is {size} numbers, such as X,Y or LONGITUDE,LATITUDE or "
+            "lat=50.1,lon=8.7"
         )
-    return _snapper(world, map)(point)
+    if names and world_columns(names, "") is None:
+        raise InputError("a place's numbers are called x and y, or lon and lat")
+    point = read_points(dict(zip(names, numbers, strict=True)) if names else numbers, "the place")
+    _require_globe(extent, point.geographic)
+    return _snapped(
+        extent, map, point._replace(values=point.values[None]), None if names else text
+    )[0]
 
 
-def _from_degrees(world: World, points: Any) -> Any:
-    if world.crs is None and not world.geographic:
+def _require_globe(extent: Extent, are_degrees: bool) -> None:
+    if are_degrees and not extent.is_on_a_globe:
         raise InputError(
             "the points are longitude and latitude, but the map has no CRS to place them by; "
             "if it is in degrees too, give --geographic"
         )
-    return reprojected(np.array(points), WGS84, world.crs or WGS84).tolist()
 
 
-def _snapper(world: World, map: Any) -> Callable[[Any], Any]:
-    """Gives the cell that holds a point, or on a graph its nearest node."""
-    if hasattr(map, "shape"):
-        return lambda point: map.cell_at(*point)
-    low, high = world.outline.min(axis=0), world.outline.max(axis=0)
-    reach = (high - low).max()
-    x, y = ("longitude", "latitude") if world.geographic else ("x", "y")
-
-    def snap(point: Any) -> Any:
-        # Any point has a nearest node, so swapped or foreign coordinates would pass unnoticed.
-        is_far = len(point) == len(low) and ((point < low - reach) | (point > high + reach)).any()
-        if reach and is_far:
-            raise OutsideError(
-                f"the point is far from the graph, which lies within {x} {low[0]:.8g} to "
-                f"{high[0]:.8g} and {y} {low[1]:.8g} to {high[1]:.8g}; {x} comes first"
+def _snapped(extent: Extent, map: Any, points: Points, unnamed: str | None) -> list[Any]:
+    """The cell that holds each point, or on a graph its nearest node. Bare numbers that lie on a
+    projected map only as longitude and latitude are those. `unnamed` says where the numbers are,
+    if they have no names."""
+    rows, _ = extent.coordinates(points, "the point")
+    if points.are_bare and (moved := extent.as_degrees(rows)) is not None:
+        if not extent.holds(rows).any():
+            rows = moved
+        elif unnamed is not None:
+            warn(
+                f"{unnamed}: the numbers are taken as the map's own x and y, though as degrees "
+                "they lie on it too; name them, as in lon=8.7,lat=50.1 or x=10,y=20, or in a header"
             )
-        return map.nearest_node(point)
-
-    return snap
+    if hasattr(map, "shape"):
+        cells = map.cell_at(rows[0] if len(rows) == 1 else rows)  # an error then names no position
+        return [tuple(cell) for cell in np.atleast_2d(cells).tolist()]
+    # Any point has a nearest node, so swapped or foreign coordinates would pass unnoticed.
+    if not extent.holds(rows).all():
+        x, y = ("longitude", "latitude") if extent.geographic else ("x", "y")
+        low, high = extent.low, extent.high
+        raise OutsideError(
+            f"the point is far from the graph, which lies within {x} {low[0]:.8g} to "
+            f"{high[0]:.8g} and {y} {low[1]:.8g} to {high[1]:.8g}; {x} comes first"
+        )
+    return list(map.nearest_node(rows))

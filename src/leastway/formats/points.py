@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 
+from leastway._geometry import axes
+from leastway._geometry.points import Points, points_by_node
+from leastway.errors import InputError, warn
 from leastway.formats.source import File, Source, shown
 from leastway.formats.tables.labels import as_text, whole_number
 from leastway.formats.tables.table import Table, is_number, plain, read_table
@@ -18,22 +21,28 @@ if TYPE_CHECKING:
 Kind = Literal["cells", "world", "nodes"]
 
 _NAME = ("name", "label", "title", "place", "site", "id")
-_NODE = ("node", "nodeid", "nodes", "vertex", "osmid", "id", "label", "name")
-_DEGREES = (("lon", "long", "lng", "longitude"), ("lat", "latitude"))
-_PLANE = (("x", "easting", "east"), ("y", "northing", "north"))
-_CELL = (("row", "r"), ("col", "column", "c"))
-_CELL_3D = ((("x",), ("y",), ("z",)), (("layer", "level", "floor"), *_CELL))
+_NOTES = ("note", "notes", "comment", "comments", "remark", "remarks", "description")
 
 
 @dataclass(frozen=True)
-class Points:
+class PointTable:
     """`values` are tuples of int for cells, (x, y) for world points, and labels for nodes."""
 
     kind: Kind
     values: list[Any]
     names: list[str] | None
     lines: list[int]
-    geographic: bool = False  # the header called the coordinates longitude and latitude
+    has_header: bool
+    geographic: bool  # the header called the coordinates longitude and latitude
+
+
+class _Header(NamedTuple):
+    """The table below it, the kind of point, its columns, and whether they are degrees."""
+
+    table: Table
+    kind: Kind
+    columns: list[int]
+    geographic: bool = False
 
 
 def read_points(
@@ -42,107 +51,174 @@ def read_points(
     nodes: Collection[Hashable] | None = None,
     ndim: int = 2,
     world: bool = False,
+    degrees_first: bool = True,
     encoding: str | None = None,
-) -> Points:
+    place_columns: Sequence[str] = (),
+    id_column: str | None = None,
+) -> PointTable:
     """Read points for a graph that has these `nodes`, or else for a grid with `ndim` axes.
 
-    A header says which kind they are: row, col; x, y; lon, lat; or node. Without one they are
-    world coordinates if `world` is true, and otherwise nodes or cells; a name may come first.
+    A header says which kind they are: row, col; x, y; lon, lat; or node. Without one, or in
+    `place_columns` of other names, they are world coordinates if `world` is true, and otherwise
+    nodes or cells; a name may come first.
     """
     source = Source(file, encoding)
     with source.named_in_errors():
         kind: Kind = "world" if world else "cells" if nodes is None else "nodes"
-        known = set(() if nodes is None else nodes)
+        known = None if nodes is None else set(nodes)
         # Where a whole line is a label, its spaces and commas separate nothing.
-        is_list = any(_find(line.strip(), known) for _, line in source.lines())
+        is_list = known and any(_find(line.strip(), known) for _, line in source.lines())
         table = read_table(source, "\t" if is_list else None)
 
-        geographic = False
-        if header := _find_header(table, kind, ndim, None if nodes is None else known):
-            table, kind, columns, geographic = header
-            others = (_named(table.names or [], (name,)) for name in _NAME)
-            name = next((c for c in others if c is not None and c not in columns), None)
+        def form_of(row: Sequence[str]) -> _Header | None:
+            return _form(table, row, kind, ndim, known is not None, degrees_first)
+
+        header: _Header | None
+        if place_columns:
+            header = _chosen_header(table, place_columns, kind, ndim, form_of)
         else:
-            table, columns, name = _by_position(table, kind, ndim, known)
+            header = _find_header(table, known or set(), form_of)
+        if header:
+            table, kind, columns, geographic = header
+            name = _name_column(table, columns)
+        else:
+            table, columns, name = _by_position(table, kind, ndim)
+            geographic = False
+        name = name if id_column is None else table.find_column("id_column", id_column)
 
         values: list[Any]
         if kind == "nodes":
-            values = _nodes(table, columns[0], known)
+            values = _nodes(table, columns[0], known or set())
         else:
             values = list(map(tuple, _coordinates(table, columns, kind == "cells").tolist()))
         names = None if name is None else list(map(as_text, table.column(name)))
         if names and kind != "nodes" and plain(names[-1]) in ("total", "sum", "grandtotal"):
             raise source.error("remove this row of totals, or rename the point", table.lines[-1])
-        return Points(kind, values, names, table.lines, geographic)
+        return PointTable(kind, values, names, table.lines, header is not None, geographic)
 
 
-def read_positions(
-    file: File, labels: Collection[Hashable]
-) -> tuple[dict[Hashable, tuple[float, ...]], bool]:
-    """The point of each label from a table of node, x, y, and whether the points are degrees."""
+def read_positions(file: File, labels: Collection[Hashable]) -> Points:
+    """A mapping from each label to its point, from a table of node, x, y."""
     source = Source(file)
     with source.named_in_errors():
         known = set(labels)
         table = read_table(source)
-        if header := _find_header(table, "world", 2, None):
+
+        def form_of(row: Sequence[str]) -> _Header | None:
+            found = axes.world_columns(row, "keep one pair of them")
+            return found and _Header(table, "world", *found)
+
+        if header := _find_header(table, set(), form_of):
             table, _, columns, geographic = header
-            found = (_named(table.names or [], (name,)) for name in _NODE)
-            spare = [column for column in table.used_columns() if column not in columns]
-            node = next((c for c in (*found, *spare[:1]) if c is not None), None)
+            node = _node_column(table, columns, known)
+            height = axes.named(table.names or [], ("z",))
+            if height is not None and not geographic and len(set(table.column(height))) > 1:
+                warn(f"{source.name}: the column z is left out, so nearest nodes go by x and y")
         else:
-            table, columns, node = _by_position(table, "world", 2, known)
+            table, columns, node = _by_position(table, "world", 2)
             geographic = False
         if node is None:
             raise source.error("a table of positions needs a column of nodes beside x and y")
+        nodes = [(_find(text, known) or (text,))[0] for text in table.column(node)]
         points = _coordinates(table, columns, whole=False).tolist()
-        positions = {
-            match[0]: tuple(point)
-            for text, point in zip(table.column(node), points, strict=True)
-            if (match := _find(text, known))
-        }
+        positions = points_by_node(nodes, points, lambda row: source.place(table.lines[row]))
         for label in labels:
             if label not in positions:
                 raise source.error(f"there is no row for the node {shown(label)}")
-        return positions, geographic
-
-
-def _named(names: Sequence[str], choices: Sequence[str]) -> int | None:
-    return next((column for column, name in enumerate(names) if plain(name) in choices), None)
+        return Points(positions, None, geographic)
 
 
 def _find_header(
-    table: Table, expected: Kind, ndim: int, nodes: set[Hashable] | None
-) -> tuple[Table, Kind, list[int], bool] | None:
-    """The table below its header, the kind of point, its columns, and whether they are degrees."""
-    forms: list[tuple[Kind, Sequence[Sequence[str]]]] = []
-    if nodes is not None:
-        forms.append(("nodes", [_NODE[:5]]))
-    else:
-        forms += [("cells", axes) for axes in ([_CELL] if ndim == 2 else _CELL_3D)]
-    if ndim == 2:
-        forms += [("world", _DEGREES), ("world", _PLANE)]
-    if nodes is not None:
-        # Beside coordinates, a column called id or name only names the point.
-        forms += [("nodes", [(name,)]) for name in _NODE[5:]]
-    if expected == "world":
-        forms.sort(key=lambda form: form[0] != "world")
-
+    table: Table, nodes: set[Hashable], form_of: Callable[[Sequence[str]], _Header | None]
+) -> _Header | None:
     for index in range(min(len(table), 20)):
         row = table.row(index)
-        if any(map(is_number, row)) or (nodes and any(_find(cell, nodes) for cell in row)):
-            continue
-        for kind, axes in forms:
-            columns = [c for choices in axes if (c := _named(row, choices)) is not None]
-            if len(columns) == len(axes):
-                return table.with_header(index), kind, columns, axes is _DEGREES
+        is_data = any(is_number(cell) or _find(cell, nodes) for cell in row)
+        if not is_data and (form := form_of(row)):
+            return form._replace(table=table.with_header(index))
     return None
 
 
-def _by_position(
-    table: Table, kind: Kind, ndim: int, nodes: set[Hashable]
-) -> tuple[Table, list[int], int | None]:
+def _form(
+    table: Table,
+    row: Sequence[str],
+    expected: Kind,
+    ndim: int,
+    on_graph: bool,
+    degrees_first: bool,
+) -> _Header | None:
+    """What the row says as a header, if it is one."""
+    own = None
+    if on_graph and (node := axes.named(row, axes.NODE_NAMES)) is not None:
+        own = _Header(table, "nodes", [node])
+    elif not on_graph and (columns := axes.cell_columns(row, ndim)):
+        own = _Header(table, "cells", columns)
+    if ndim == 2 and (own is None or expected == "world"):
+        remedy = "choose with place_columns="
+        if found := axes.world_columns(row, remedy, degrees_first):
+            return _Header(table, "world", *found)
+    # Beside coordinates, a column called id or name only names the point.
+    for column in axes.id_columns(row) if on_graph and own is None else ():
+        if plain(row[column]) in axes.ID_NAMES or row[column].lower().endswith("_id"):
+            return _Header(table, "nodes", [column])
+    return own
+
+
+def _chosen_header(
+    table: Table,
+    wanted: Sequence[str],
+    kind: Kind,
+    ndim: int,
+    form_of: Callable[[Sequence[str]], _Header | None],
+) -> _Header:
+    rows = range(min(len(table), 20))
+    index = next((i for i in rows if plain(wanted[0]) in map(plain, table.row(i))), None)
+    table = table.without_title().with_header(0) if index is None else table.with_header(index)
+    columns = [table.find_column("place_columns", name) for name in wanted]
+    form = form_of([(table.names or [])[column] for column in columns])
+    if form and len(form.columns) == len(columns):
+        return form._replace(table=table, columns=[columns[at] for at in form.columns])
+    if len(set(columns)) != (needed := _needed(kind, ndim)):
+        what = {"nodes": "a node", "cells": "a cell", "world": "a point"}[kind]
+        hint = "" if kind == "world" else "; for coordinates add --world"
+        raise InputError(
+            f"place_columns must name {needed} for {what}, not {len(set(columns))}{hint}"
+        )
+    return _Header(table, kind, columns)
+
+
+def _name_column(table: Table, taken: list[int]) -> int | None:
+    """The column with a usual name; else one in which no two rows are alike, if it is called an
+    id, comes first or holds text."""
+    names = table.names or []
+    for column in (axes.named(names, (name,)) for name in _NAME):
+        if column is not None and column not in taken:
+            return column
+    used = table.used_columns()
+    worded = (column for column in used if not any(map(is_number, table.sample(column))))
+    for column in (*axes.id_columns(names), used[0], *worded):
+        cells = table.column(column)
+        is_spare = column not in taken and plain(names[column]) not in _NOTES
+        if is_spare and not axes.is_axis(names[column]) and len(set(cells)) == len(cells):
+            return column
+    return None
+
+
+def _node_column(table: Table, taken: list[int], nodes: set[Hashable]) -> int | None:
+    """The likeliest that holds any of the nodes."""
+    spare = [column for column in table.used_columns() if column not in taken]
+    likely = [*axes.id_columns(table.names or []), *spare[:1]]
+    holding = (c for c in likely if any(_find(text, nodes) for text in table.column(c)))
+    return next(holding, likely[0] if likely else None)
+
+
+def _needed(kind: Kind, ndim: int) -> int:
+    return {"nodes": 1, "world": 2, "cells": ndim}[kind]
+
+
+def _by_position(table: Table, kind: Kind, ndim: int) -> tuple[Table, list[int], int | None]:
     """The table, the point's columns and the name's, where no header tells them."""
-    needed = {"nodes": 1, "world": 2, "cells": ndim}[kind]
+    needed = _needed(kind, ndim)
     if needed > 1:
         table = table.without_title()
     columns = table.used_columns()

@@ -122,12 +122,6 @@ def test_a_crs_is_kept_in_a_form_that_other_programs_read(crs):
     assert lw.Grid(costs=COSTS, transform=UTM, crs=crs).crs == "EPSG:32632"
 
 
-@pytest.mark.parametrize("crs", [4807, rasterio.CRS.from_epsg(4807)])
-def test_a_crs_in_grads_is_warned_of(crs):
-    with pytest.warns(UserWarning, match="grads"):
-        lw.Grid(costs=COSTS, transform=DEGREES, crs=crs)
-
-
 def test_without_pyproj_only_wgs_84_is_known(monkeypatch):
     monkeypatch.setitem(sys.modules, "pyproj", None)
     assert lw.Grid(costs=COSTS, transform=DEGREES, crs=4326).spacing[0][0] > 1000

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from leastway import _checks
+from leastway import _arrays, _checks
 from leastway._checks import brief
-from leastway._geometry.crs import WGS84, Georeferenced
-from leastway.errors import InputError, InputTypeError
+from leastway._geometry.crs import stated_crs
+from leastway._geometry.points import Points
+from leastway.errors import InputError, InputTypeError, warn
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -34,7 +35,9 @@ def from_python(source: Any) -> Edges:
         return _from_adjacency(source)
     if isinstance(source, str | bytes) or not isinstance(source, Iterable):
         raise InputTypeError(f"a Graph takes an adjacency dict or edges, not {brief(source)}")
-    edges = Edges([], [], [])
+    if len(fields := _arrays.column_names(source)) in (2, 3) and isinstance(source, np.ndarray):
+        return Edges(*[*(source[name] for name in fields), None][:3])
+    edges, unweighted = Edges([], [], []), []
     for at, edge in enumerate(source.tolist() if isinstance(source, np.ndarray) else source):
         if not isinstance(edge, tuple | list | np.ndarray) or len(edge) not in (2, 3):
             raise InputTypeError(
@@ -43,7 +46,20 @@ def from_python(source: Any) -> Edges:
         edges.tails.append(edge[0])
         edges.heads.append(edge[1])
         edges.weights.append(edge[2] if len(edge) == 3 else 1.0)
+        if len(edge) == 2:
+            unweighted.append(at)
+    _warn_of_missing_weights(edges, unweighted, "weight")
     return edges
+
+
+def _warn_of_missing_weights(edges: Edges, unweighted: list[int], name: str) -> None:
+    if 0 < len(unweighted) < len(edges.tails):
+        tail, head = edges.tails[unweighted[0]], edges.heads[unweighted[0]]
+        warn(
+            f"{len(unweighted):,} of {len(edges.tails):,} edges "
+            f"{'has' if len(unweighted) == 1 else 'have'} no {name}, and each of those costs 1; "
+            f"the first is from {brief(tail)} to {brief(head)}. Give every edge a weight"
+        )
 
 
 def _from_adjacency(adjacency: Mapping[Any, Any]) -> Edges:
@@ -71,7 +87,11 @@ def from_scipy(matrix: Any) -> Edges:
     if len(matrix.shape) != 2 or matrix.shape[0] != matrix.shape[1]:
         raise InputError(f"the matrix must be square, but has shape {matrix.shape}")
     entries = matrix.tocoo()
-    return Edges(entries.row, entries.col, entries.data, np.arange(matrix.shape[0]))
+    weights = entries.data
+    if getattr(matrix, "blocksize", (1, 1)) != (1, 1):
+        # Zeros fill out the blocks. Closed, not removed, they leave the edges their numbers.
+        weights = np.ma.masked_equal(weights, 0)
+    return Edges(entries.row, entries.col, weights, np.arange(matrix.shape[0]))
 
 
 def from_networkx(graph: Any, weight: Any) -> Edges:
@@ -84,29 +104,28 @@ def from_networkx(graph: Any, weight: Any) -> Edges:
     if callable(weight):
         weights = [np.inf if (value := weight(*row)) is None else value for row in rows]
         return Edges(tails, heads, weights, list(graph))
-    if rows and not any(weight in row[2] for row in rows):
+    unweighted = [at for at, row in enumerate(rows) if weight not in row[2]]
+    if rows and len(unweighted) == len(rows):
         present = sorted({repr(name) for row in rows for name in row[2]})
         if present or weight != "weight":
             raise InputError(
                 f"no edge has the attribute {weight!r}; the edges have "
                 f"{', '.join(present) or 'no attributes'}. With weight=None each edge costs 1"
             )
-    return Edges(tails, heads, [row[2].get(weight, 1.0) for row in rows], list(graph))
+    edges = Edges(tails, heads, [row[2].get(weight, 1.0) for row in rows], list(graph))
+    _warn_of_missing_weights(edges, unweighted, f"attribute {weight!r}")
+    return edges
 
 
-def own_positions(graph: Any) -> tuple[Georeferenced | None, bool]:
-    """The `x` and `y` of an OSMnx graph's nodes, and whether they are degrees."""
+def own_positions(graph: Any) -> Points | None:
+    """The `x` and `y` of an OSMnx graph's nodes, in its CRS."""
     try:
         points = np.array([(data["x"], data["y"]) for _, data in graph.nodes(data=True)], float)
     except (KeyError, TypeError, ValueError):
-        return None, False
+        return None
     if points.ndim != 2 or not np.isfinite(points).all():
-        return None, False
-    crs = graph.graph.get("crs")
-    text = str(crs).lower()
-    in_degrees = getattr(crs, "is_geographic", "epsg:4326" in text or "longlat" in text)
-    name = WGS84 if "epsg:4326" in text else str(crs) if crs else None
-    return Georeferenced(points, name), bool(in_degrees)
+        return None
+    return Points(points, *stated_crs(graph.graph.get("crs"), "the graph's crs"))
 
 
 def checked_weights(weights: Any, tails: NDArray[Any], heads: NDArray[Any]) -> NDArray[np.float64]:
@@ -115,24 +134,16 @@ def checked_weights(weights: Any, tails: NDArray[Any], heads: NDArray[Any]) -> N
 
     if weights is None:
         return np.ones(len(tails))
-    if isinstance(weights, str) or not np.iterable(weights):
-        raise InputTypeError(f"weights must be a sequence of numbers, not {brief(weights)}")
-    if not hasattr(weights, "dtype"):
+    if not _arrays.is_array(weights):
+        if isinstance(weights, str | bytes | Mapping | Set) or not np.iterable(weights):
+            raise InputTypeError(f"weights must be a sequence of numbers, not {brief(weights)}")
         weights = list(weights)
         is_plain = set(map(type, weights)) <= {float, np.float64}
         weights = np.fromiter(weights, float if is_plain else object, len(weights))
-    values = np.asarray(weights)
+    values = _arrays.with_mask(weights)
     if values.shape != tails.shape:
         raise InputError(f"there are {len(tails)} edges, but the weights have shape {values.shape}")
-    if values.dtype.kind not in "biuf":
-        items = values.tolist()
-        for at, item in enumerate(items):
-            if type(item) is not float and not (type(item) is int and abs(item) < 2**63):
-                items[at] = _checks.real(item, place(at))
-        values = np.array(items, float)
-    values = values.astype(np.float64)
-    if isinstance(weights, np.ndarray) and hasattr(weights, "mask"):
-        values[np.broadcast_to(weights.mask, values.shape)] = np.inf
+    values = _arrays.filled(_arrays.real_numbers(values, place).astype(np.float64), np.inf)
     good = (values >= 0) & ((values <= _checks.LARGEST_COST) | (values == np.inf))
     if not good.all():
         at = int(good.argmin())
@@ -150,6 +161,6 @@ def check_ends(tails: NDArray[Any], heads: NDArray[Any]) -> None:
                 if (
                     end is None
                     or (isinstance(end, float) and end != end)
-                    or type(end).__name__ == "NAType"
+                    or type(end).__name__ in ("NAType", "NaTType")
                 ):
                     raise InputError(f"the {name} of edge {at} is missing: it is {end!r}")

@@ -2,13 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from leastway import _arrays
 from leastway._checks import brief
-from leastway.errors import InputError, InputTypeError
+from leastway._geometry.axes import id_columns
+from leastway._geometry.crs import globe_of
+from leastway._geometry.extent import Extent
+from leastway._geometry.points import Points, points_by_node, read_points
+from leastway._names.labels import as_labels
+from leastway.errors import InputError, warn
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -18,46 +25,91 @@ if TYPE_CHECKING:
 
 
 class Positions:
-    """`points` has a row for each node. They never change."""
+    """`points` has a row for each node, which `place` names in an error. They never change."""
 
-    def __init__(self, points: NDArray[np.float64], geographic: bool, crs: str | None) -> None:
+    def __init__(
+        self,
+        points: NDArray[np.float64],
+        geographic: bool,
+        crs: str | None,
+        place: Callable[[int], str],
+    ) -> None:
         self.points, self.geographic, self.crs = points, geographic, crs
+        self._degrees = globe_of(crs).degrees if geographic else 1.0
         self._tree: PointTree | None = None
+        self._check(points, place)
+
+    @cached_property
+    def extent(self) -> Extent:
+        """A point belongs to the graph unless it is farther off than the graph is wide."""
+        low, high = self.points.min(axis=0), self.points.max(axis=0)
+        return Extent(self.crs, self.geographic, low, high, float((high - low).max()) or np.inf)
 
     def in_space(self) -> NDArray[np.float64]:
-        return _in_space(self.points, self.geographic)
+        return self._in_space(self.points)
 
-    def nearest(self, points: NDArray[np.float64]) -> NDArray[np.intc]:
-        """The node nearest to each row. There must be a node."""
-        if points.shape[1] != self.points.shape[1]:
-            raise InputError(
-                f"the graph's positions have {self.points.shape[1]} numbers each, but the "
-                f"point has {points.shape[1]}"
+    def nearest(self, given: Any) -> tuple[NDArray[np.intc], bool]:
+        """The node nearest to each point, and whether one point was given. There must be a node."""
+        extent = self.extent
+        rows, points = extent.coordinates(given, "the point")
+        if not len(rows):
+            return np.empty(0, np.intc), False
+        self._check(rows, lambda at: f"point {at}")
+        is_projected = points.are_bare and self.crs is not None and not self.geographic
+        if is_projected and not extent.holds(rows).any() and extent.as_degrees(rows) is not None:
+            warn(
+                f"{tuple(rows[0].tolist())} is taken in the graph's own CRS, and so lies far from "
+                "it; for degrees write {'lon': ..., 'lat': ...}, or name a table's columns so"
             )
-        check_points(points, self.geographic, lambda at: f"point {at}")
         if self._tree is None:
             from leastway._core.graph.nearest import PointTree
 
             self._tree = PointTree(self.in_space())
-        return self._tree.nearest(_in_space(points, self.geographic))
+        return self._tree.nearest(self._in_space(rows)), points.values.ndim == 1
+
+    def _check(self, points: NDArray[np.float64], place: Callable[[int], str]) -> None:
+        if self.geographic and points.shape[1] != 2:
+            raise InputError("a geographic position is (longitude, latitude), with no third number")
+        good = np.abs(points * self._degrees) <= ((360, 90) if self.geographic else 1e100)
+        if not good.all():
+            at = int(good.all(axis=1).argmin())
+            point = tuple(points[at].tolist())
+            expected = "(longitude, latitude) in degrees" if self.geographic else "finite"
+            raise InputError(f"{place(at)} is {point}, which is not {expected}")
+
+    def _in_space(self, points: NDArray[np.float64]) -> NDArray[np.float64]:
+        """Three coordinates each. On the globe a chord grows with the distance over the ground
+        and is a true metric, so it serves both estimates and nearest nodes."""
+        space = np.zeros((len(points), 3))
+        if self.geographic:
+            longitude, latitude = np.radians(points * self._degrees).T
+            space[:, 0] = np.cos(latitude) * np.cos(longitude)
+            space[:, 1] = np.cos(latitude) * np.sin(longitude)
+            space[:, 2] = np.sin(latitude)
+        else:
+            space[:, : points.shape[1]] = points
+        return space
 
 
 def read_positions(
-    positions: Any, names: LabelNames, in_node_order: bool, geographic: bool
-) -> NDArray[np.float64]:
-    """A row for each node. An array's row i is the integer label i, unless `in_node_order`."""
+    given: Any, names: LabelNames, in_node_order: bool, geographic: bool | None
+) -> Positions:
+    """An array's row i is the integer label i, unless `in_node_order`. `geographic` is what the
+    points say if it is None. A reader's `Points` may hold a mapping from node to point."""
     labels = names.array
-    if hasattr(positions, "iloc"):
-        positions = _from_table(positions, in_node_order)
-    if isinstance(positions, Mapping):
-        for label in names.listed:
-            if label not in positions:
-                raise InputError(f"positions has no point for the node {brief(label)}")
-        positions, in_node_order = (
-            [positions[label] for label in names.listed] or np.empty((0, 2)),
-            True,
-        )
-    points = as_points(positions, "positions")
+    rows = given.values if isinstance(given, Points) else given
+    if isinstance(rows, Mapping):
+        read = read_points(_in_order(rows, names), "positions")
+        read = given._replace(values=read.values) if isinstance(given, Points) else read
+        in_node_order = True
+    else:
+        read = read_points(given, "positions")
+        if (keys := _nodes_in_table(given, names, in_node_order)) is not None:
+            by_node = points_by_node(keys, read.values.tolist(), lambda row: "positions")
+            values = np.reshape(_in_order(by_node, names), (-1, read.values.shape[-1]))
+            read, in_node_order = read._replace(values=values), True
+    geographic = read.geographic if geographic is None else geographic
+    points = (read.flat() if geographic else read).values
     if points.ndim != 2:
         raise InputError(f"positions needs a row for each node, but has shape {points.shape}")
     if in_node_order:
@@ -76,57 +128,33 @@ def read_positions(
                 f"a node {labels[missing][0]}; a mapping from node to point takes any nodes"
             )
         points = points[labels]
-    check_points(points, geographic, lambda at: f"the position of the node {brief(labels[at])}")
-    return points
+    return Positions(
+        points, geographic, read.crs, lambda at: f"the position of the node {brief(labels[at])}"
+    )
 
 
-def _from_table(table: Any, in_node_order: bool) -> Any:
-    """A pandas table as a mapping if its index holds the nodes, or else as rows."""
-    index, rows = table.index, table.to_numpy().tolist()
-    if index.name is not None or index.dtype.kind not in "iu":
-        return dict(zip(index, rows, strict=True))
+def _in_order(by_node: Mapping[Any, Any], names: LabelNames) -> list[Any]:
+    for label in names.listed:
+        if label not in by_node:
+            raise InputError(f"positions has no point for the node {brief(label)}")
+    return [by_node[label] for label in names.listed]
+
+
+def _nodes_in_table(table: Any, names: LabelNames, in_node_order: bool) -> Iterable[Any] | None:
+    """The node of each row, if a table's index or one of its columns gives that."""
+    index = table.index if hasattr(table, "iloc") else None
+    if index is not None and (index.name is not None or index.dtype.kind not in "iu"):
+        return list(index)
+    headings = _arrays.column_names(table)
+    for column in id_columns(headings):
+        keys = as_labels(table[headings[column]], "the nodes of positions").tolist()
+        if any(names.find(key) >= 0 for key in keys):
+            return keys
     # Sorting or filtering a table leaves such an index, and so does building one from node ids.
-    if not in_node_order and (index != np.arange(len(index))).any():
+    if index is not None and not in_node_order and (index != np.arange(len(index))).any():
         raise InputError(
             f"the index of positions, {brief(index[:9].tolist())}, could be the nodes or old row "
             "numbers; give positions.rename_axis('node') if it is the nodes, or "
             "positions.to_numpy() if row i is the node i"
         )
-    return rows or np.empty((0, 2))
-
-
-def as_points(values: Any, name: str) -> NDArray[np.float64]:
-    values = list(values) if isinstance(values, Iterator) else values
-    try:
-        points = np.array(values, np.float64)
-    except (TypeError, ValueError):
-        points = np.empty(())
-    if points.ndim not in (1, 2) or points.shape[-1] not in (2, 3):
-        raise InputTypeError(f"{name} must be points of 2 or 3 numbers each, not {brief(values)}")
-    return points
-
-
-def check_points(
-    points: NDArray[np.float64], geographic: bool, place: Callable[[int], str]
-) -> None:
-    if geographic and points.shape[1] != 2:
-        raise InputError("a geographic position is (longitude, latitude), with no third number")
-    good = np.abs(points) <= ((360, 90) if geographic else 1e100)
-    if not good.all():
-        at = int(good.all(axis=1).argmin())
-        expected = "(longitude, latitude) in degrees" if geographic else "finite"
-        raise InputError(f"{place(at)} is {tuple(points[at].tolist())}, which is not {expected}")
-
-
-def _in_space(points: NDArray[np.float64], geographic: bool) -> NDArray[np.float64]:
-    """Three coordinates each. On the globe a chord grows with the distance over the ground and
-    is a true metric, so it serves both estimates and nearest nodes."""
-    space = np.zeros((len(points), 3))
-    if geographic:
-        longitude, latitude = np.radians(points).T
-        space[:, 0] = np.cos(latitude) * np.cos(longitude)
-        space[:, 1] = np.cos(latitude) * np.sin(longitude)
-        space[:, 2] = np.sin(latitude)
-    else:
-        space[:, : points.shape[1]] = points
-    return space
+    return None

@@ -3,25 +3,26 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Container
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from leastway import _checks
+from leastway import _arrays
 from leastway._core.grid.lattice import padded_shape
-from leastway.errors import InputError, InputTypeError, TooLargeError
+from leastway.errors import InputError, InputTypeError, TooLargeError, warn
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 MOST_CELLS = 2_000_000_000  # with the border; node numbers are 32-bit
+_NODATA = ("_FillValue", "missing_value", "nodata", "nodatavals", "fill_value")
 
 
 def as_array(source: Any, name: str, dtype: Any = None) -> NDArray[Any]:
     """A 2-D or 3-D array that is neither empty nor too large; masked, if `source` is."""
     try:
-        is_masked = isinstance(source, np.ndarray) and hasattr(source, "mask")
-        array = source if is_masked else np.asarray(source, dtype)
+        array = _arrays.with_mask(source, dtype)
     except ValueError:
         raise InputError(_ragged(source, name)) from None
     if array.dtype == object and array.size and isinstance(array.flat[0], list | np.ndarray):
@@ -42,13 +43,36 @@ def real_array(source: Any, name: str) -> NDArray[Any]:
     if isinstance(source, list | tuple) and source and isinstance(source[0], str):
         raise InputTypeError(f"{name} must hold numbers; rows of text go in tiles=, with a legend=")
     array = as_array(source, name)
-    if array.dtype.kind in "biuf":
+    if array.dtype.kind in "US":  # NumPy has turned the numbers beside some text into text too
+        array = as_array(source, name, object)
+
+    def place(at: int) -> str:
+        return f"{name} at {tuple(map(int, np.unravel_index(at, array.shape)))}"
+
+    array = _arrays.real_numbers(array, place)
+    # As walls, nodata is a wall already unless it is 0, and then it stands for free ground.
+    return array if name == "walls" else without_nodata(array, source, name)
+
+
+def without_nodata(
+    array: NDArray[Any], source: Any, name: str, kept: Container[Any] = ()
+) -> NDArray[Any]:
+    """The array, masked where it holds what the attributes of an xarray `source` call nodata."""
+    attributes = getattr(source, "attrs", None)
+    if not attributes or array.dtype.kind not in "iuf":
         return array
-    items = np.asarray(source, object)
-    numbers = np.empty(items.shape)
-    for cell, item in np.ndenumerate(items):
-        numbers[cell] = _checks.real(item, f"{name} at {cell}")
-    return numbers
+    if (attributes.get("scale_factor", 1), attributes.get("add_offset", 0)) != (1, 0):
+        warn(
+            f"{name} has a scale_factor or add_offset that has not been applied, and its numbers "
+            "are used as they stand; open the file with mask_and_scale=True"
+        )
+    for key in _NODATA:
+        for value in np.ravel(attributes.get(key, ())).tolist():
+            if isinstance(value, int | float) and value == value and value not in kept:
+                with np.errstate(over="ignore"):
+                    value = array.dtype.type(value) if array.dtype.kind == "f" else value
+                array = np.ma.masked_where(array == value, array, copy=False)
+    return array
 
 
 def fits_float32(costs: NDArray[Any]) -> bool:

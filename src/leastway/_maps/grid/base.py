@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+from math import inf
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -11,7 +13,7 @@ from leastway._maps.base import Map
 from leastway._maps.grid import edits
 from leastway._maps.grid.ground import read_ground
 from leastway._maps.grid.snapshot import GridSnapshot
-from leastway.errors import InputError, InputTypeError, OutsideError
+from leastway.errors import InputError, InputTypeError, warn
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -48,7 +50,15 @@ class CellMap(Map[GridSnapshot]):
         snapshot = self._snapshot
         if snapshot.names.is_one(index):
             return snapshot.terrain.read(snapshot.names.node(index, "the cell"))
-        return snapshot.costs_at(snapshot.names.select(index))
+        from leastway._maps.chained import is_assigned_into
+
+        costs = snapshot.costs_at(snapshot.names.select(index))
+        if is_assigned_into(sys._getframe(1)):
+            warn(
+                "grid[...] is a copy, so grid[...][...] = cost does not change the grid; "
+                "write one index, as in grid[row, col] = cost"
+            )
+        return costs
 
     def __setitem__(self, index: Any, cost: Any) -> None:
         """Set the cost of a cell, slices or a mask. `lw.WALL` and NaN are walls.
@@ -84,6 +94,12 @@ class CellMap(Map[GridSnapshot]):
         tail, head = names.node(a, "the link's end"), names.node(b, "the link's end")
         cost = _checks.cost(cost, f"the cost of the link from {names.label(tail)}")
         pairs = [(tail, head), (head, tail)][: 1 + _checks.flag(both_ways, "both_ways")]
+        if self._are_cheaper_by_a_step(pairs, cost):
+            warn(
+                f"the link from {names.label(tail)} to {names.label(head)} changes nothing: a link "
+                "adds a step, and the plain one between these neighbours stays and costs less. "
+                "To make a way dearer or close it, write grid[cell] = cost"
+            )
         with self._editing:
             self._snapshot = edits.set_links(self._snapshot, pairs, cost)
 
@@ -126,23 +142,23 @@ class CellMap(Map[GridSnapshot]):
             ground = inflate(snapshot.ground(), snapshot.rules, radius, margin, penalty)
             return self._of(snapshot.with_ground(ground))
 
-    def cell_at(self, x: float, y: float) -> tuple[int, ...]:
-        """The cell that holds a point in world coordinates, on a grid with a `transform`."""
-        point = _checks.real(x, "x"), _checks.real(y, "y")
-        frame = self._need_frame("cell_at")
-        cell = (
-            frame.to_cells(np.array(point)).tolist()
-            if max(map(abs, point)) < 1e15 and np.isfinite(point).all()
-            else [-1, -1]
-        )
-        if not all(0 <= at < extent for at, extent in zip(cell, self.shape, strict=True)):
-            xs, ys = frame.corners(self.shape).T
-            raise OutsideError(
-                f"the point ({point[0]:.10g}, {point[1]:.10g}) is outside the map, which lies "
-                f"within x {xs.min():.10g} to {xs.max():.10g} "
-                f"and y {ys.min():.10g} to {ys.max():.10g}"
-            )
-        return tuple(cell)
+    def cell_at(self, x: Any, y: Any = None) -> Any:
+        """The cell that holds a point in world coordinates, on a grid with a `transform`.
+
+        >>> import leastway as lw
+        >>> grid = lw.Grid(walls=[[0, 0, 0]], transform=(10, 0, 0, 0, -10, 10))
+        >>> grid.cell_at(25, 5), grid.cell_at([(5, 5), (15, 5)]).tolist()
+        ((0, 2), [[0, 0], [0, 1]])
+
+        Give `x` and `y`, or else points in any form that `Graph.nearest_node` takes. Several
+        points give an array with a row for each.
+        """
+        from leastway._geometry.frames import cells_at
+
+        if y is not None:
+            are_many = np.ndim(x) or np.ndim(y)
+            x = {"x": x, "y": y} if are_many else (_checks.real(x, "x"), _checks.real(y, "y"))
+        return cells_at(self._need_frame("cell_at"), self.shape, x)
 
     def to_world(self, cells: Any) -> NDArray[np.float64]:
         """The world (x, y) of the centre of a cell, or of each of several or of a path."""
@@ -164,6 +180,16 @@ class CellMap(Map[GridSnapshot]):
         from leastway._maps.grid.view import GridView
 
         return as_html(GridView(self._snapshot), type(self).__name__)
+
+    def _are_cheaper_by_a_step(self, pairs: list[tuple[int, int]], cost: float) -> bool:
+        now = self._snapshot
+        ends = zip(*map(now.names.label, pairs[0]), self.shape, strict=True)
+        if any(1 < abs(a - b) < extent - 1 for a, b, extent in ends):
+            return False
+        if any(now.terrain.links.price(*pair) < inf for pair in pairs):
+            return False  # it replaces or removes a link
+        steps = [map(now.names.label, pair) for pair in pairs]
+        return all(dict(now.steps(a)).get(b, inf) < cost for a, b in steps)
 
     def _need_frame(self, method: str) -> Frame:
         if self._snapshot.frame is None:

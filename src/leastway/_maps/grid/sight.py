@@ -14,7 +14,7 @@ from leastway._core.grid.tighten import no_dearer
 from leastway._core.methods.any_angle import AnyAngle
 from leastway._maps.grid.hex_lines import HexLines
 from leastway._maps.grid.rules import check_legs, refuse_wrap
-from leastway.errors import InputError
+from leastway.errors import InputError, warn
 from leastway.path import Path, Status
 
 if TYPE_CHECKING:
@@ -25,8 +25,11 @@ if TYPE_CHECKING:
 
 
 def line_of_sight(grid: GridSnapshot, a: Any, b: Any) -> bool:
-    refuse_wrap(grid.lattice, "line_of_sight")
     ends = grid.names.node(a, "a"), grid.names.node(b, "b")
+    if grid.frame is None or not grid.frame.geographic or grid.rules.wrap != (False, True):
+        refuse_wrap(grid.lattice, "line_of_sight")
+    elif 2 * abs(grid.names.label(ends[0])[1] - grid.names.label(ends[1])[1]) > grid.names.shape[1]:
+        warn("line_of_sight looks across the raster, though the way over its seam is shorter")
     if grid.rules.layout is not None:
         with grid.pinned():
             return HexLines(grid).price(*ends) < math.inf

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from leastway import _checks
-from leastway._maps.grid.arrays import as_array, fits_float32
+from leastway._maps.grid.arrays import as_array, fits_float32, without_nodata
 from leastway.errors import InputError, InputTypeError
 
 
@@ -20,7 +20,9 @@ def costs_of_tiles(tiles: Any, legend: Any) -> NDArray[Any]:
     if isinstance(tiles, str):
         tiles = tiles.strip("\r\n").splitlines()
     is_text = _is_text(tiles)
-    codes = _code_points(tiles) if is_text else _codes(tiles)
+    codes = (
+        _code_points(tiles) if is_text else without_nodata(_codes(tiles), tiles, "tiles", prices)
+    )
     hidden = np.broadcast_to(getattr(codes, "mask", False), codes.shape)
     kinds, which = _kinds(np.asarray(codes))
     if is_text:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from leastway._describe import CellMap, world_of
 from leastway._geometry.crs import WGS84
-from leastway.errors import InputError
+from leastway.errors import InputError, warn
 from leastway.formats.gdal import guarded_rasterio
 
 
@@ -27,4 +27,9 @@ def of_costs(grid: CellMap, costs: NDArray[np.float64]) -> bytes:
         with memory.open("GTiff", width, height, bigtiff="if_safer", **band, **placing) as dataset:
             dataset.write(np.where(costs < np.inf, costs, np.nan), 1)
             dataset.set_band_description(1, "cost")
-        return memory.read()
+        content: bytes = memory.read()
+        # GDAL puts a CRS that the format's keys cannot hold in a second file, which is lost here.
+        with rasterio.MemoryFile(content) as alone, alone.open(driver="GTiff") as written:
+            if placing.get("crs") and not written.crs:
+                warn("a GeoTIFF cannot hold this map's CRS; in a GIS, give its layer that CRS")
+        return content

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from leastway._geometry.crs import Georeferenced
 from leastway.formats.points import read_positions
 from leastway.formats.source import Source
 
@@ -26,11 +25,8 @@ def with_positions(rules: dict[str, Any], labels: Collection[Hashable]) -> dict[
     """The graph's keywords, with positions= read in if it names a file."""
     positions = rules.get("positions")
     if isinstance(positions, str | os.PathLike):
-        positions, geographic = read_positions(positions, labels)
-        return {"geographic": geographic} | rules | {"positions": positions}
-    if isinstance(positions, Georeferenced):
-        return rules
-    if isinstance(positions, list | tuple | np.ndarray) and np.iterable(positions):
+        return rules | {"positions": read_positions(positions, labels)}
+    if type(positions) in (list, tuple, np.ndarray) and np.iterable(positions):
         # Row i is the node i, as for any Graph, whatever order the file lists the nodes in.
         return rules | {"positions": dict(enumerate(positions))}
     return rules

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from leastway._geometry.crs import Georeferenced
+from leastway._geometry.points import Points
 from leastway.formats.graphs.common import check_weights, with_positions
 from leastway.formats.source import Source, listed, shown
 from leastway.formats.tables.columns import OBVIOUS, obvious_weight
@@ -87,7 +87,7 @@ def read(source: Source, *, weight: object = OBVIOUS, **rules: Any) -> Graph:
                 points = np.stack([_numbers(source, nodes, values, axis) for axis in (x, y)], 1)
                 positions = dict(zip(map(labels.get, ids), points.tolist(), strict=True))
                 crs = _crs(keys.values(graphs[0]).get("crs", "")) if x == "x" else "EPSG:4326"
-                rules["positions"] = Georeferenced(positions, crs)
+                rules["positions"] = Points(positions, crs)
                 rules.setdefault("geographic", bool(crs and _GEOGRAPHIC.match(crs)))
                 break
     return Graph.from_arrays(

@@ -1,0 +1,79 @@
+"""Takes the columns and arrays of any library through NumPy's array protocol."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from leastway import _checks
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+
+def is_array(values: Any) -> bool:
+    return hasattr(values, "__array__") or hasattr(values, "__array_interface__")
+
+
+def is_collection(value: Any) -> bool:
+    return np.iterable(value) or (is_array(value) and np.ndim(value) > 0)
+
+
+def with_mask(values: Any, dtype: Any = None) -> NDArray[Any]:
+    """An array, which is a masked one only if `values` or the rows in it are."""
+    first = values
+    while isinstance(first, list | tuple) and first:
+        first = first[0]
+    if first is not values and _is_masked(first) and first.ndim:
+        return np.ma.stack([with_mask(row, dtype) for row in values])
+    array = np.asanyarray(values, dtype)
+    return array if _is_masked(array) else np.asarray(array)
+
+
+def filled(array: NDArray[Any], missing: Any) -> NDArray[Any]:
+    """A plain array, with `missing` for each masked item."""
+    if _is_masked(array) and np.ma.is_masked(array):
+        return np.where(np.ma.getmaskarray(array), missing, np.asarray(array))
+    return np.asarray(array)
+
+
+def real_numbers(array: NDArray[Any], place: Callable[[int], str]) -> NDArray[Any]:
+    """The array as real numbers, with its mask. `place` names the item at a flat position."""
+    if array.dtype.kind in "biuf":
+        return array
+    items = np.asarray(array).ravel()
+    if array.dtype.kind == "m":
+        numbers = _checks.seconds(items, place(0)) if len(items) else np.empty(0)
+    else:
+        if array.dtype == object:
+            items = filled(array, 0).ravel()
+        numbers = np.empty(len(items))
+        for at, item in enumerate(items):
+            is_plain = type(item) is float or (type(item) is int and abs(item) < 2**63)
+            numbers[at] = item if is_plain else _checks.real(item, place(at))
+    numbers = numbers.reshape(array.shape)
+    return np.ma.array(numbers, mask=np.ma.getmask(array)) if _is_masked(array) else numbers
+
+
+def column_names(table: Any) -> list[str]:
+    """Those of a table's columns, or of one record's fields. Anything else has none."""
+    if isinstance(table, Mapping):
+        keys: Any = table
+    elif hasattr(table, "iloc") and table.ndim == 1:  # a dataframe's row
+        keys = table.index
+    else:
+        lists = (getattr(table, name, None) for name in ("column_names", "columns", "_fields"))
+        fields = getattr(getattr(table, "dtype", None), "names", None) or ()
+        keys = next((names for names in lists if names is not None), fields)
+    return [key for key in keys if isinstance(key, str)]
+
+
+def column(table: Any, name: str) -> Any:
+    return getattr(table, name) if isinstance(table, tuple) else table[name]
+
+
+def _is_masked(array: Any) -> bool:
+    # Importing numpy.ma, to ask it, would slow the start of every program.
+    return isinstance(array, np.ndarray) and hasattr(array, "mask")

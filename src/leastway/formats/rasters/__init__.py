@@ -1,0 +1,1 @@
+"""Readers of cost rasters, through rasterio."""

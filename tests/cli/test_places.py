@@ -1,0 +1,117 @@
+"""Places that are typed, and tables of them, follow one rule in every subcommand."""
+
+from pathlib import Path
+
+import networkx as nx
+import pytest
+
+UTM = "--transform 100,0,499950,0,-100,50 --crs EPSG:32632"  # (500000, 0) is 9 degrees east
+
+
+@pytest.fixture
+def roads(run):
+    def roads(crs, *xs):
+        graph = nx.MultiGraph([(1, 2, {"length": 200})], crs=crs)
+        graph.add_nodes_from((node, {"x": float(x), "y": 0.0}) for node, x in enumerate(xs, 1))
+        nx.write_graphml(graph, "roads.graphml")
+
+    return roads
+
+
+@pytest.mark.parametrize("map", ["roads.graphml", f"lesson.txt {UTM}"])
+@pytest.mark.parametrize(
+    ("header", "start", "goal"),
+    [
+        ("", "9,0", "9.0018,0"),
+        ("", "500000,0", "500200,0"),
+        ("x,y", "9,0", "9.0018,0"),
+        ("lat,lon", "0,9", "0,9.0018"),
+        ("y,x", "0,500000", "0,500200"),
+    ],
+)
+def test_the_subcommands_agree_on_a_projected_map(run, roads, map, header, start, goal):
+    roads("EPSG:32632", 500_000, 500_200)
+    Path("p.csv").write_text(f"{header}\n{start}\n{goal}\n")
+    if header:
+        start, goal = (
+            ",".join(
+                map_ + "=" + n for map_, n in zip(header.split(","), end.split(","), strict=True)
+            )
+            for end in (start, goal)
+        )
+    matrix = run(f"matrix {map} p.csv --world --json")
+    path = run(f"path {map} --world --from {start} --to {goal} --json")
+    field = run(f"field {map} --world --from {start} --max-cost 200")
+    assert (matrix.json["costs"][0][1], path.json["cost"]) == (200, 200)
+    assert "dearest at cost 200" in field.out and matrix.err + path.err + field.err == ""
+
+
+def test_numbers_that_lie_on_the_map_both_ways_are_its_own_and_are_warned_of(run, roads):
+    roads("+proj=tmerc +lon_0=9 +datum=WGS84", 0, 200)
+    trip = "path roads.graphml --world --json --from x=200,y=0 --to"
+    doubtful, named = run(trip, "9.0018,0"), run(trip, "lon=9.0018,lat=0")
+    assert (doubtful.json["nodes"], named.json["nodes"], named.err) == ([2, 1], [2], "")
+    assert "name them" in doubtful.err
+
+
+def test_a_longitude_is_near_a_graph_whichever_way_round_it_is_counted(run, roads, refuse):
+    roads("EPSG:4326", 199, 201)
+    assert run("path roads.graphml --world --from -161,0 --to -159,0 --json").json["nodes"] == [
+        1,
+        2,
+    ]
+    assert "far from the graph" in refuse("path roads.graphml --world --from 0,0 --to -159,0")
+    assert "x and y, or lon and lat" in refuse("path roads.graphml --world --from a=1,b=2 --to 1,2")
+
+
+@pytest.mark.parametrize(
+    ("text", "flags"),
+    [
+        ("GEOID,lat,lng,pop\n06001,0,9,5\n06002,0,9.0018,7", ""),
+        ("pop,INTPTLAT,INTPTLONG,GEOID20\n5,0,9,06001\n7,0,9.0018,06002", ""),
+        ("stop_name,stop_id,stop_lat,stop_lon\nA,06001,0,9\nB,06002,0,9.0018", ""),
+        ("zip,Latitude,Longitude\n06001,0,9\n06002,0,9.0018", ""),
+        ("name,lat,lon,zip\nA,0,9,06001\nB,0,9.0018,06002", "--id-column ZIP"),
+        ("Shops\nid,n,e\n06001,0,9\n06002,0,9.0018", "--place-columns e,n --world"),
+        ("id,junction\n06001,1\n06002,2", "--place-columns junction"),
+        (
+            "id,a_lat,a_lon,b_lat,b_lon\n06001,5,5,0,9\n06002,5,5,0,9.0018",
+            "--place-columns b_lat,b_lon",
+        ),
+    ],
+)
+def test_a_matrix_is_named_by_the_tables_ids(run, roads, text, flags):
+    roads("EPSG:32632", 500_000, 500_200)
+    Path("p.csv").write_text(text)
+    outcome = run(f"matrix roads.graphml p.csv --json {flags}").json
+    assert (outcome["sources"], outcome["costs"]) == (["06001", "06002"], [[0, 200], [200, 0]])
+
+
+@pytest.mark.parametrize(
+    ("text", "flags", "message"),
+    [
+        (
+            "a_lat,a_lon,b_lat,b_lon\n0,9,0,9",
+            "",
+            "'b_lon' and 'b_lat'; choose with --place-columns",
+        ),
+        ("lat,lon\n0,9", "--id-column zip", "--id-column zip is not a column"),
+        ("e,n\n9,0", "--place-columns e,n", "for coordinates add --world"),
+        ("lat,lon\n0,9\n\n9,0", "", "line 4: the point is far from the graph"),
+        ("x,y\n9,0\n500000,0", "", "some points are in degrees and others are not"),
+    ],
+)
+def test_a_table_that_cannot_be_placed_is_refused(roads, refuse, text, flags, message):
+    roads("EPSG:32632", 500_000, 500_200)
+    Path("p.csv").write_text(text)
+    assert message in refuse(f"matrix roads.graphml p.csv {flags}")
+
+
+def test_positions_come_from_a_table_of_stops(run):
+    Path("e.csv").write_text("from,to,cost\nS1,S2,5\n")
+    stops = "stop_name,stop_id,stop_lat,stop_lon\nA,S1,58.5,-2.985\nB,S2,58.51,-3\n"
+    Path("stops.txt").write_text(stops)
+    trip = "path e.csv --positions stops.txt --world --from -3,58.5 --to -3,58.51 --json"
+    assert run(trip).json["nodes"] == ["S1", "S2"]
+    Path("stops.txt").write_text(stops + "C,S2,58.52,-3\n")
+    assert "line 4 gives the node 'S2' a second point" in run(trip).err
