@@ -94,7 +94,7 @@ def assert_same(name, graph, **arguments):
 
 def cached_routes(graph):
     (converted,) = graph.__networkx_cache__["backends"]["leastway"].values()
-    return converted.routes("weight")
+    return converted._by_weight["weight"]
 
 
 def line(*weights):
@@ -194,6 +194,81 @@ def test_a_graph_is_converted_once_and_again_when_it_changes():
     assert cached_routes(graph) is routes
     graph.add_edge(0, 2, weight=0.5)
     assert nx.dijkstra_path_length(graph, 0, 2, backend="leastway") == 0.5
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda graph: graph.update([(1, 3, {"weight": 9})]),
+        lambda graph: graph.remove_edge(1, 2),
+        lambda graph: nx.set_edge_attributes(graph, 9, "weight"),
+        lambda graph: nx.relabel_nodes(graph, {1: "b"}, copy=False),
+        lambda graph: nx.contracted_nodes(graph, 1, 2, copy=False),
+        lambda graph: nx.stochastic_graph(graph, copy=False),
+    ],
+)
+def test_the_edits_that_the_manual_trusts_clear_the_cache(edit):
+    graph = line(2, 2, 2).to_directed()
+    nx.dijkstra_path(graph, 0, 3, backend="leastway")
+    edit(graph)
+    assert not graph.__networkx_cache__
+
+
+@pytest.mark.parametrize("kind", [nx.Graph, nx.DiGraph, nx.MultiGraph, nx.MultiDiGraph])
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda graph: nx.remove_edge_attributes(graph, "weight"),
+        lambda graph: nx.set_edge_attributes(graph.subgraph([0, 1]), 50, "weight"),
+        lambda graph: nx.set_edge_attributes(graph.subgraph([0, 2]), 0.5, "weight"),
+    ],
+)
+@pytest.mark.parametrize("name", ["dijkstra_path", "bidirectional_dijkstra", "all_pairs_dijkstra"])
+def test_edits_that_leave_the_cache_are_seen_on_a_small_graph(kind, edit, name):
+    graph = kind([(0, 1, {"weight": 2}), (1, 2, {"weight": 2}), (0, 2, {"weight": 9})])
+    ends = {} if name.startswith("all") else {"source": 0, "target": 2}
+    before = outcome(name, graph, ends, "leastway")
+    edit(graph)
+    assert outcome(name, graph, ends, "leastway") == outcome(name, graph, ends, None) != before
+
+
+@pytest.mark.parametrize("name", ["dijkstra_path", "bidirectional_dijkstra", "astar_path_length"])
+def test_an_edit_on_the_path_or_to_all_edges_is_seen_on_a_large_graph(name):
+    graph = nx.cycle_graph(3000)
+    nx.set_edge_attributes(graph, 2, "weight")
+    assert_same(name, graph, source=3, target=9)
+    graph[5][6]["weight"] = 10**6
+    assert_same(name, graph, source=3, target=9)
+    nx.remove_edge_attributes(graph, "weight")
+    assert_same("single_source_dijkstra_path_length", graph, source=3)
+
+
+def test_a_weight_edited_to_one_that_is_declined_is_left_to_networkx():
+    graph = line(1, 1)
+    with nx.config.backend_priority(algos=["leastway"]):
+        assert nx.dijkstra_path_length(graph, 0, 2) == 2
+        graph[0][1]["weight"] = Fraction(1, 3)
+        assert nx.dijkstra_path_length(graph, 0, 2) == Fraction(4, 3)
+
+
+@pytest.mark.parametrize("version", ["3.2.1", "3.3", "3.4rc0"])
+def test_older_networkx_is_declined(backend, monkeypatch, version):
+    graph = line(1, 1)
+    monkeypatch.setattr(nx, "__version__", version)
+    assert backend.can_run("dijkstra_path", (graph, 0, 2), {}) is False
+    with nx.config.backend_priority(algos=["leastway"]):
+        assert nx.dijkstra_path(graph, 0, 2) == [0, 1, 2]
+    assert not graph.__networkx_cache__
+
+
+@pytest.mark.parametrize(
+    ("version", "cutoff", "order"), [("3.5", None, "sabc"), ("3.5", 4, "sbca"), ("3.10", 9, "sbca")]
+)
+def test_paths_come_in_the_order_of_the_installed_version(monkeypatch, version, cutoff, order):
+    graph = nx.Graph()
+    graph.add_weighted_edges_from([("s", "a", 5), ("s", "b", 1), ("b", "c", 1), ("c", "a", 1)])
+    monkeypatch.setattr(nx, "__version__", version)
+    assert "".join(nx.single_source_dijkstra_path(graph, "s", cutoff, backend="leastway")) == order
 
 
 def test_a_view_follows_the_graph_beneath_it(backend):

@@ -18,6 +18,11 @@ if TYPE_CHECKING:
 # These add up as doubles do, so long as whole numbers stay below LARGEST_WHOLE.
 PLAIN_NUMBERS = frozenset({int, float, bool, np.float64, np.int64})
 LARGEST_WHOLE = 2**53
+_SAMPLED_ARCS = 100  # reading them takes a fraction of the time that NetworkX's dispatch does
+
+
+class EditedError(NotImplementedError):
+    """A weight is not what it was when it was read, though NetworkX's cache was not cleared."""
 
 
 class Arcs:
@@ -56,31 +61,53 @@ class WeighedArcs(Arcs):
         self, adjacency: Mapping[Any, Any], numbers: dict[Any, int], weight: Any, is_multi: bool
     ) -> None:
         rows = [adjacency[label] for label in numbers]
-        weights, self.given = read_weights(rows, weight, is_multi)
+        self._edges, self._weight, self._is_multi = edges_in(rows), weight, is_multi
+        weights, self.given = read_weights(self._edges, weight, is_multi)
         heads = np.fromiter(map(numbers.__getitem__, chain.from_iterable(rows)), np.intc)
         super().__init__(_starts(np.fromiter(map(len, rows), np.intc)), heads, weights)
+        count = len(weights)
+        self._sample = np.linspace(0, count - 1, min(count, _SAMPLED_ARCS)).round().astype(np.intc)
+
+    def confirmed(self, arcs: NDArray[np.intc]) -> list[Any]:
+        """The weights of these arcs. Raises EditedError if the graph now has others."""
+        given = self.given[arcs].tolist()
+        now = _values(self._edges[arcs].tolist(), self._weight, self._is_multi)
+        if not set(map(type, now)) <= PLAIN_NUMBERS or now != given:
+            raise EditedError(f"the weights {brief(self._weight)} changed during the search")
+        return given
+
+    def confirm_sample(self) -> None:
+        """Reading every weight again would take longer than the search."""
+        self.confirmed(self._sample)
+
+
+def edges_in(rows: Iterable[Any]) -> NDArray[Any]:
+    """The graph's own dict for each arc: of attributes, or on a multigraph of keys."""
+    return np.fromiter(chain.from_iterable(row.values() for row in rows), object)
 
 
 def read_weights(
-    rows: Iterable[Any], weight: Any, is_multi: bool
+    edges: NDArray[Any], weight: Any, is_multi: bool
 ) -> tuple[NDArray[np.float64], NDArray[Any]]:
     """Each arc's weight as a double, and as it was given.
 
     Raises NotImplementedError for weights that doubles would add or order differently.
     """
-    edges = chain.from_iterable(row.values() for row in rows)
-    try:
-        if is_multi:
-            values = [min([data.get(weight, 1) for data in keys.values()]) for keys in edges]
-        else:
-            values = [data.get(weight, 1) for data in edges]
-    except TypeError:
-        raise NotImplementedError(f"the weights {brief(weight)} are not all numbers") from None
+    values = _values(edges.tolist(), weight, is_multi)
     kinds = set(map(type, values))
     doubles = _as_doubles(values, kinds, weight)
     if kinds == {float}:
         return doubles, doubles
     return doubles, np.array(values, np.int64 if kinds == {int} else object)
+
+
+def _values(edges: list[Any], weight: Any, is_multi: bool) -> list[Any]:
+    try:
+        if is_multi:
+            return [min([data.get(weight, 1) for data in keys.values()]) for keys in edges]
+        return [data.get(weight, 1) for data in edges]
+    except TypeError:
+        raise NotImplementedError(f"the weights {brief(weight)} are not all numbers") from None
 
 
 def _as_doubles(values: list[Any], kinds: set[type], weight: Any) -> NDArray[np.float64]:

@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Callable
 from functools import cache
 from inspect import Signature, signature
-from typing import Any
+from typing import Any, TypeVar
 
 import networkx as nx
 
 from leastway._checks import brief
-from leastway.integrations.networkx._arcs import read_weights
+from leastway.integrations.networkx._arcs import EditedError, edges_in, read_weights
 from leastway.integrations.networkx._routes import Routes, is_plain
 
 __all__ = ["can_run", "convert_from_nx", "convert_to_nx", "should_run"]
+
+_Answer = TypeVar("_Answer")
 
 
 class Converted:
@@ -30,13 +34,21 @@ class Converted:
     def __reduce__(self) -> tuple[Any, ...]:
         return type(None), ()  # so that a graph's pickle holds no arrays, and needs no Leastway
 
-    def routes(self, weight: Any) -> Routes:
-        """Raises NotImplementedError, with the reason, for weights that are declined."""
-        if not _can_cache(self.graph):
-            return Routes(self.graph, weight)
-        if weight not in self._by_weight:
-            self._by_weight[weight] = Routes(self.graph, weight)
-        return self._by_weight[weight]
+    def ask(self, weight: Any, search: Callable[[Routes], _Answer]) -> _Answer:
+        """Raises NotImplementedError, with the reason, for weights that are declined.
+
+        Many edits leave NetworkX's cache as it was, so this reads the graph again on seeing one.
+        """
+        if (routes := self._by_weight.get(weight)) and _can_cache(self.graph):
+            try:
+                routes.confirm_sample()
+                return search(routes)
+            except EditedError:
+                self._by_weight.pop(weight, None)
+        routes = Routes(self.graph, weight)
+        if _can_cache(self.graph):
+            self._by_weight[weight] = routes
+        return search(routes)
 
 
 def convert_from_nx(graph: Any, *attributes: Any, **more_attributes: Any) -> Converted:
@@ -50,6 +62,9 @@ def convert_to_nx(value: Any, *, name: str | None = None) -> Any:
 
 def can_run(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool | str:
     """True, or why the answer might differ from NetworkX's."""
+    if networkx_is_before(3, 5):
+        # These differ in their return types, errors and ties. 3.2 would take a reason for a yes.
+        return False
     given = _arguments(name, args, kwargs)
     graph, weight, cutoff = convert_to_nx(given["G"]), given["weight"], given.get("cutoff")
     if callable(weight):
@@ -66,7 +81,7 @@ def can_run(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool | 
     verdicts = graph.__networkx_cache__.setdefault("leastway_verdicts", {})
     if weight not in verdicts:
         try:
-            read_weights(graph._adj.values(), weight, graph.is_multigraph())
+            read_weights(edges_in(graph._adj.values()), weight, graph.is_multigraph())
             verdicts[weight] = True
         except NotImplementedError as refusal:
             verdicts[weight] = str(refusal)
@@ -76,6 +91,15 @@ def can_run(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool | 
 def should_run(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool | str:
     graph = convert_to_nx(args[0] if args else kwargs["G"])
     return _can_cache(graph) or "the graph would be converted again for each call"
+
+
+def networkx_is_before(major: int, minor: int) -> bool:
+    return _release(nx.__version__) < (major, minor)
+
+
+@cache
+def _release(version: str) -> tuple[int, ...]:
+    return tuple(map(int, re.findall(r"\d+", version)[:2]))
 
 
 def _can_cache(graph: Any) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 
 from networkx import NetworkXNoPath, NodeNotFound
 
-from leastway.integrations.networkx._dispatch import Converted
+from leastway.integrations.networkx._dispatch import Converted, networkx_is_before
 from leastway.integrations.networkx._routes import Route, Tree
 
 __all__ = [
@@ -64,7 +64,7 @@ def bidirectional_dijkstra(
     _require_ends(G, source, target)
     if source == target:
         return 0, [source]
-    answer = G.routes(weight).two_way(source, target)
+    answer = G.ask(weight, lambda routes: routes.two_way(source, target))
     if answer is None:
         raise NetworkXNoPath(f"No path between {source} and {target}.")
     return answer
@@ -88,7 +88,7 @@ def single_source_dijkstra(
 def single_source_dijkstra_path(
     G: Converted, source: Any, cutoff: Any = None, weight: Any = "weight"
 ) -> dict[Any, list[Any]]:
-    return _tree(G, {source}, cutoff, weight).paths()
+    return _paths(_tree(G, {source}, cutoff, weight))
 
 
 def single_source_dijkstra_path_length(
@@ -102,11 +102,13 @@ def multi_source_dijkstra(
 ) -> tuple[Any, Any]:
     if target is None:
         tree = _tree(G, sources, cutoff, weight)
-        return tree.lengths(), tree.paths()
+        return tree.lengths(), _paths(tree)
     _require_sources(G, sources)
     if target in sources:
         return 0, [target]
-    route = G.routes(weight).dijkstra(sources, target, _limit(cutoff)) if target in G else None
+    route = None
+    if target in G:
+        route = G.ask(weight, lambda routes: routes.dijkstra(sources, target, _limit(cutoff)))
     if route is None:
         raise NetworkXNoPath(f"No path to {target}.")
     return route.length, route.nodes
@@ -115,7 +117,7 @@ def multi_source_dijkstra(
 def multi_source_dijkstra_path(
     G: Converted, sources: Any, cutoff: Any = None, weight: Any = "weight"
 ) -> dict[Any, list[Any]]:
-    return _tree(G, sources, cutoff, weight).paths()
+    return _paths(_tree(G, sources, cutoff, weight))
 
 
 def multi_source_dijkstra_path_length(
@@ -125,13 +127,13 @@ def multi_source_dijkstra_path_length(
 
 
 def all_pairs_dijkstra(G: Converted, cutoff: Any = None, weight: Any = "weight") -> Iterator[Any]:
-    return ((node, (tree.lengths(), tree.paths())) for node, tree in _trees(G, cutoff, weight))
+    return ((node, (tree.lengths(), _paths(tree))) for node, tree in _trees(G, cutoff, weight))
 
 
 def all_pairs_dijkstra_path(
     G: Converted, cutoff: Any = None, weight: Any = "weight"
 ) -> Iterator[Any]:
-    return ((node, tree.paths()) for node, tree in _trees(G, cutoff, weight))
+    return ((node, _paths(tree)) for node, tree in _trees(G, cutoff, weight))
 
 
 def all_pairs_dijkstra_path_length(
@@ -151,12 +153,12 @@ def shortest_path(
     if source is None and target is None:
         return all_pairs_dijkstra_path(G, None, weight)
     if source is None:
-        paths = _tree(G, [target], None, weight, backward=True).paths()
+        paths = _paths(_tree(G, [target], None, weight, backward=True))
         for path in paths.values():
             path.reverse()
         return paths
     if target is None:
-        return _tree(G, [source], None, weight).paths()
+        return _paths(_tree(G, [source], None, weight))
     return bidirectional_dijkstra(G, source, target, weight)[1]
 
 
@@ -186,9 +188,9 @@ def _astar(
     if target not in G:
         route = None
     elif heuristic is None:
-        route = G.routes(weight).dijkstra([source], target, limit)
+        route = G.ask(weight, lambda routes: routes.dijkstra([source], target, limit))
     else:
-        route = G.routes(weight).astar(source, target, heuristic, limit)
+        route = G.ask(weight, lambda routes: routes.astar(source, target, heuristic, limit))
     if route is None:
         raise NetworkXNoPath(f"Node {target} not reachable from {source}")
     return route
@@ -196,12 +198,17 @@ def _astar(
 
 def _tree(G: Converted, sources: Any, cutoff: Any, weight: Any, backward: bool = False) -> Tree:
     _require_sources(G, sources)
-    return G.routes(weight).tree(sources, _limit(cutoff), backward)
+    return G.ask(weight, lambda routes: routes.tree(sources, _limit(cutoff), backward))
 
 
 def _trees(G: Converted, cutoff: Any, weight: Any) -> Iterator[tuple[Any, Tree]]:
-    routes = G.routes(weight)  # may decline, so not lazily: NetworkX could not take the call back
+    # It may decline, so not lazily: NetworkX could not take the call back.
+    routes = G.ask(weight, lambda routes: routes)
     return ((node, routes.tree([node], _limit(cutoff))) for node in G.graph)
+
+
+def _paths(tree: Tree) -> dict[Any, list[Any]]:
+    return tree.paths_as_discovered() if networkx_is_before(3, 6) else tree.paths()
 
 
 def _limit(cutoff: Any) -> float:

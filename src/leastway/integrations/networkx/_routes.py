@@ -28,7 +28,8 @@ class Route(NamedTuple):
 
 
 class Routes:
-    """Every node given must be in the graph."""
+    """Every node given must be in the graph. A search raises EditedError if its route takes an edge
+    whose weight has changed."""
 
     def __init__(self, graph: Any, weight: Any) -> None:
         self._graph, self._weight = graph, weight
@@ -37,6 +38,9 @@ class Routes:
         self._out = self._read(graph._adj)
         self._landmarks: Landmarks | None = None
         self._expanded = 0
+
+    def confirm_sample(self) -> None:
+        self._out.confirm_sample()
 
     def dijkstra(self, sources: Iterable[Any], target: Any, cutoff: float) -> Route | None:
         starts, goal = [self._numbers[source] for source in sources], self._numbers[target]
@@ -103,7 +107,7 @@ class Routes:
             for source in sources:
                 search.add_start(self._numbers[source])
             search.run(-1)
-            return Tree(search.expanded(), self._labels, arcs.given)
+            return Tree(search.expanded(), self._labels, arcs, cutoff)
 
     @cached_property
     def _back(self) -> WeighedArcs:
@@ -115,14 +119,15 @@ class Routes:
     def _route(self, arcs: WeighedArcs, search: Any, end: int) -> Route:
         start, taken = search.way_to(end)
         nodes = [self._labels[start], *self._labels[arcs.heads[taken]].tolist()]
-        return Route(nodes, arcs.given[taken].tolist())
+        return Route(nodes, arcs.confirmed(taken))
 
 
 class Tree:
     """The nodes that a search reached, nearest first, and so the sources before all others."""
 
-    def __init__(self, entries: Any, labels: Any, weights: Any) -> None:
-        self._labels, self._weights = labels, weights
+    def __init__(self, entries: Any, labels: Any, arcs: WeighedArcs, cutoff: float) -> None:
+        self._entries, self._arcs, self._cutoff = entries, arcs, cutoff
+        self._labels, self._weights = labels, arcs.given
         self._nodes = labels[entries["node"]].tolist()
         self._source_count = np.count_nonzero(entries["parent"] < 0)
         self._steps = entries[self._source_count :]
@@ -145,6 +150,17 @@ class Tree:
         for node, parent in zip(self._nodes[self._source_count :], self._parents(), strict=True):
             paths[node] = paths[parent] + [node]
         return paths
+
+    def paths_as_discovered(self) -> dict[Any, list[Any]]:
+        """In the order in which the search first saw the nodes, not that in which it took them."""
+        arcs, nodes = self._arcs, self._entries["node"]
+        counts = arcs.first_out[nodes + 1] - arcs.first_out[nodes]
+        tried = np.repeat(arcs.first_out[nodes + 1] - counts.cumsum(), counts)
+        tried += np.arange(len(tried))
+        is_within = np.repeat(self._entries["g"], counts) + arcs.weights[tried] <= self._cutoff
+        seen = self._labels[arcs.heads[tried[is_within]]].tolist()
+        paths = self.paths()
+        return {node: paths[node] for node in self._nodes[: self._source_count] + seen}
 
     def _parents(self) -> list[Any]:
         return self._labels[self._steps["parent"]].tolist()
