@@ -1,7 +1,12 @@
+import base64
 import io
+import re
+from xml.etree import ElementTree
 
 import numpy as np
+import pandas as pd
 import pytest
+from hypothesis import given
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
@@ -9,8 +14,9 @@ from PIL import Image
 
 import leastway as lw
 from leastway import plot
-from leastway._describe import GROUND_COLOURS, WALL_COLOUR
+from leastway._describe import GROUND_COLOURS, WALL_COLOUR, QuantileScale
 from leastway.plot._scene import CLOSED, FIELD, OPEN
+from strategies import seeds
 
 
 def drawn(*what, **options):
@@ -174,3 +180,166 @@ def test_an_array_of_costs_spans_the_fields_colours_and_leaves_its_gaps_bare(gap
     near, far, bare = colours_at(drawn(grid, field=costs), cells)
     assert [near, far] == [FIELD(end, bytes=True)[:3] for end in (0.0, 1.0)]
     assert bare == colours_at(drawn(grid), cells)[2]
+
+
+def all_differ(colours):
+    return (np.abs(np.diff(np.array(colours, int), axis=0)).sum(axis=1) > 20).all()
+
+
+@pytest.mark.parametrize("kind", [lw.Grid, lw.HexGrid])
+def test_a_very_dear_patch_leaves_other_costs_apart(kind):
+    grid = kind(costs=[[1, 1, 2, 3, 4, 1e9]])
+    cells = [(col, 0) for col in range(1, 6)]
+    assert all_differ(colours_at(drawn(grid), cells))
+    assert all_differ(colours_at(drawn(grid, field=grid.field_from([(0, 0)])), cells))
+    encoded = re.search(r'base64,([^"]+)', grid._repr_html_())[1]
+    pixels = np.asarray(Image.open(io.BytesIO(base64.b64decode(encoded))))
+    assert all_differ(pixels[12, 36:140:24])
+
+
+def test_fields_on_voxels_and_graphs_are_scaled_by_rank_too():
+    voxels = lw.Grid(costs=np.array([1, 1, 1, 1e9]).reshape(1, 4, 1))
+    ax = drawn(voxels, field=voxels.field_from([(0, 0, 0)]))
+    assert all_differ(colours_at(ax, [(col, 0) for col in range(4)]))
+    graph = lw.Graph([(0, 1, 1), (1, 2, 1), (2, 3, 1e9)])
+    discs = drawn(graph, field=graph.field_from([0])).collections[1]
+    assert all_differ(discs.get_facecolors() * 255)
+
+
+@pytest.mark.parametrize("levels", [[1, 5], [1, 2, 1000], [0.5, 2, 3, 1e6], [1e7, 1e7 + 1]])
+def test_the_bar_names_each_of_a_few_costs_beside_its_colour(levels):
+    costs = np.full((9, 9), float(levels[0]))
+    costs[0, : len(levels)] = levels
+    ax = drawn(lw.Grid(costs=costs))
+    cells = colours_at(ax, [(col, 0) for col in range(len(levels))])
+    bar = ax.figure.axes[1]
+    assert [float(label.get_text()) for label in bar.get_yticklabels()] == levels
+    assert all_differ(cells)
+    assert np.allclose(bar.collections[-1].to_rgba(levels, bytes=True)[:, :3], cells, atol=2)
+
+
+def test_the_bar_spans_many_costs_with_true_labels_that_do_not_crowd():
+    costs = np.random.default_rng(0).uniform(1, 2, (30, 30))
+    costs[0, :2] = 1, 1e6
+    bar = drawn(lw.Grid(costs=costs)).figure.axes[1]
+    ticks = bar.get_yticks()
+    assert [float(label.get_text()) for label in bar.get_yticklabels()] == ticks.tolist()
+    assert (ticks[0], ticks[-1], len(ticks)) == (1, 1e6, 7)
+    assert np.diff(bar.collections[-1].norm(ticks)).min() > 0.08
+
+
+@given(seeds)
+def test_shares_follow_the_ranks_of_the_costs(random):
+    costs = np.round(random.lognormal(0, 3, random.integers(2, 2000)), random.integers(3))
+    costs[:2] = 0, 1e5
+    distinct = np.unique(costs)
+    middles = np.array([(costs < cost).sum() + (costs == cost).sum() / 2 for cost in distinct])
+    among_all, among_distinct, sizes = (
+        (values - values[0]) / np.ptp(values)
+        for values in (middles, np.arange(len(distinct)), distinct)
+    )
+    expected = (3 * among_all + 3 * among_distinct + sizes) / 7
+    assert QuantileScale(costs).share_of(distinct) == pytest.approx(expected, abs=1 / 250)
+
+
+def test_rounding_does_not_part_equal_costs_nor_a_dear_start_join_unequal_ones():
+    assert len(QuantileScale(np.array([0.3, 0.1 + 0.2, np.inf])).costs) == 1
+    costs = 1e9 + np.linspace(0, 50, 10_000)
+    assert QuantileScale(costs).share_of(costs[5000]) == pytest.approx(0.5, abs=0.01)
+
+
+CELLS = [(0, 0), (0, 2), (1, 2)]
+
+
+@pytest.mark.parametrize(
+    "form", [list, tuple, iter, np.array, pd.DataFrame, lambda cells: np.array(cells, float)]
+)
+def test_plain_cells_are_drawn_as_a_path(form):
+    grid = lw.Grid(walls=np.zeros((2, 3)))
+    (line,) = drawn(grid, form(CELLS)).lines
+    assert line.get_xydata().tolist() == [[0, 0], [2, 0], [2, 1]]
+    several = [form(CELLS), [], grid.path((0, 0), (0, 1)), [(1, 1)]]
+    assert [len(line.get_xdata()) for line in drawn(grid, several).lines] == [3, 2, 1]
+    assert len(drawn(grid, np.array([CELLS, CELLS])).lines) == 2
+
+
+@pytest.mark.parametrize("labels", [["ab", "cd", "e"], [7, 8, 9], [(0, 0), (0, 1), (1, 1)]])
+def test_plain_labels_are_drawn_as_a_path(labels):
+    a, b, c = labels
+    graph = lw.Graph([(a, b, 1), (b, c, 1)], positions={a: (0, 0), b: (1, 5), c: (2, 0)})
+    (line,) = drawn(graph, [c, b]).lines
+    assert line.get_xydata().tolist() == [[2, 0], [1, 5]]
+    assert [len(line.get_xdata()) for line in drawn(graph, [labels, (a, b)]).lines] == [3, 2]
+
+
+def test_a_list_that_is_no_path_is_refused_with_its_place():
+    grid, graph = lw.Grid(walls=np.zeros((3, 3))), lw.Graph([("a", "b", 1)])
+    for map, paths, words in [
+        (grid, (0, 1), "for one cell write [(0, 1)]"),
+        (grid, [(0, 0), (0, 3)], "paths[1] (0, 3) is outside"),
+        (grid, [CELLS, [(0, 0), (0.5, 1)]], "paths[1][1] must be a cell"),
+        (grid, set(CELLS), "in order"),
+        (grid, np.eye(3, dtype=bool), "mask"),
+        (grid, None, "must be a Path"),
+        (graph, ["a", "z"], "paths[1] 'z' is not a node"),
+        (graph, {"a": ["a"], "b": ["a", "b"]}, "in order"),
+        (graph, "ab", "in order"),
+    ]:
+        with pytest.raises(lw.LeastwayError, match=re.escape(words)):
+            drawn(map, paths)
+
+
+def two_rooms(kind=lw.Grid, **rules):
+    walls = np.zeros((3, 7))
+    walls[:, 3] = 1
+    grid = kind(walls=walls, **rules)
+    grid.link((0, 1), (0, 5), 1, both_ways=False)
+    return grid
+
+
+def gaps(ax):
+    return int(np.isnan(ax.lines[0].get_xdata()).sum())
+
+
+@pytest.mark.parametrize("kind", [lw.Grid, lw.HexGrid])
+def test_a_link_is_a_gap_between_two_rings(kind):
+    grid = two_rooms(kind)
+    path = grid.path((2, 0), (2, 6))
+    for form in (path, list(path), grid.smooth(path)):
+        ax = drawn(grid, form)
+        assert colours_at(ax, [(3, 0)]) == [WALL_COLOUR]
+        assert ax.lines[0].get_xydata()[ax.lines[0].get_markevery()].tolist() == [[1, 0], [5, 0]]
+
+
+def test_only_a_link_that_is_taken_breaks_the_line():
+    grid = lw.Grid(walls=np.zeros((6, 6)))
+    grid.link((0, 0), (5, 5), 9)
+    assert gaps(drawn(grid, grid.path((0, 0), (5, 5)))) == 1
+    assert gaps(drawn(grid, grid.path((0, 0), (5, 5), any_angle=True))) == 0
+    corner = lw.Grid(walls=[[0, 1], [1, 0]], diagonal=True)
+    corner.link((0, 0), (1, 1), 1)
+    assert gaps(drawn(corner, corner.path((0, 0), (1, 1)))) == 1
+
+
+@pytest.mark.parametrize("options", [{}, {"any_angle": True}, {"algorithm": "bidirectional"}])
+def test_no_frame_of_a_replay_draws_through_a_wall(tmp_path, options):
+    grid = two_rooms()
+    plot.animate(grid, grid.path((2, 0), (2, 6), trace=True, **options), tmp_path / "a.gif")
+    walls = set()
+    with Image.open(tmp_path / "a.gif") as replay:
+        for frame in range(replay.n_frames):
+            replay.seek(frame)
+            is_wall = (np.asarray(replay.convert("RGB")) == WALL_COLOUR).all(axis=2)
+            walls.add(is_wall[60:-60, replay.width // 2 + 18].sum())
+    assert len(walls) == 1 and walls.pop() > 100
+
+
+@pytest.mark.filterwarnings("error")
+def test_control_characters_in_labels_are_drawn_as_escapes(tmp_path):
+    graph = lw.Graph([("a\x1b", "b\x9b", 1), ("b\x9b", "\udc80\0", 1)])
+    path, picture = graph.path("a\x1b", "\udc80\0", trace=True), io.BytesIO()
+    ax = drawn(graph, path)
+    ax.figure.savefig(picture, format="svg")
+    ElementTree.fromstring(picture.getvalue())
+    assert {r"a\x1b", r"b\x9b", r"\udc80\x00"} <= {text.get_text() for text in ax.texts}
+    plot.animate(graph, path, tmp_path / "a.gif")

@@ -5,6 +5,7 @@ They import no other part of `_maps`, and touch no private attribute. All of it 
 
 from __future__ import annotations
 
+import unicodedata
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -12,7 +13,7 @@ from leastway._failure import Failure, Wording
 from leastway._maps import regions, trips
 from leastway._maps.base import Map
 from leastway._maps.grid.base import CellMap
-from leastway._maps.grid.colours import GROUND_COLOURS, WALL_COLOUR, ground_colours
+from leastway._maps.grid.colours import GROUND_COLOURS, WALL_COLOUR, QuantileScale, ground_colours
 from leastway._maps.grid.view import GridView
 
 if TYPE_CHECKING:
@@ -25,7 +26,15 @@ if TYPE_CHECKING:
     from leastway.graph import Graph
     from leastway.path import Path
 
-__all__ = ["GROUND_COLOURS", "WALL_COLOUR", "AnyMap", "CellMap", "Wording", "ground_colours"]
+__all__ = [
+    "GROUND_COLOURS",
+    "WALL_COLOUR",
+    "AnyMap",
+    "CellMap",
+    "QuantileScale",
+    "Wording",
+    "ground_colours",
+]
 
 AnyMap = Map[Any]
 
@@ -101,3 +110,16 @@ def reason_in(path: Path, wording: Wording) -> str | None:
 def path_via_to_nearest(map: AnyMap, stops: Any, goals: Any, **options: Any) -> Path:
     """`path_via`, with a last leg to the nearest of `goals`."""
     return trips.path_via(map._snapshot, stops, map._query(options), goals)
+
+
+def printable(value: object) -> str:
+    """A label or name on one line, with escapes for all that a terminal would obey or a picture
+    could not hold. Wide spaces, and the joiners that some scripts are spelt with, stay."""
+    if (text := str(value)).isprintable():
+        return text
+    return "".join(
+        c
+        if c.isprintable() or c in "\u200c\u200d" or unicodedata.category(c) == "Zs"
+        else ascii(c)[1:-1]
+        for c in text
+    )

@@ -5,15 +5,14 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from matplotlib.cm import ScalarMappable
 from matplotlib.collections import LineCollection
 from matplotlib.colors import to_rgb
 from matplotlib.patches import FancyArrowPatch
 from matplotlib.transforms import ScaledTranslation
 
-from leastway._describe import view_graph, world_of
+from leastway._describe import QuantileScale, printable, view_graph, world_of
 from leastway.errors import InputError
-from leastway.plot._scene import FAINT, INK, Scene, field_scale, plain_text, points_per_unit, score
+from leastway.plot._scene import FAINT, FIELD, INK, Scene, plain_text, points_per_unit, score
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -33,8 +32,9 @@ DOT_DEPTH = 2.2  # small dots need a deeper colour than a disc that is written o
 
 class GraphScene(Scene):
     def __init__(self, graph: Graph) -> None:
-        self._names, tails, heads, weights, self._directed = view_graph(graph)
-        is_open, size, world = weights < np.inf, len(self._names.array), world_of(graph)
+        names, tails, heads, weights, self._directed = view_graph(graph)
+        self.names = names
+        is_open, size, world = weights < np.inf, len(names.array), world_of(graph)
         self._tails, self._heads, self._weights = tails[is_open], heads[is_open], weights[is_open]
         if size == 0:
             raise InputError("the graph has no nodes to draw")
@@ -51,7 +51,7 @@ class GraphScene(Scene):
         self.bounds = np.array([low - margin, high + margin])
 
     def points(self, nodes: Any) -> NDArray[np.float64]:
-        return self._places[self._names.nodes(list(nodes), "the path's nodes")]
+        return self._places[self.names.nodes(list(nodes), "the path's nodes")]
 
     def line_between_discs(self, ax: Axes, nodes: Any) -> NDArray[np.float64]:
         """A path in pieces that stop short of the labels, for drawing on top of them."""
@@ -92,19 +92,19 @@ class GraphScene(Scene):
             x, y = self._places.T
             ax.scatter(x, y, (self._dot / 2) ** 2, FAINT, linewidths=0, zorder=2.5)
 
-    def draw_field(self, ax: Axes, costs: NDArray[np.float64]) -> ScalarMappable:
+    def draw_field(self, ax: Axes, costs: NDArray[np.float64]) -> QuantileScale:
         if costs.shape != (len(self._places),):
             raise InputError(
                 f"the field has shape {costs.shape}, but the graph {len(self._places)} nodes"
             )
         reached = np.flatnonzero(costs < np.inf)
-        scale = field_scale(costs[reached])
-        self._draw_nodes(ax, reached, scale.to_rgba(costs[reached]), 4.2)
+        scale = QuantileScale(costs)
+        self._draw_nodes(ax, reached, FIELD(scale.share_of(costs[reached])), 4.2)
         return scale
 
     def tint(self, ax: Axes, nodes: Sequence[Any], colour: str) -> list[Artist]:
         shade = np.power(to_rgb(colour), 1 if self.is_small else DOT_DEPTH)
-        return self._draw_nodes(ax, self._names.nodes(list(nodes), "the trace"), [shade], 4.3)
+        return self._draw_nodes(ax, self.names.nodes(list(nodes), "the trace"), [shade], 4.3)
 
     def write_scores(self, ax: Axes, visit: Visit) -> list[Artist]:
         place = self.points([visit.node])[0]
@@ -138,7 +138,7 @@ class GraphScene(Scene):
             )
         ]
         for node in nodes.tolist():
-            name = " ".join(str(self._names.label(node)).split())
+            name = printable(" ".join(str(self.names.label(node)).split()))
             name = name if len(name) <= 10 else name[:9] + "…"
             size = min(10, 52 / max(len(name), 1))
             artists.append(self._write(ax, self._places[node], 7, name, size=size, zorder=zorder))

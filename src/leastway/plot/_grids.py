@@ -7,18 +7,17 @@ from itertools import product
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from matplotlib.cm import ScalarMappable
 from matplotlib.collections import PolyCollection
-from matplotlib.colors import LinearSegmentedColormap, Normalize, to_rgb
+from matplotlib.colors import to_rgb
 from matplotlib.image import AxesImage
 from matplotlib.patches import Polygon
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Affine2D
 
-from leastway._describe import GROUND_COLOURS, CellMap, view_grid
+from leastway._describe import CellMap, QuantileScale, view_grid
 from leastway._geometry.hexes import PITCH
 from leastway.errors import InputError
-from leastway.plot._scene import Scene, field_scale, plain_text, points_per_unit, score
+from leastway.plot._scene import FIELD, Scene, plain_text, points_per_unit, score
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -39,7 +38,6 @@ CELL_INCHES = 0.62
 _SQUARE = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
 _TURNS = np.radians(np.arange(0, 360, 60))
 _HEXAGON = np.stack([np.sin(_TURNS), np.cos(_TURNS)], axis=1) / math.sqrt(3)
-_GROUND = LinearSegmentedColormap.from_list("ground", np.divide(GROUND_COLOURS, 255))
 
 
 class GridScene(Scene):
@@ -48,12 +46,11 @@ class GridScene(Scene):
 
     def __init__(self, grid: CellMap) -> None:
         self._grid = view = view_grid(grid)
-        self._hexes, self._frame = view.hexes, view.frame
+        self.names, self._hexes, self._frame = view.names, view.hexes, view.frame
         self._is_flat = len(grid.shape) == 2
         rows, cols = grid.shape[:2]
-        self._costs = view.cost_range()
         sample, self._step = view.overview(MOST_ACROSS if self._is_flat else MOST_VOXELS_ACROSS)
-        self._colours = view.colours(sample)
+        self._colours, self._scale = view.colours(sample)
 
         self._placing, outline = Affine2D(), _SQUARE  # from (col, row) to (x, y)
         if self._frame is not None:
@@ -84,13 +81,10 @@ class GridScene(Scene):
     def points(self, nodes: Any) -> NDArray[np.float64]:
         return self._centres(self._cells(nodes))
 
-    def line(self, nodes: Any) -> NDArray[np.float64]:
+    def line(self, nodes: Any, cost: float) -> NDArray[np.float64]:
         cells = self._cells(nodes)
-        points = self._centres(cells)
-        wraps = np.array(self._grid.rules.wrap) & (np.array(self._grid.shape) > 2)
-        crosses = np.abs(np.diff(cells, axis=0)) == np.subtract(self._grid.shape, 1)
-        seams = np.flatnonzero((crosses & wraps).any(axis=1))
-        return np.insert(points, seams + 1, np.nan, axis=0)
+        portals = np.flatnonzero(self._grid.portals(cells, cost))
+        return np.insert(self._centres(cells), portals + 1, np.nan, axis=0)
 
     def figure_size(self, has_scores: bool) -> tuple[float, float]:
         width, height = super().figure_size(has_scores)
@@ -114,22 +108,18 @@ class GridScene(Scene):
             lines = sorted({int(at) for at in ticks.tick_values(0, count) if 0 <= at < count})
             axis.set_ticks(np.multiply(lines, scale), list(map(str, lines)))
 
-    def draw_ground(self, ax: Axes) -> ScalarMappable | None:
+    def draw_ground(self, ax: Axes) -> QuantileScale | None:
         self._paint(ax, np.ones(self._colours.shape[:2], bool), self._colours, 0)
-        least, most = self._costs
-        if least < most and self._is_flat:
-            return ScalarMappable(Normalize(least, most), _GROUND)
-        return None
+        return self._scale
 
-    def draw_field(self, ax: Axes, costs: NDArray[np.float64]) -> ScalarMappable:
+    def draw_field(self, ax: Axes, costs: NDArray[np.float64]) -> QuantileScale:
         if costs.shape != self._grid.shape:
             raise InputError(f"the field has shape {costs.shape}, but the grid {self._grid.shape}")
         costs = costs[:: self._step, :: self._step]
         if not self._is_flat:
             costs = costs.min(axis=2)
-        reached = costs < np.inf
-        scale = field_scale(costs[reached])
-        self._paint(ax, reached, scale.to_rgba(np.where(reached, costs, 0), bytes=True)[..., :3], 1)
+        scale = QuantileScale(costs)
+        self._paint(ax, costs < np.inf, FIELD(scale.share_of(costs), bytes=True)[..., :3], 1)
         return scale
 
     def tint(self, ax: Axes, nodes: Sequence[Any], colour: str) -> list[Artist]:
@@ -177,8 +167,7 @@ class GridScene(Scene):
         )
 
     def _cells(self, nodes: Any) -> NDArray[np.int64]:
-        names = self._grid.names
-        return names.labels(names.nodes(nodes, "the path's cells"))
+        return self.names.labels(self.names.nodes(nodes, "the path's cells"))
 
     def _centres(self, cells: NDArray[np.int64]) -> NDArray[np.float64]:
         places = cells[:, 1::-1].astype(np.float64)

@@ -19,7 +19,7 @@ from matplotlib.patches import Patch
 from PIL import Image
 
 from leastway import _checks
-from leastway._describe import ground_colours
+from leastway._describe import QuantileScale, ground_colours, printable
 from leastway._files import replacing
 from leastway.errors import InputError
 from leastway.path import Path
@@ -77,7 +77,8 @@ def replay(map: AnyMap, path: Path, fps: float | None = None, goals: Iterable[An
 def _palette() -> Image.Image:
     """The grounds, and their blends with the pens. With one palette for all frames, each stores
     only the pixels that changed."""
-    ramp = ground_colours(np.linspace(0, 1, 12), 0, 1) / 255
+    costs = np.arange(12.0)
+    ramp = ground_colours(costs, QuantileScale(costs)) / 255
     tints = np.array([to_rgb(colour) for colour in ("white", OPEN, CLOSED)])
     grounds = (tints[:, None] * ramp).reshape(-1, 3)
     papers = np.vstack([tints, tints * ramp[0]])
@@ -116,7 +117,7 @@ def _frames(stage: _Stage, path: Path, trace: Trace, goals: list[Any]) -> Iterat
         passing, caption = ends(), f"{stop:,} of {count:,} nodes expanded"
         if scene.is_small:
             caption = (
-                f"Step {stop}: expand {str(visit.node)[:30]}, with "
+                f"Step {stop}: expand {printable(visit.node)[:30]}, with "
                 f"F = G + H = {score(visit.g)} + {score(visit.h)} = {score(visit.f)}"
             )
             passing.append(scene.ring(ax, visit.node, INK))
@@ -124,17 +125,18 @@ def _frames(stage: _Stage, path: Path, trace: Trace, goals: list[Any]) -> Iterat
 
     outcome = f"Found a path of cost {path.cost:.6g}" if path else f"No path: {path.status}"
     caption = f"{outcome}, after {count:,} expansion{'s' * (count != 1)}"
-    yield stage.photograph([*stage.route(path.nodes), *ends()], caption)
+    yield stage.photograph([*stage.route(path.nodes, path.cost), *ends()], caption)
 
 
 def _way_to(visit: Visit, parents: dict[tuple[Any, bool], Any]) -> list[Any]:
+    """In the order of travel, since a link may lead only one way."""
     # With a turn cost a cell is expanded once for each heading, so its parents can form a loop.
     way: dict[Any, Any] = {}
     node = visit.node
     while node is not None and node not in way:
         way[node] = parents.get((node, visit.backward))
         node = way[node]
-    return list(way)
+    return list(way if visit.backward else reversed(way))
 
 
 class _Stage:
@@ -165,10 +167,10 @@ class _Stage:
             self._figure.draw_artist(artist)
             artist.remove()
 
-    def route(self, nodes: Any) -> list[Artist]:
+    def route(self, nodes: Any, cost: float = np.inf) -> list[Artist]:
         if len(nodes) < 2:
             return []
-        line = draw_line(self.scene, self.ax, nodes, ROUTES[0], self.scene.is_small)
+        line = draw_line(self.scene, self.ax, nodes, cost, ROUTES[0], self.scene.is_small)
         if self.scene.is_small and isinstance(self.scene, GraphScene):
             line.set_data(*self.scene.line_between_discs(self.ax, nodes).T)
         return [line]

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from matplotlib import colormaps
-from matplotlib.cm import ScalarMappable
-from matplotlib.colors import LinearSegmentedColormap, Normalize, to_hex
+from matplotlib.colors import LinearSegmentedColormap, to_hex
 
 from leastway._describe import WALL_COLOUR
 
@@ -19,6 +18,8 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from numpy.typing import NDArray
 
+    from leastway._describe import QuantileScale
+    from leastway._names import Names
     from leastway.trace import Visit
 
 INK = to_hex(tuple(part / 255 for part in WALL_COLOUR))  # type: ignore[arg-type]
@@ -37,6 +38,7 @@ class Scene:
         bounds: The lowest and highest corners of what is shown, as rows of (x, y).
     """
 
+    names: Names
     is_small: bool
     bounds: NDArray[np.float64]
     y_down = False
@@ -46,15 +48,15 @@ class Scene:
         """The x and y of each node."""
         raise NotImplementedError
 
-    def line(self, nodes: Any) -> NDArray[np.float64]:
-        """The points of a path. A row of NaN lifts the pen."""
+    def line(self, nodes: Any, cost: float) -> NDArray[np.float64]:
+        """The points of a path of this cost. A row of NaN lifts the pen."""
         return self.points(nodes)
 
-    def draw_ground(self, ax: Axes) -> ScalarMappable | None:
+    def draw_ground(self, ax: Axes) -> QuantileScale | None:
         """Returns the scale of the colours, if they stand for costs."""
         raise NotImplementedError
 
-    def draw_field(self, ax: Axes, costs: NDArray[np.float64]) -> ScalarMappable:
+    def draw_field(self, ax: Axes, costs: NDArray[np.float64]) -> QuantileScale:
         raise NotImplementedError
 
     def tint(self, ax: Axes, nodes: Sequence[Any], colour: str) -> list[Artist]:
@@ -93,14 +95,6 @@ class Scene:
         if not self.geographic:
             return 1.0
         return 1 / max(math.cos(math.radians(self.bounds[:, 1].mean())), 0.1)
-
-
-def field_scale(costs: NDArray[np.float64]) -> ScalarMappable:
-    """Colours from the least of these costs to the greatest."""
-    least, most = (costs.min(), costs.max()) if len(costs) else (0, 0)
-    # Equal paths' costs differ in their last digits, which must not span the scale.
-    is_level = math.isclose(least, most)
-    return ScalarMappable(Normalize(least, least + (abs(least) or 1) if is_level else most), FIELD)
 
 
 def points_per_unit(ax: Axes) -> float:

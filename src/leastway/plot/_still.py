@@ -15,6 +15,8 @@ from leastway.graph import Graph
 from leastway.path import Path
 from leastway.plot._graphs import GraphScene
 from leastway.plot._grids import GridScene
+from leastway.plot._paths import listed_paths
+from leastway.plot._scales import draw_field_scale, draw_ground_scale
 from leastway.plot._scene import CLOSED, FAINT, GOAL, OPEN, ROUTES, START, Scene
 
 if TYPE_CHECKING:
@@ -22,7 +24,6 @@ if TYPE_CHECKING:
 
     from matplotlib.artist import Artist
     from matplotlib.axes import Axes
-    from matplotlib.cm import ScalarMappable
     from matplotlib.lines import Line2D
     from numpy.typing import NDArray
 
@@ -31,7 +32,7 @@ if TYPE_CHECKING:
 
 def draw(
     map: AnyMap,
-    paths: Path | Iterable[Path] = (),
+    paths: Path | Iterable[Any] = (),
     *,
     field: Field | NDArray[Any] | None = None,
     ax: Axes | None = None,
@@ -40,14 +41,16 @@ def draw(
     """Draw a grid, hex grid or graph, and return the axes.
 
     Args:
-        paths: One path or several. One that was found with `trace=True` also shows its closed
-            nodes in blue and its open nodes in yellow, with F, G and H on a small map.
+        paths: One path or several. Each is a `Path`, or a list or array of cells or node labels.
+            One that was found with `trace=True` also shows its closed nodes in blue and its open
+            nodes in yellow, with F, G and H on a small map.
         field: Colours each node that it reaches by its cost. An array like a field's `costs`,
             such as the sum of two, is drawn the same way.
         ax: The axes to draw on. By default they are those of a new pyplot figure.
         colorbar: Whether to show the scale of the field, or else of the cells' costs.
     """
-    scene, routes = scene_of(map), _listed(paths)
+    scene = scene_of(map)
+    routes = listed_paths(scene.names, paths)
     colorbar = flag(colorbar, "colorbar")
     if field is not None and not isinstance(field, Field):
         field = _as_costs(field)
@@ -72,12 +75,12 @@ def draw_scene(
     scene: Scene, paths: list[Path], field: Field | NDArray[Any] | None, ax: Axes, colorbar: bool
 ) -> None:
     scene.frame(ax)
-    scale, meaning = scene.draw_ground(ax), "cost of a cell"
+    scale, draw_scale = scene.draw_ground(ax), draw_ground_scale
     if field is not None:
         costs = field.costs if isinstance(field, Field) else field
-        scale, meaning = scene.draw_field(ax, costs), "cost of the cheapest path"
+        scale, draw_scale = scene.draw_field(ax, costs), draw_field_scale
     if colorbar and scale is not None:
-        _draw_scale(ax, scale, meaning)
+        draw_scale(ax, scale)
     if isinstance(field, Field) and not any(paths):
         roots, are_goals = roots_of(field, 1000)
         for node in roots:
@@ -91,7 +94,7 @@ def draw_scene(
     has_scores = scene.is_small and bool(traces)
     for number, path in enumerate(paths):
         if len(path):
-            draw_line(scene, ax, path.nodes, ROUTES[number % len(ROUTES)], has_scores)
+            draw_line(scene, ax, path.nodes, path.cost, ROUTES[number % len(ROUTES)], has_scores)
             mark(scene, ax, path[0], START, has_scores)
             mark(scene, ax, path[-1], GOAL if path else FAINT, has_scores)
 
@@ -106,7 +109,10 @@ def draw_visits(scene: Scene, ax: Axes, visits: list[Visit], colour: str) -> lis
     return artists
 
 
-def draw_line(scene: Scene, ax: Axes, nodes: Any, colour: str, has_scores: bool) -> Line2D:
+def draw_line(
+    scene: Scene, ax: Axes, nodes: Any, cost: float, colour: str, has_scores: bool
+) -> Line2D:
+    """The line breaks at each portal, and has a small ring on either side of the break."""
     style: dict[str, Any] = {"solid_capstyle": "round", "solid_joinstyle": "round", "zorder": 4}
     if has_scores:
         style |= {"linewidth": 5, "alpha": 0.45}
@@ -114,7 +120,16 @@ def draw_line(scene: Scene, ax: Axes, nodes: Any, colour: str, has_scores: bool)
         width = 2.2 if len(nodes) < 5000 else 1.0
         halo = withStroke(linewidth=1.7 * width, foreground="white")
         style |= {"linewidth": width, "path_effects": [halo]}
-    return ax.plot(*scene.line(nodes).T, color=colour, **style)[0]
+    points = scene.line(nodes, cost)
+    if len(breaks := np.flatnonzero(np.isnan(points[:, 0]))):
+        style |= {
+            "marker": "o",
+            "markevery": np.union1d(breaks - 1, breaks + 1).tolist(),
+            "markersize": 12 if has_scores else 7,
+            "markeredgewidth": 2,
+            "markerfacecolor": "white",
+        }
+    return ax.plot(*points.T, color=colour, **style)[0]
 
 
 def mark(scene: Scene, ax: Axes, node: Any, colour: str, has_scores: bool) -> Artist:
@@ -127,25 +142,11 @@ def mark(scene: Scene, ax: Axes, node: Any, colour: str, has_scores: bool) -> Ar
     return ax.scatter(x, y, size, colour, marker=shape, edgecolors="white", zorder=7, clip_on=False)
 
 
-def _draw_scale(ax: Axes, scale: ScalarMappable, meaning: str) -> None:
-    bar = ax.figure.colorbar(scale, ax=ax, fraction=0.04, pad=0.02, aspect=30)
-    bar.set_label(meaning, color=FAINT, size=9)
-    bar.ax.tick_params(colors=FAINT, labelsize=8, length=2)
-    bar.ax.spines[:].set_visible(False)
-
-
 def _as_costs(values: Any) -> NDArray[np.float64]:
     if not isinstance(values, np.ndarray) or values.dtype.kind not in "iuf":
         raise InputTypeError(
             f"field must come from field_from or field_to, or be an array of costs, "
             f"not {brief(values)}"
         )
-    return np.where(np.ma.getmaskarray(values) | ~np.isfinite(values), np.inf, values)
-
-
-def _listed(paths: Any) -> list[Path]:
-    listed = list(paths) if hasattr(paths, "__iter__") and not isinstance(paths, Path) else [paths]
-    if not all(isinstance(path, Path) for path in listed):
-        hint = "; give a field as field=" if isinstance(paths, Field) else ""
-        raise InputTypeError(f"paths must be a Path or several, not {brief(paths)}{hint}")
-    return listed
+    costs = values.astype(np.float64)
+    return np.where(np.ma.getmaskarray(costs) | ~np.isfinite(costs), np.inf, costs)

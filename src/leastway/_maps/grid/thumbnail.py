@@ -15,7 +15,7 @@ _PIXELS = 360
 
 
 def as_html(view: GridView, kind: str) -> str:
-    pixels = view.colours(view.overview(_PIXELS if len(view.shape) == 2 else 128)[0])
+    pixels, _ = view.colours(view.overview(_PIXELS if len(view.shape) == 2 else 128)[0])
     scale = min(_PIXELS // max(pixels.shape[:2]), 24)
     if view.hexes is not None and scale > 3:
         pixels = _as_hexes(pixels, view.hexes, scale)

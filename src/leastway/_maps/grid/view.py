@@ -1,4 +1,4 @@
-"""A grid as it is shown: its summary, a sketch in text, and a sample of its cells."""
+"""A grid as it is shown: its summary, a sketch, a sample of its cells, and a path's course."""
 
 from __future__ import annotations
 
@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from leastway._maps.grid.colours import ground_colours, seen_from_above
+from leastway._core.grid.sight import Sight
+from leastway._maps.grid.colours import QuantileScale, ground_colours, seen_from_above
+from leastway._maps.grid.hex_lines import HexLines, _crossed
 
 if TYPE_CHECKING:
     from collections.abc import Mapping
@@ -54,11 +56,42 @@ class GridView:
         nodes = self.names.select((slice(None, None, step),) * len(self.shape))
         return self._snapshot.costs_at(nodes), step
 
-    def colours(self, costs: NDArray[np.float64]) -> NDArray[np.uint8]:
-        """A picture of an overview."""
-        if costs.ndim == 2:
-            return ground_colours(costs, *self.cost_range())
-        return seen_from_above(costs)
+    def colours(self, costs: NDArray[np.float64]) -> tuple[NDArray[np.uint8], QuantileScale | None]:
+        """A picture of an overview, and its scale if the colours tell costs apart."""
+        if costs.ndim == 3:
+            return seen_from_above(costs), None
+        least, most = self.cost_range()
+        # An overview may have missed the extremes.
+        scale = QuantileScale(
+            np.append(costs, (least, most)) if least < most else np.array([least])
+        )
+        return ground_colours(costs, scale), scale if len(scale.costs) > 1 else None
+
+    def portals(self, cells: NDArray[np.int64], cost: float) -> NDArray[np.bool_]:
+        """For each step of a path of this cost, whether it takes a link or crosses a seam."""
+        strides = np.abs(np.diff(cells, axis=0))
+        wraps = np.array(self.rules.wrap) & (np.array(self.shape) > 2)
+        is_portal = (wraps & (strides == np.subtract(self.shape, 1))).any(axis=1)
+        nodes = self.names.nodes(cells, "the path's cells").tolist()
+        with self._snapshot.pinned():
+            links = self._snapshot.terrain.links
+            for at in np.flatnonzero(strides.sum(axis=1) > 1).tolist():
+                a, b = nodes[at : at + 2]
+                if (price := links.price(a, b)) < math.inf:
+                    # A diagonal step or a straight leg may join the same cells as a link.
+                    may_be_walked = price > cost or strides[at].max() == 1
+                    is_portal[at] |= not (may_be_walked and self._is_clear(a, b))
+        return is_portal
+
+    def cells_between(self, a: NDArray[np.int64], b: NDArray[np.int64]) -> list[tuple[int, ...]]:
+        """A line of cells that a straight leg crosses."""
+        if self.hexes is None:
+            points = np.linspace(a, b, np.abs(b - a).max() + 1)
+            return list(map(tuple, np.rint(points).astype(int).tolist()))
+        (line, half), end = (self.hexes.to_doubled(*cell.tolist()) for cell in (a, b))
+        offset, lines = (end[0] - line, end[1] - half), HexLines(self._snapshot)
+        side = min((1, -1), key=lambda side: lines._mean_cost((line, half), offset, side))
+        return [self.hexes.to_cell(line + i, half + j) for (i, j), _ in _crossed(offset, side)]
 
     def summary(self, kind: str) -> str:
         walls, (least, most) = self.wall_count(), self.cost_range()
@@ -93,6 +126,11 @@ class GridView:
             down, across = (halves, 2 * line) if hexes.axis else (line, halves)
             page[down][across] = symbols[row][col]
         return ["".join(line).rstrip() for line in page]
+
+    def _is_clear(self, a: int, b: int) -> bool:
+        if self.hexes is None:
+            return Sight(self._snapshot.terrain).sees(a, b)
+        return HexLines(self._snapshot).price(a, b) < math.inf
 
 
 def _symbol(cost: float, least: float) -> str:
