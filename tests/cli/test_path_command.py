@@ -4,6 +4,7 @@ import math
 import os
 from pathlib import Path
 
+import numpy as np
 import pytest
 from PIL import Image
 
@@ -102,6 +103,37 @@ def test_flags_mean_what_the_keywords_do(run, flags, rules, options):
     assert answer["cost"] == (expected.cost if expected else None)
     assert (answer["algorithm"], answer["expanded"]) == (expected.algorithm, expected.expanded)
     assert answer != run("path lesson.txt --json").json
+
+
+@pytest.mark.parametrize("layout", ["odd-r", "even-r", "odd-q", "even-q"])
+@pytest.mark.parametrize("seed", range(5))
+def test_smooth_on_hexes_sketches_an_unbroken_way_that_covers_no_wall(run, layout, seed):
+    walls = np.random.default_rng(seed).random((8, 8)) < 0.15
+    walls[[0, 7]] = walls[:, 7] = False
+    grid = lw.HexGrid(walls=walls, layout=layout)
+    grid.save("m.lw")
+    line = "path m.lw --from 0,0 --to 7,1 --smooth"
+    assert (
+        run(line, "--json").json["nodes"] == grid.smooth(grid.path((0, 0), (7, 1))).nodes.tolist()
+    )
+    rows = run(line).out.splitlines()[:-1]
+    if layout.endswith("q"):
+        rows = ["".join(row.ljust(16)[col] for row in rows) for col in range(0, 16, 2)]
+    symbols = np.array([list(row.replace(" ", "")) for row in rows])
+    symbols = symbols.T if layout.endswith("q") else symbols
+    assert np.array_equal(symbols == "#", walls)
+    assert lw.HexGrid(walkable=np.isin(symbols, list("S*G")), layout=layout).path((0, 0), (7, 1))
+
+
+@pytest.mark.parametrize("flag", ["", "--smooth", "--any-angle"])
+def test_the_sketch_and_the_list_show_no_line_along_a_link(run, monkeypatch, flag):
+    grid = lw.Grid(walls=[[0, 0, 0, 0, 1, 0, 0, 0, 0]])
+    grid.link((0, 2), (0, 6), 1)
+    grid.save("m.lw")
+    line = f"path m.lw --from 0,0 --to 0,8 {flag}"
+    assert run(line).out.startswith("S**.#.**G\n")
+    monkeypatch.setenv("COLUMNS", "5")
+    assert run(line).out.startswith("0,0 -> 0,2 -> 0,6 -> 0,8\n")
 
 
 def test_smooth_pulls_the_path_taut_and_the_sketch_shows_its_legs(run):

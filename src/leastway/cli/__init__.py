@@ -1,6 +1,5 @@
 """The `leastway` command. Each subcommand has a module; docs/command.md is the manual."""
 
-import sys
 import warnings
 from collections.abc import Sequence
 from typing import Annotated, Any
@@ -10,11 +9,13 @@ import typer
 from leastway import __version__
 from leastway.cli import check, console, field, info, matrix, path, prepare
 from leastway.cli.flags import in_flags
+from leastway.cli.streams import ReaderLeftError, guarded_streams
 from leastway.errors import LeastwayError
 
 __all__ = ["main"]
 
-_BAD_INPUT, _INTERRUPTED = 2, 130
+_BAD_INPUT = 2
+_INTERRUPTED, _READER_LEFT = 130, 141  # as a shell reports SIGINT and SIGPIPE
 # Some versions of Typer take this class from Click, and others keep it to themselves.
 _UsageError: Any = typer.BadParameter.__base__
 
@@ -42,8 +43,11 @@ def _leastway(
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command on these arguments, or on the process's own, and return its exit status."""
-    if hasattr(sys.stdout, "reconfigure"):
-        sys.stdout.reconfigure(errors="backslashreplace")  # for labels that a terminal lacks
+    with guarded_streams():
+        return _run(arguments)
+
+
+def _run(arguments: Sequence[str] | None) -> int:
     command = typer.main.get_command(_app)
     try:
         with warnings.catch_warnings():
@@ -60,4 +64,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         console.complain(str(error))
     except (KeyboardInterrupt, typer.Abort):
         return _INTERRUPTED
+    except ReaderLeftError:
+        return _READER_LEFT
     return _BAD_INPUT

@@ -10,21 +10,22 @@ from typing import Any
 
 import typer
 
+from leastway._describe import printable as printable
+
 PROGRESS_DELAY = 0.2  # seconds; work that ends sooner shows no bar
 _MARK_COLOURS = {"*": "yellow", "S": "green", "G": "red", "V": "cyan"}
 
 
+def remark(message: str) -> None:
+    typer.echo(printable(message), err=True)
+
+
 def complain(problem: str) -> None:
-    typer.echo(f"error: {printable(problem)}", err=True)
+    remark(f"error: {problem}")
 
 
 def warn(problem: str) -> None:
-    typer.echo(f"warning: {printable(problem)}", err=True)
-
-
-def printable(value: object) -> str:
-    """Text on one line, with nothing in it that a terminal would obey."""
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in str(value))
+    remark(f"warning: {problem}")
 
 
 def number(value: float) -> str:
@@ -74,9 +75,9 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
         yield report
 
 
-def coloured(line: str) -> str:
-    """A line of a sketched map, with its marks in colour if stdout is a terminal."""
+def coloured(sketch: str) -> str:
+    """A sketched map, with its marks in colour if stdout is a terminal."""
     if not sys.stdout.isatty() or os.environ.get("NO_COLOR") or os.name == "nt":
-        return line
+        return sketch
     styles = {mark: typer.style(mark, colour, bold=True) for mark, colour in _MARK_COLOURS.items()}
-    return line.translate(str.maketrans(styles | {".": typer.style(".", dim=True)}))
+    return sketch.translate(str.maketrans(styles | {".": typer.style(".", dim=True)}))

@@ -6,7 +6,6 @@ import os
 from typing import Annotated, Any
 
 import numpy as np
-import typer
 
 from leastway._describe import names_of, view_grid
 from leastway.cli import console, flags, output, places
@@ -69,7 +68,7 @@ def field(
         raise InputError(f"{file} marks no start; give --from PLACE or --to PLACE")
     faults = [f"{places.shown(n)} {how}" for n in roots if (how := places.on_wall(opened, n))]
     if len(faults) == len(roots):
-        typer.echo(f"no field: {'; '.join(faults)}", err=True)
+        console.remark(f"no field: {'; '.join(faults)}")
         return 1
     for fault in faults:
         console.warn(fault)

@@ -29,9 +29,9 @@ def info(file: flags.MapArgument, *, json: flags.Json = False, map_flags: dict[s
     if json:
         print(output.as_json(facts), end="")
         return 0
-    for name, value in facts.items():
-        if value not in (None, []):
-            print(f"{name.replace('_', ' '):16} {_shown(name, value)}")
+    known = {name: value for name, value in facts.items() if value not in (None, [])}
+    rows = (f"{name.replace('_', ' '):16} {_shown(name, value)}" for name, value in known.items())
+    print(output.lines(rows), end="")
     return 0
 
 
@@ -90,4 +90,4 @@ def _shown(name: str, value: Any) -> str:
         return joint.get(name, "  ").join(_shown("", item) for item in value)
     if isinstance(value, float):
         return console.number(value)
-    return f"{value:,}" if isinstance(value, int) else console.printable(value)
+    return f"{value:,}" if isinstance(value, int) else str(value)

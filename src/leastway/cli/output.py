@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import csv
-import io
 import json
 import math
 import os
 import re
+import sys
 from contextlib import ExitStack
 from pathlib import Path
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
-from leastway._describe import world_of
+from leastway._describe import printable, world_of
 from leastway._files import replacing
 from leastway.errors import FileError, InputError
 
@@ -86,7 +87,7 @@ class Outputs:
     def finish(
         self,
         summary: Sequence[str],
-        writers: Mapping[str, Callable[[], str | bytes]],
+        writers: Mapping[str, Callable[[], Any]],
         is_worth_keeping: bool = True,
     ) -> None:
         """Write the files, and print the result or, if that went to a file, the summary."""
@@ -97,17 +98,19 @@ class Outputs:
                 needs_mark = self.kind == "csv" and not content.isascii()
                 content = content.encode("utf-8-sig" if needs_mark else "utf-8", "backslashreplace")
             self.add(self.file, content)
-        printed = lines(summary) if self.file is not None else writers[self.kind]()
+        if self.file is None and self.kind != "text":
+            printed = writers[self.kind]()
+            if sys.stdout.isatty():  # a pipe or file gets the labels as they are
+                printed = lines(printed.split("\n")[:-1])
+        else:
+            printed = writers["text"]() if self.file is None else lines(summary)
+            printed += lines(f"wrote {file}" for file in self._ready)
         with ExitStack() as drafts:
             for file, content in self._ready.items():
                 stream = drafts.enter_context(replacing(file))
                 stream.write(content)
                 stream.flush()  # a full disk shows here, before any file is replaced
-        print(printed, end="", flush=True)
-        if self.file is None and self.kind != "text":
-            return
-        for file in self._ready:
-            print(f"wrote {file}")
+        print(printed, end="")
 
 
 def check_target(flag: str, file: str, suffixes: Sequence[str] | None) -> str:
@@ -128,7 +131,8 @@ def _is_same(one: Any, other: Any) -> bool:
 
 
 def lines(texts: Iterable[str]) -> str:
-    return "".join(f"{text}\n" for text in texts)
+    """Text for a person to read."""
+    return "".join(f"{printable(text)}\n" for text in texts)
 
 
 def finite(value: Any) -> Any:
@@ -144,11 +148,12 @@ def as_json(value: Any) -> str:
 
 def as_csv(header: Sequence[Any], rows: Iterable[Iterable[Any]]) -> str:
     """Labels in the rows must have passed through `kept_as_text`."""
-    stream = io.StringIO()
-    writer = csv.writer(stream, lineterminator="\n")
+    written: list[str] = []
+    # The writer quotes a label with a carriage return only if its own lines end in one.
+    writer = csv.writer(SimpleNamespace(write=written.append), lineterminator="\r\n")
     writer.writerow(header)
     writer.writerows(rows)
-    return stream.getvalue()
+    return "".join(f"{row[:-2]}\n" for row in written)
 
 
 def kept_as_text(label: Any) -> str:
@@ -157,7 +162,7 @@ def kept_as_text(label: Any) -> str:
     if _PLAIN_INTEGER.fullmatch(text):
         return text
     # Where the list separator is a semicolon or tab, what follows one starts a cell.
-    guarded = re.sub(r"([;\t\r\n])(?=[\s\"]*[=+\-@])", r"\1'", text).replace("\r", "\n")
+    guarded = re.sub(r"([;\t\r\n])(?=[\s\"]*[=+\-@])", r"\1'", text)
     return "'" + guarded if _NOT_KEPT.fullmatch(text) else guarded
 
 

@@ -1,14 +1,12 @@
 """`leastway path`: the cheapest way between places on a map."""
 
-import itertools
 import os
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from typing import Annotated, Any
 
 import numpy as np
-import typer
 
 from leastway._describe import view_grid, world_of
 from leastway.cli import console, flags, output, places
@@ -123,8 +121,9 @@ def path(
     show = partial(places.in_world, opened.map) if world and opened.is_grid else places.shown
     summary = _summary(trip, opened, show)
     writers = {
-        "text": lambda: output.lines(
-            [*_route(opened, trip, marks | {starts[0]: "S"}, show, out is None), *summary]
+        "text": lambda: (
+            _route(opened, trip, marks | {starts[0]: "S"}, show, out is None)
+            + output.lines(summary)
         ),
         "json": lambda: output.as_json(_facts(trip) | _details(opened.map, found)),
         "csv": lambda: _as_csv(opened.map, found),
@@ -132,7 +131,7 @@ def path(
     }
     outputs.finish(summary, writers, is_worth_keeping=len(found) > 0)
     if not found and out is None and outputs.kind in ("csv", "geojson"):
-        typer.echo(summary[0], err=True)
+        console.remark(summary[0])
     return 0 if found else 1
 
 
@@ -177,28 +176,27 @@ def _route(
     marks: dict[Any, str],
     show: Callable[[Any], str],
     is_for_screen: bool,
-) -> list[str]:
-    """A small map with the path on it, or else the nodes: on a grid, only where it turns."""
+) -> str:
+    """A small map with the path on it, or else the nodes: on a grid, only where it turns or takes
+    a portal."""
     path = trip.path
+    nodes = list(path)
     if opened.is_grid:
         view = view_grid(opened.plain)
-        marks = dict.fromkeys(_cells_along(path) if trip.has_legs else path, "*") | marks
+        is_portal = view.portals(path.nodes, path.cost)
+        course = dict.fromkeys(nodes, "*")
+        for at in np.flatnonzero(~is_portal) if trip.has_legs else ():
+            course |= dict.fromkeys(view.cells_between(*path.nodes[at : at + 2]), "*")
         width = shutil.get_terminal_size((100, 24)).columns if is_for_screen else 100
-        if drawn := view.sketch(marks, MOST_SKETCHED_ROWS, width):
-            drawn = drawn[::-1] if view.rows_run_upward() else drawn
-            return list(map(console.coloured, drawn)) if is_for_screen else drawn
-    nodes = list(map(tuple, path.waypoints.tolist())) if opened.is_grid else path.nodes
+        if drawn := view.sketch(course | marks, MOST_SKETCHED_ROWS, width):
+            sketch = output.lines(drawn[::-1] if view.rows_run_upward() else drawn)
+            return console.coloured(sketch) if is_for_screen else sketch
+        listed = np.vstack([path.waypoints, path.nodes[:-1][is_portal], path.nodes[1:][is_portal]])
+        nodes = list(filter(set(map(tuple, listed.tolist())).__contains__, nodes))
     names = list(map(show, nodes))
     if is_for_screen and len(names) > MOST_LISTED_NODES:
         names[4:-4] = [f"({len(names) - 8:,} more; see --csv)"]
-    return [" -> ".join(names)] if names else []
-
-
-def _cells_along(path: Path) -> Iterator[tuple[int, ...]]:
-    for start, end in itertools.pairwise(path.nodes):
-        line = np.linspace(start, end, np.abs(end - start).max() + 1)
-        yield from map(tuple, np.rint(line).astype(int).tolist())
-    yield from path
+    return output.lines([" -> ".join(names)] if names else [])
 
 
 def _facts(trip: Trip) -> dict[str, Any]:

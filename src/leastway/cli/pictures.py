@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 from typing import TYPE_CHECKING, Any
 
+from leastway._describe import printable
 from leastway.plot._scene import GOAL, INK, START
 from leastway.plot._still import draw_scene, mark, scene_of
 
@@ -41,7 +42,7 @@ def picture(
     for nodes, colour in ((starts, START), (stops, INK), (goals, GOAL)):
         for node in nodes:
             mark(scene, ax, node, colour, has_scores)
-    ax.set_title(title, color=INK, size=10, parse_math=False, usetex=False)
+    ax.set_title(printable(title), color=INK, size=10, parse_math=False, usetex=False)
     stream = io.BytesIO()
     figure.savefig(stream, format=suffix[1:], dpi=DPI, bbox_inches="tight")
     return stream.getvalue()

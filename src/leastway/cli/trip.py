@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from leastway._describe import Wording, path_via_to_nearest, reason_in
 from leastway.cli import places
 from leastway.cli.flags import as_flag
+from leastway.errors import InputError
 
 if TYPE_CHECKING:
     from leastway.cli.maps import MapFile
@@ -32,8 +33,8 @@ class Trip:
             if name in options:
                 opened.require_squares(as_flag(name))
         self.has_legs = smooth or "any_angle" in options
-        if smooth:
-            opened.require_squares("--smooth")
+        if smooth and not opened.is_grid:
+            raise InputError(f"--smooth is for grids, but {opened.name} is a graph")
 
         self.path = path_via_to_nearest(opened.map, stops, goals, **options)
         self.reason = reason_in(self.path, _InFlags(opened))
