@@ -91,8 +91,8 @@ def test_cells_are_measured_on_the_crss_own_ellipsoid_and_in_its_unit(crs):
 
 
 def test_a_part_of_a_name_is_no_crs():
-    with pytest.raises(lw.LeastwayError, match="no CRS is called 'Amers'"):
-        lw.Grid(costs=[[1]], transform=GLOBE, crs="Amers")
+    with pytest.raises(lw.LeastwayError, match="'Pulkovo' is not a CRS's full name"):
+        lw.Grid(costs=[[1]], transform=GLOBE, crs="Pulkovo")
 
 
 @pytest.mark.parametrize(

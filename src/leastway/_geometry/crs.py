@@ -63,9 +63,12 @@ def read_crs(crs: Any) -> tuple[str | None, bool]:
             f"to have it looked up, {_INSTALL}"
         )
         return text, geographic
-    # PROJ settles for a part of a name: "Amers" finds Amersfoort.
+    # PROJ settles for a part of a name: "Pulkovo" finds Pulkovo 1995, and not 1942.
     if not re.search(r"[:=\[]", text) and plain(text) != plain(system.name):
-        raise InputError(f"no CRS is called {brief(text)}; give its code, such as EPSG:32632")
+        raise InputError(
+            f"{brief(text)} is not a CRS's full name; give a code, such as "
+            f"{brief(system.to_string())} for {system.name}"
+        )
     return system.to_string(), bool(system.is_geographic)  # a code only if it fits exactly
 
 

@@ -10,7 +10,7 @@ from leastway import __version__
 from leastway.cli import check, console, field, info, matrix, path, prepare
 from leastway.cli.flags import in_flags
 from leastway.cli.streams import ReaderLeftError, guarded_streams
-from leastway.errors import LeastwayError
+from leastway.errors import LeastwayError, LeastwayWarning
 
 __all__ = ["main"]
 
@@ -56,7 +56,7 @@ def _run(arguments: Sequence[str] | None) -> int:
     except _UsageError as error:
         asked = "leastway" if error.ctx is None else error.ctx.command_path
         console.complain(f"{error.format_message()} (see `{asked} --help`)")
-    except LeastwayError as error:
+    except (LeastwayError, LeastwayWarning) as error:  # a warning, if PYTHONWARNINGS=error
         console.complain(in_flags(str(error)))
     except MemoryError:
         console.complain("there is not enough memory for this")
