@@ -1,20 +1,108 @@
-"""XML as a tree whose elements know their line. Nothing outside the file is ever opened."""
+"""XML as a stream, or as a tree whose elements know their line. No other file is ever opened."""
 
 from __future__ import annotations
 
+import gzip
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from xml.parsers import expat
 
-from leastway.errors import LeastwayError
-from leastway.formats.source import Source, shown
+from leastway.errors import LeastwayError, TooLargeError
+from leastway.formats.source import GZIP_BYTES, GZIP_RATIO, MAX_BYTES, Source, shown
 
 MAX_DEPTH = 100
 
 
+class XmlReader:
+    """Hands each element to `start` and `end` as the file goes by, and keeps none of them.
+
+    `tags` are the elements around the present one, outermost first. No tag has a namespace prefix.
+    """
+
+    def __init__(self, source: Source, root: str) -> None:
+        self.source, self._root = source, root
+        self.tags: list[str] = []
+        self._texts: list[str] = []
+        self._first_texts: list[int] = []  # where each open element's own begin in _texts
+
+    def start(self, tag: str, attributes: dict[str, str], line: int) -> None:
+        raise NotImplementedError
+
+    def end(self, tag: str, text: str) -> None:
+        raise NotImplementedError
+
+    def parse(self) -> None:
+        source = self.source
+        parser = self._parser = expat.ParserCreate()
+        parser.buffer_text = True
+        parser.StartElementHandler = self._start
+        parser.EndElementHandler = self._end
+        parser.CharacterDataHandler = self._texts.append
+        parser.StartDoctypeDeclHandler = self._doctype
+        try:
+            for piece in _pieces(source):
+                parser.Parse(piece)
+            parser.Parse(b"", True)
+        except LeastwayError:
+            raise
+        except expat.ExpatError as error:
+            problem = f"this is not well-formed XML: {expat.ErrorString(error.code)}"
+            raise source.error(problem, error.lineno) from None
+        except (LookupError, ValueError) as error:
+            problem = f"the XML's encoding is not read ({error}); save it as UTF-8"
+            raise source.error(problem) from None
+        finally:
+            del self._parser  # whose handlers refer back to the reader
+
+    def _start(self, tag: str, attributes: dict[str, str]) -> None:
+        tags, texts, line = self.tags, self._texts, self._parser.CurrentLineNumber
+        tag = tag.rpartition(":")[2]
+        if not tags:
+            if tag != self._root:
+                problem = f"expected the element {self._root!r}, not {shown(tag)}"
+                raise self.source.error(problem, line)
+        elif len(tags) >= MAX_DEPTH:
+            raise self.source.error(f"the XML is nested more than {MAX_DEPTH} deep", line)
+        elif len(texts) > self._first_texts[-1] and texts[-1].isspace():
+            texts.pop()  # indentation, which would pile up in an element with many children
+        self.start(tag, attributes, line)
+        tags.append(tag)
+        self._first_texts.append(len(texts))
+
+    def _end(self, _: str) -> None:
+        first = self._first_texts.pop()
+        text = "".join(self._texts[first:]).strip()
+        del self._texts[first:]
+        self.end(self.tags.pop(), text)
+
+    def _doctype(self, _name: str, _system: str | None, _public: str | None, has_own: bool) -> None:
+        if has_own:  # a few lines of entities can stand for gigabytes
+            problem = "XML that declares entities or a document type of its own is not read"
+            raise self.source.error(problem, self._parser.CurrentLineNumber)
+
+
+def _pieces(source: Source) -> Iterator[bytes]:
+    """What `source.data` would hold, a little at a time and within the same limits."""
+    if source.size > MAX_BYTES:
+        raise TooLargeError(f"{source.name}: the file is over the limit of {MAX_BYTES >> 30} GiB")
+    limit = min(max(GZIP_BYTES, GZIP_RATIO * source.size), MAX_BYTES)
+    try:
+        with (gzip.open if source.gzipped else open)(source.path, "rb") as stream:
+            while piece := stream.read(1 << 20):
+                if stream.tell() > limit:
+                    raise TooLargeError(
+                        f"{source.name}: the file unpacks to more than {limit >> 20} MiB, the "
+                        "limit for a gzip file of its size; if you trust it, unpack it first"
+                    )
+                yield piece
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise source.error(f"this is not a whole gzip file: {error}") from None
+
+
 @dataclass(slots=True)
 class Element:
-    tag: str  # without a namespace prefix
+    tag: str
     attributes: dict[str, str]
     line: int
     text: str = ""
@@ -24,43 +112,21 @@ class Element:
         return (child for child in self.children if child.tag == tag)
 
 
+class _TreeReader(XmlReader):
+    def __init__(self, source: Source, root: str) -> None:
+        super().__init__(source, root)
+        self.open_elements = [Element("", {}, 0)]
+
+    def start(self, tag: str, attributes: dict[str, str], line: int) -> None:
+        element = Element(tag, attributes, line)
+        self.open_elements[-1].children.append(element)
+        self.open_elements.append(element)
+
+    def end(self, tag: str, text: str) -> None:
+        self.open_elements.pop().text = text
+
+
 def read_xml(source: Source, root: str) -> Element:
-    parser = expat.ParserCreate()
-    parser.buffer_text = True
-    document = Element("", {}, 0)
-    open_elements = [document]
-    texts: list[list[str]] = [[]]
-
-    def start(tag: str, attributes: dict[str, str]) -> None:
-        element = Element(tag.rpartition(":")[2], attributes, parser.CurrentLineNumber)
-        if len(open_elements) > MAX_DEPTH:
-            raise source.error(f"the XML is nested more than {MAX_DEPTH} deep", element.line)
-        open_elements[-1].children.append(element)
-        open_elements.append(element)
-        texts.append([])
-
-    def end(_: str) -> None:
-        open_elements.pop().text = "".join(texts.pop()).strip()
-
-    def doctype(_name: str, _system: str | None, _public: str | None, has_own: bool) -> None:
-        if has_own:  # a few lines of entities can stand for gigabytes
-            problem = "XML that declares entities or a document type of its own is not read"
-            raise source.error(problem, parser.CurrentLineNumber)
-
-    parser.StartElementHandler = start
-    parser.EndElementHandler = end
-    parser.CharacterDataHandler = lambda text: texts[-1].append(text)
-    parser.StartDoctypeDeclHandler = doctype
-    try:
-        parser.Parse(source.data, True)
-    except LeastwayError:
-        raise
-    except expat.ExpatError as error:
-        problem = f"this is not well-formed XML: {expat.ErrorString(error.code)}"
-        raise source.error(problem, error.lineno) from None
-    except (LookupError, ValueError) as error:
-        raise source.error(f"the XML's encoding is not read ({error}); save it as UTF-8") from None
-    [top] = document.children
-    if top.tag != root:
-        raise source.error(f"expected the element {root!r}, not {shown(top.tag)}", top.line)
-    return top
+    reader = _TreeReader(source, root)
+    reader.parse()
+    return reader.open_elements[0].children[0]

@@ -1,23 +1,21 @@
-"""GraphML, as OSMnx, NetworkX, igraph and Gephi save it.
-
-NetworkX's reader is not used: it refuses files whose <key> lines were stripped, names no line in
-its errors, and builds a whole graph of its own on the way.
-"""
+"""GraphML, as OSMnx, NetworkX, igraph, Gephi and yEd save it."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Hashable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from leastway._geometry.crs import Georeferenced
+from leastway.errors import warn
 from leastway.formats.graphs.common import check_weights, with_positions
+from leastway.formats.graphs.graphmlfile import BACKWARD, BOTH_WAYS, FORWARD, GraphmlFile
 from leastway.formats.source import Source, listed, shown
 from leastway.formats.tables.columns import OBVIOUS, obvious_weight
 from leastway.formats.tables.labels import labels_of
-from leastway.formats.xmltree import Element, read_xml
+from leastway.formats.tables.table import plain
 from leastway.graph import Graph
 
 if TYPE_CHECKING:
@@ -27,129 +25,164 @@ _AXES = (("x", "y"), ("lon", "lat"), ("longitude", "latitude"), ("Longitude", "L
 _GEOGRAPHIC = re.compile(r"EPSG:(4326|4269|4258|4283)$|GEOGCR?S\[|.*\+proj=(longlat|latlong)")
 
 
-class _Keys:
-    """The declared attributes. One that is not declared goes by its key."""
-
-    def __init__(self, root: Element) -> None:
-        self.names: dict[str, str] = {}
-        self.defaults: dict[str, dict[str, str]] = {"graph": {}, "node": {}, "edge": {}}
-        for key in root.all("key"):
-            identifier = key.attributes.get("id", "")
-            name = self.names[identifier] = key.attributes.get("attr.name", identifier)
-            for default in key.all("default"):
-                for tag, defaults in self.defaults.items():
-                    if key.attributes.get("for", "all") in (tag, "all"):
-                        defaults[name] = default.text
-
-    def values(self, element: Element) -> dict[str, str]:
-        values = dict(self.defaults[element.tag])
-        for data in element.all("data"):
-            key = data.attributes.get("key", "")
-            values[self.names.get(key, key)] = data.text
-        return values
-
-
 def read(source: Source, *, weight: object = OBVIOUS, **rules: Any) -> Graph:
-    root = read_xml(source, "graphml")
-    graphs = list(root.all("graph"))
-    if len(graphs) != 1:
-        raise source.error(f"expected one graph, but the file has {len(graphs)}", root.line)
-    keys = _Keys(root)
-    parts = list(_parts(source, graphs[0]))
-    nodes = [part for part in parts if part.tag == "node"]
-    edges = [part for part in parts if part.tag == "edge"]
-    ids, tails, heads = (
-        [_required(source, element, name) for element in elements]
-        for elements, name in ((nodes, "id"), (edges, "source"), (edges, "target"))
-    )
-    labels = labels_of(ids + tails + heads)
-    if not labels:
-        raise source.error("the graph has no nodes", graphs[0].line)
-    weights = _weights(source, edges, [keys.values(edge) for edge in edges], weight)
+    file = GraphmlFile(source)
+    if (misplaced := file.misplaced).count:
+        warn(
+            f"{source.place(misplaced.line)}: the element {shown(misplaced.text)} is left out, "
+            f"with any like it ({misplaced.count:,} in all); write each node and edge in this "
+            "file, directly in a <graph> and in lower case"
+        )
+    if not file.numbers:
+        raise source.error("the graph has no nodes", file.of_graph.lines[0])
+    tails, heads = np.asarray(file.tails), np.asarray(file.heads)
+    mentions = np.concatenate([file.declared, tails, heads])
+    order = mentions[np.sort(np.unique(mentions, return_index=True)[1])]
+    labels = np.array(_labels(list(file.numbers)), object)
+    _check_declarations(file)
+    weights = _weights(file, weight)
 
     if "directed" not in rules:
-        default = graphs[0].attributes.get("edgedefault", "").lower() != "undirected"
-        marked = (edge.attributes.get("directed", str(default)).lower() for edge in edges)
-        both_ways = [index for index, mark in enumerate(marked) if mark in ("false", "0")]
-        rules["directed"] = len(both_ways) < len(edges) if edges else default
+        _check_directions(file)
+        both_ways = np.flatnonzero(np.asarray(file.is_directed) == 0)
+        rules["directed"] = len(both_ways) < len(tails) if len(tails) else file.directed_by_default
         if rules["directed"]:
-            tails, heads = (
-                tails + [heads[index] for index in both_ways],
-                heads + [tails[index] for index in both_ways],
-            )
-            weights = np.concatenate([weights, weights[both_ways]])
+            tails, heads = np.append(tails, heads[both_ways]), np.append(heads, tails[both_ways])
+            weights = np.append(weights, weights[both_ways])
 
-    order = list(dict.fromkeys(labels.values()))
-    if "positions" not in rules:
-        values = [keys.values(node) for node in nodes]
-        for x, y in _AXES:
-            if len(set(ids)) == len(labels) and all(x in v and y in v for v in values):
-                points = np.stack([_numbers(source, nodes, values, axis) for axis in (x, y)], 1)
-                positions = dict(zip(map(labels.get, ids), points.tolist(), strict=True))
-                crs = _crs(keys.values(graphs[0]).get("crs", "")) if x == "x" else "EPSG:4326"
-                rules["positions"] = Georeferenced(positions, crs)
-                rules.setdefault("geographic", bool(crs and _GEOGRAPHIC.match(crs)))
-                break
+    if "positions" not in rules and (axes := _axes(file)):
+        x, graph_data = axes[0], file.of_graph.samples()
+        points = np.empty((len(labels), 2))
+        points[np.asarray(file.declared)] = np.stack([*map(file.of_nodes.numbers, axes)], 1)
+        positions = points[order]
+        crs = _crs(graph_data.get("crs", [""])[0]) if x == "x" else "EPSG:4326"
+        rules["positions"] = Georeferenced(positions, crs)
+        rules.setdefault("geographic", bool(crs and _GEOGRAPHIC.match(crs)))
+    nodes = labels[order].tolist()
     return Graph.from_arrays(
-        [labels[text] for text in tails],
-        [labels[text] for text in heads],
-        weights,
-        nodes=order,
-        **with_positions(rules, order),
+        labels[tails], labels[heads], weights, nodes=nodes, **with_positions(rules, nodes)
     )
 
 
-def _parts(source: Source, graph: Element) -> Iterator[Element]:
-    """The nodes and edges, with those of graphs nested in them."""
-    for child in graph.children:
-        if child.tag == "hyperedge":
-            raise source.error("hyperedges are not read", child.line)
-        if child.tag in ("node", "edge"):
-            yield child
-            for inner in child.all("graph"):
-                yield from _parts(source, inner)
+def _labels(ids: list[str]) -> list[Hashable]:
+    """Ids are strings, so they stay as written if two, such as 1 and 1.0, would become one."""
+    labels = list(labels_of(ids).values())
+    return labels if len(set(labels)) == len(ids) else [*ids]
 
 
-def _required(source: Source, element: Element, name: str) -> str:
-    if name not in element.attributes:
-        raise source.error(f"the {element.tag} has no {name}", element.line)
-    return element.attributes[name]
+def _check_declarations(file: GraphmlFile) -> None:
+    if not file.declared:  # a bare list of edges
+        return
+    ids, declared = list(file.numbers), np.asarray(file.declared)
+    counts = np.bincount(declared, minlength=len(ids))
+    if len(repeated := np.flatnonzero(counts > 1)):
+        line = file.of_nodes.lines[np.flatnonzero(declared == repeated[0])[1]]
+        warn(
+            f"{file.source.place(line)}: nodes that share an id are read as one, as for "
+            f"{shown(ids[repeated[0]])} ({len(repeated):,} in all); give each node its own id"
+        )
+    if len(missing := np.flatnonzero(counts == 0)):
+        edge = ((file.tails == missing[0]) | (file.heads == missing[0])).argmax()
+        warn(
+            f"{file.source.place(file.of_edges.lines[edge])}: an edge ends at "
+            f"{shown(ids[missing[0]])}, which no node declares, so it is added with any like it "
+            f"({len(missing):,} in all); correct the id, or add its <node>"
+        )
 
 
-def _weights(
-    source: Source, edges: list[Element], values: list[dict[str, str]], weight: object
-) -> NDArray[np.float64]:
-    samples: dict[str, list[str]] = {}
-    for attributes in values:
-        for name, text in attributes.items():
-            if len(sample := samples.setdefault(name, [])) < 200:
-                sample.append(text)
+def _check_directions(file: GraphmlFile) -> None:
+    if (unclear := file.unclear).count:
+        warn(
+            f"{file.source.place(unclear.line)}: {shown(unclear.text)} is not one of GraphML's "
+            f"directions, and counts as directed ({unclear.count:,} in all); give directed=True "
+            "or directed=False"
+        )
+    drawn, is_directed = np.asarray(file.drawn), np.asarray(file.is_directed, np.bool_)
+    differs = (drawn == BACKWARD) | ((drawn == FORWARD) & ~is_directed)
+    if (one_way := (drawn == BOTH_WAYS) & is_directed).any():
+        # OSMnx writes a two-way street as two edges, neither of them marked oneway.
+        tails, heads = np.asarray(file.tails, np.int64), np.asarray(file.heads, np.int64)
+        differs |= one_way & ~np.isin(heads << 32 | tails, tails << 32 | heads)
+    if differs.any():
+        warn(
+            f"{file.source.place(file.of_edges.lines[differs.argmax()])}: the arrows or oneway "
+            f"data of {differs.sum():,} of {len(differs):,} edges disagree with their direction "
+            "in GraphML, which is the one used; give directed=False for both ways, or "
+            "directed=True for source to target"
+        )
+
+
+def _weights(file: GraphmlFile, weight: object) -> NDArray[np.float64]:
+    source, edges = file.source, file.of_edges
+    samples = edges.samples()
     if weight is OBVIOUS:
         from_osmnx = {"length", "osmid"} <= samples.keys()  # these may have a travel_time too
-        weight = "length" if from_osmnx else obvious_weight(source, samples)
+        found = "length" if from_osmnx else obvious_weight(source, samples)
+        weights = _weights(file, found)
+        if len(weights) and (weights == 1).all():  # as Gephi writes for a graph with no weights
+            _check_unweighted(file, found)
+        return weights
     if weight is None:
-        return np.ones(len(edges))
+        return np.ones(len(edges.lines))
     if not isinstance(weight, str) or weight not in samples:
         there = listed(list(samples)) or "none"
         raise source.error(f"no edge has the attribute {weight!r}; the attributes are {there}")
-    weights = _numbers(source, edges, values, weight)
-    check_weights(source, weights, lambda index: edges[index].line)
+    weights = edges.numbers(weight)
+    if not (given := edges.given(weight)).all():
+        raise source.error(
+            f"the edge has no {weight!r}, which is missing from {(~given).sum():,} of "
+            f"{len(given):,}; give its <key> a <default>, or give weight=None to count each as 1",
+            edges.lines[given.argmin()],
+        )
+    check_weights(source, weights, edges.lines.__getitem__)
+    if way_back := [name for name in samples if plain(name) == f"reverse{plain(weight)}"]:
+        warn(
+            f"{source.name}: the edges' {listed(way_back)} is left out; write each way back as an "
+            "edge of its own"
+        )
     return weights
 
 
-def _numbers(
-    source: Source, elements: list[Element], values: list[dict[str, str]], name: str
-) -> NDArray[np.float64]:
-    numbers = []
-    for element, attributes in zip(elements, values, strict=True):
-        try:
-            numbers.append(float(attributes[name]))
-        except KeyError:
-            raise source.error(f"the {element.tag} has no {name!r}", element.line) from None
-        except ValueError:
-            problem = f"the {element.tag}'s {name!r} is {shown(attributes[name])}, not a number"
-            raise source.error(problem, element.line) from None
-    return np.array(numbers, np.float64)
+def _check_unweighted(file: GraphmlFile, used: str | None) -> None:
+    """Warn of any numbers that may have been meant as weights."""
+    source, strays = file.source, file.stray_numbers
+    places = [
+        f"the edges' {shown(name)} ({count:,})"
+        for name, count in file.of_edges.quantities().items()
+        if count and name != used and obvious_weight(source, {name: ["1"]})  # so not an id
+    ]
+    places += [
+        f"the nodes' {shown(name)} ({count:,})"
+        for name, count in file.of_nodes.quantities().items()
+        if count and plain(name) in ("weight", "cost")
+    ]
+    if strays.count:
+        example = f"{shown(strays.text)} on line {strays.line}"
+        places.insert(0, f"the edges' labels ({strays.count:,}, such as {example})")
+    if places:
+        warn(
+            f"{source.name}: each edge costs 1, though there are numbers in "
+            f"{' and '.join(places[:5])}; give each edge its cost as data and name that with "
+            "weight=, or give weight=None if 1 is right"
+        )
+
+
+def _axes(file: GraphmlFile) -> tuple[str, str] | None:
+    """The attributes that hold the positions, if every node has them."""
+    size, most, partial = len(file.numbers), 0, _AXES[0]
+    for axes in _AXES:
+        given = file.of_nodes.given(axes[0]) & file.of_nodes.given(axes[1])
+        count = len(np.unique(np.asarray(file.declared)[given]))
+        if count == size and given.all():
+            return axes
+        if count > most:
+            most, partial = count, axes
+    if most:
+        warn(
+            f"{file.source.name}: the graph has no positions, because only {most:,} of its "
+            f"{size:,} nodes have {' and '.join(partial)}; add the others', or give positions=None"
+        )
+    return None
 
 
 def _crs(text: str) -> str | None:
