@@ -3,6 +3,7 @@
 import json
 import math
 import re
+from contextlib import nullcontext
 
 import networkx as nx
 import numpy as np
@@ -20,6 +21,8 @@ from leastway._describe import world_of
 from leastway.errors import FormatError
 from leastway.formats.points import read_points
 from leastway.formats.scenarios import read_scenarios
+
+QUIET = pytest.mark.filterwarnings("error::leastway.errors.LeastwayWarning")
 
 
 def files(data, *patterns):
@@ -57,18 +60,22 @@ def test_voxel_maps(data):
             assert np.array_equal(np.argwhere(np.isinf(grid[x, :, :])), expected), path
 
 
+@QUIET
 def test_mazes(data):
     for path in files(data, "mazes/*.png"):
         assert np.array_equal(lw.load(path)[:, :] == 1, brightness(path) == 1), path
 
 
+@QUIET
 def test_ros_maps(data):
     for path in files(data, "ros/*/*.yaml"):
         settings = yaml.safe_load(path.read_text())
         shade = brightness(path.parent / settings["image"])[::-1]
         darkness = shade if settings["negate"] else 1 - shade
         limit = "occupied_thresh" if settings.get("mode") == "scale" else "free_thresh"
-        grid = lw.load(path)
+        frees_grey = path.stem == "depot"  # whose free_thresh is 0.25
+        with pytest.warns(match="8,894 of 185,428 cells") if frees_grey else nullcontext():
+            grid = lw.load(path)
         assert np.array_equal(grid[:, :] == 1, darkness < settings[limit]), path
         x, y, yaw = settings["origin"]
         centre = complex(x, y) + (7.5 + 3.5j) * settings["resolution"] * np.exp(1j * yaw)
@@ -89,19 +96,19 @@ def test_rasters(data):
         assert grid.path((40, 20), (40, 21)).cost == pytest.approx(step, rel=0.002), path
 
 
+@QUIET
 def test_tiled_maps(data):
-    legend = {tile: tile for tile in range(300)}
     for path in files(data, "tiled/[dho]*.tmx"):
         level = pytmx.TiledMap(path)
         for index in level.visible_tile_layers:
             layer = level.layers[index]
             tiles = [[level.tiledgidmap.get(tile, 0) for tile in row] for row in layer.data]
-            grid = lw.load(path, layer=layer.name, legend=legend)
+            grid = lw.load(path, layer=layer.name, legend={t: t for row in tiles for t in row})
             assert grid[:, :].tolist() == tiles, path
             assert isinstance(grid, lw.HexGrid) == (level.orientation == "hexagonal")
     path = data / "tiled/hexagonal.tmj"
     tiles = json.loads(path.read_text())["layers"][0]["data"]
-    assert lw.load(path, legend=legend)[:, :].ravel().tolist() == tiles
+    assert lw.load(path, legend={t: t for t in tiles})[:, :].ravel().tolist() == tiles
     with pytest.raises(FormatError, match="staggered isometric"):
         lw.load(data / "tiled/isometric_staggered_grass_and_water.tmx")
 
@@ -146,6 +153,7 @@ def test_corsicas_published_distances(data):
     assert ends == np.loadtxt(folder / "road_corsica_nodes.txt", np.int64).tolist()
 
 
+@QUIET
 def test_graphml(data):
     for path in files(data, "roads/graphml/*"):
         graph = lw.load(path)

@@ -2,13 +2,19 @@ import base64
 import gzip
 import json
 import math
+import warnings
 import zlib
+from xml.etree.ElementTree import Element, SubElement, tostring
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import leastway as lw
-from leastway.errors import FormatError, InputTypeError
+from leastway.errors import FormatError, InputTypeError, TooLargeError
+
+pytestmark = pytest.mark.filterwarnings("error::leastway.errors.LeastwayWarning")
 
 FLIPPED = 0x80000000
 GROUND = [1, 2, 3, 1, 1, 0]
@@ -127,3 +133,278 @@ def test_the_stagger_gives_the_hex_layout(load, axis, index, steps):
 def test_what_cannot_be_read_is_named(load, text, layer, message):
     with pytest.raises(FormatError, match=message):
         load("a.tmx", text, layer=layer)
+
+
+def as_xml(tag, content):
+    """What Tiled would save in a .tmx for this part of a .tmj."""
+    element = Element(tag)
+    for key, value in content.items():
+        if key in ("layers", "tilesets", "tiles", "objects"):
+            for item in value:
+                kind = item.get("type", "layer") if key == "layers" else key[:-1]
+                element.append(as_xml(kind, item))
+        elif key == "properties":
+            SubElement(element, key).extend(as_xml("property", item) for item in value)
+        elif key == "chunks":
+            chunks = SubElement(element, "data", encoding="csv")
+            for chunk in value:
+                area = {side: str(n) for side, n in chunk.items() if side != "data"}
+                SubElement(chunks, "chunk", area).text = str(chunk["data"])[1:-1]
+        elif key == "data":
+            SubElement(element, key, encoding="csv").text = str(value)[1:-1]
+        elif key == "image":
+            SubElement(element, key, source=value)
+        elif isinstance(value, dict):
+            element.append(as_xml(key, value))
+        else:
+            element.set(key, str(int(value) if key == "visible" else value))
+    return element
+
+
+def map_of(*layers, **more):
+    size = {"width": 4, "height": 1, "tilewidth": 16, "tileheight": 8}
+    tilesets = [{"firstgid": 1, "tilecount": 9}]
+    return {"orientation": "orthogonal", **size, "tilesets": tilesets, "layers": layers} | more
+
+
+@pytest.fixture(params=["tmx", "tmj"])
+def level(request, load):
+    def level(*layers, attributes=None, **options):
+        content = map_of(*layers, **attributes or {})
+        text = json.dumps(content) if request.param == "tmj" else tostring(as_xml("map", content))
+        return load(f"a.{request.param}", text, **options)
+
+    return level
+
+
+def row(name, digits, **more):
+    return {"name": name, "width": 4, "height": 1, "data": list(map(int, digits)), **more}
+
+
+def group(name, *layers, **more):
+    return {"type": "group", "name": name, "layers": layers, **more}
+
+
+def things(name, *objects):
+    return {"type": "objectgroup", "name": name, "objects": objects}
+
+
+def having(**properties):
+    return {"properties": [{"name": name, "value": value} for name, value in properties.items()]}
+
+
+def warns(message):
+    return pytest.warns(lw.LeastwayWarning, match=message)
+
+
+SWAMP, WALLS, W = row("Ground", "1331"), row("Collision", "0020"), math.inf
+
+
+@pytest.mark.parametrize(
+    ("options", "costs"),
+    [
+        ({"legend": {3: 5}}, [1, 5, W, 1]),
+        ({"legend": {3: 5, 4: 9}}, [1, 5, W, 1]),
+        ({"legend": {3: 5, 1: W}}, [W, 5, W, W]),
+        ({"legend": {3: 5}, "layer": ["Ground", "Collision"]}, [1, 5, W, 1]),
+        ({"legend": {3: 5, 2: 7}}, [1, 5, 7, 1]),
+        ({"legend": {3: 5}, "wall_tiles": 2}, [1, 5, W, 1]),
+        ({"wall_tiles": 3}, [1, W, W, 1]),
+    ],
+)
+def test_pricing_terrain_keeps_the_walls(level, options, costs):
+    assert level(SWAMP, WALLS, **options)[0, :].tolist() == costs
+
+
+@pytest.mark.parametrize(
+    ("options", "costs"),
+    [
+        ({"wall_tiles": 1}, [W, 1, 1, W]),
+        ({"wall_tiles": 1, "layer": "Ground"}, [W, 1, 1, W]),
+        ({"legend": {3: 5}, "layer": "Ground"}, [1, 5, 5, 1]),
+    ],
+)
+def test_walls_that_the_options_leave_open_are_warned_of(level, options, costs):
+    with warns(r"the name 'Collision', yet nothing blocks 1 tile \(id 2\)"):
+        assert level(SWAMP, WALLS, **options)[0, :].tolist() == costs
+
+
+def test_walls_painted_with_a_priced_terrain_tile_are_warned_of(level):
+    with warns(r"opens, 1 tile \(id 3\) on the layer 'Walls'"):
+        assert level(SWAMP, row("Walls", "3002"), legend={3: 5})[0, :].tolist() == [5, 5, 5, W]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"legend": {4: 5}}, "no layer that is read holds any of the listed tiles, 4"),
+        ({"legend": {3: 5}, "layer": "Collision"}, "holds any of the listed tiles, 3"),
+        ({"wall_tiles": [2, 10, 11]}, "no tileset holds 2 of the listed tiles: 10, 11"),
+        ({"legend": {3: 5}, "layer": ["Ground", "Collision", "Trees"]}, "'Trees' holds no listed"),
+    ],
+)
+def test_options_that_do_nothing_are_warned_of(level, options, message):
+    with warns(message):
+        assert level(SWAMP, WALLS, row("Trees", "7000"), **options)[0, 2] == W
+
+
+def test_a_hidden_layer_counts_with_a_warning_unless_it_is_of_walls_or_named(level):
+    layers = group("Old", SWAMP, visible=False), WALLS | {"visible": False}
+    with warns("hidden layer 'Ground' sets the cost of 2 tiles"):
+        assert level(*layers, legend={3: 5})[0, :].tolist() == [1, 5, W, 1]
+    assert level(*layers, legend={3: 5}, layer=["Old", "Collision"])[0, 1] == 5
+
+
+@pytest.mark.parametrize(
+    "marks",
+    [
+        {"class": "Collision"},
+        having(collides=True),
+        having(walkable=False),
+        having(kind="solid"),
+        having(cost=5),
+        {"name": "Walls 2"},
+        {"name": "collisionLayer"},
+    ],
+    ids=str,
+)
+def test_a_layer_that_is_only_marked_is_warned_of(level, drawn, marks):
+    trees = row("Trees", "7070") | marks
+    with warns(r"yet nothing blocks 1 tile \(id 7\)"):
+        assert drawn(level(WALLS, trees)) == "..#."
+    assert drawn(level(WALLS, trees, layer=["Collision", trees["name"]])) == "#.#."
+
+
+@pytest.mark.parametrize(
+    "marks", [having(collides=False), {"name": "No collision"}, {"name": "Wallpaper"}], ids=str
+)
+def test_other_layers_are_left_out_quietly(level, drawn, marks):
+    notes = things("Spawns", {"name": "wall torch", "gid": 4})
+    assert drawn(level(WALLS, row("Trees", "7000", offsetx=3) | marks, notes)) == "..#."
+
+
+MARKED_TILES = [
+    {"id": 2, "objectgroup": {"objects": [{"width": 9}]}},
+    {"id": 2, "type": "Wall"},
+    {"id": 2} | having(collides=True),
+    {"id": 2} | having(move_cost=3),
+]
+
+
+@pytest.mark.parametrize("tile", MARKED_TILES, ids=str)
+def test_a_tilesets_own_walls_and_costs_are_warned_of_until_listed(level, drawn, tile):
+    attributes = {"tilesets": [{"firstgid": 1, "tiles": [tile]}]}
+    with warns(r"the tileset has .* for 1 tile \(id 3\)"):
+        assert drawn(level(SWAMP, WALLS, attributes=attributes)) == "..#."
+    assert level(SWAMP, WALLS, attributes=attributes, legend={3: 4})[0, 1] == 4
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("set.tsx", tostring(as_xml("tileset", {"tiles": MARKED_TILES[:1]}))),
+        ("set.tsj", json.dumps({"tiles": MARKED_TILES[:1]})),
+        ("set.json", json.dumps({"tileproperties": {"2": {"collides": True}}})),
+    ],
+    ids=["xml", "json", "old json"],
+)
+def test_a_tileset_in_its_own_file_is_consulted_but_not_needed(level, write, name, content):
+    attributes = {"tilesets": [{"firstgid": 1, "source": name}]}
+    write(name, content)
+    with warns(r"1 tile \(id 3\)"):
+        level(SWAMP, WALLS, attributes=attributes)
+    write(name, content[:-1])
+    assert level(SWAMP, WALLS, attributes=attributes)[0, 2] == W
+
+
+@pytest.mark.parametrize("picture", [{"tilewidth": 32}, {"tileoffset": {"x": -16, "y": 0}}])
+def test_a_wall_drawn_over_several_cells_is_warned_of(level, picture):
+    with warns("'Collision' has 1 tile drawn over several cells"):
+        level(WALLS, attributes={"tilesets": [{"firstgid": 1, "tilewidth": 16} | picture]})
+
+
+@pytest.mark.parametrize(
+    ("layer", "message"),
+    [
+        (things("Collision", {}, {}), "object layer 'Collision' is left out, with 2"),
+        (group("Walls", things("Rocks", {})), "object layer 'Rocks' is left out, with 1"),
+        (things("Things", {"type": "wall"}, having(solid=True), {}), "left out, with 2"),
+        ({"type": "imagelayer", "name": "Obstacles", "image": "a.png"}, "image layer 'Obstacles'"),
+    ],
+    ids=["name", "group", "objects", "image"],
+)
+def test_walls_that_are_not_tiles_are_warned_of(level, drawn, layer, message):
+    with warns(message):
+        assert drawn(level(WALLS, layer, things("Walls"))) == "..#."
+
+
+def test_the_offsets_of_a_layer_and_its_groups_move_its_tiles(level, drawn):
+    walls = group("Inside", row("Walls", "0200", offsetx=48), offsetx=-16, offsety=8)
+    assert drawn(level(walls, attributes={"height": 2})) == "..../...#"
+
+
+@pytest.mark.parametrize(
+    ("more", "orientation", "walls", "message"),
+    [
+        ({"offsetx": 8}, "orthogonal", "..#.", r"\(8, 0\), which is rounded"),
+        ({"offsetx": -8.5}, "orthogonal", ".#..", "rounded to whole tiles"),
+        ({"offsetx": 32}, "orthogonal", "....", "moves 1 tile off the map"),
+        ({"offsety": -8}, "isometric", "..#.", "applied only on orthogonal maps"),
+        ({"parallaxx": 0.5}, "orthogonal", "..#.", "parallax"),
+    ],
+)
+def test_an_offset_that_cannot_be_kept_is_warned_of(
+    level, drawn, more, orientation, walls, message
+):
+    with warns(message):
+        assert drawn(level(WALLS | more, attributes={"orientation": orientation})) == walls
+
+
+def test_an_offset_must_be_a_number(level):
+    with pytest.raises(FormatError, match="offsetx must be a number, not '3,5'"):
+        level(WALLS | {"offsetx": "3,5"})
+
+
+@given(
+    st.lists(
+        st.tuples(st.booleans(), st.text("0123", min_size=4, max_size=4), st.integers(-5, 5)),
+        max_size=4,
+    ),
+    st.dictionaries(st.integers(0, 3), st.sampled_from([0, 2, 5, W])),
+)
+def test_layers_stack_as_they_would_tile_by_tile(tmp_path_factory, layers, legend):
+    expected = []
+    for col in range(4):
+        tiles = [(solid, int(row[col - by])) for solid, row, by in layers if 0 <= col - by < 4]
+        tiles = [(solid, tile) for solid, tile in tiles if tile]
+        costs = [legend.get(tile, W) for solid, tile in tiles if solid or tile in legend]
+        expected.append(W if W in costs else [1 if tiles else legend.get(0, 1), *costs][-1])
+    rows = [row("Walls" if solid else "a", tiles, offsetx=16 * by) for solid, tiles, by in layers]
+    path = tmp_path_factory.getbasetemp() / "stack.tmj"
+    path.write_text(json.dumps(map_of(*rows)))
+    with warnings.catch_warnings(action="ignore"):
+        assert lw.load(path, legend=legend)[0, :].tolist() == expected
+
+
+def chunks(*corners):
+    areas = [{"x": x, "y": y, "width": 2, "height": 1, "data": [0, 2]} for x, y in corners]
+    return {"name": "Walls", "chunks": areas}
+
+
+@pytest.mark.parametrize("corner", [10_000, -10_000, 10**9])
+def test_an_infinite_map_far_from_the_origin_spans_only_its_chunks(level, drawn, corner):
+    grid = level(chunks((corner, corner)))
+    assert drawn(grid) == ".#"
+    assert grid.cell_at(16 * corner + 20, 8 * corner + 1) == (0, 1)
+    assert grid.to_world([(0, 1)]).tolist() == [[16 * corner + 24, 8 * corner + 4]]
+
+
+def test_an_infinite_map_keeps_the_editors_numbers_while_it_fits(level):
+    assert level(chunks((100, 200)))[200, 101] == W
+    with pytest.raises(TooLargeError, match="over the limit"):
+        level(chunks((0, 0), (10_000, 10_000)))
+
+
+def test_a_far_isometric_map_says_where_it_starts(level):
+    with warns(r"\(0, 0\) is Tiled's tile at x 10000, y 20000"):
+        level(chunks((10_000, 20_000)), attributes={"orientation": "isometric"})

@@ -1,0 +1,58 @@
+"""Levels from the Tiled editor, with the walls chosen by layer or by tile."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from leastway.errors import FormatError, InputTypeError, warn
+from leastway.formats.grids.tiled.choice import Choice
+from leastway.formats.grids.tiled.file import whole
+from leastway.formats.grids.tiled.level import Level
+from leastway.formats.grids.tiled.omissions import omissions
+from leastway.formats.source import Source
+from leastway.frame import Frame
+from leastway.grid import Grid
+from leastway.hexgrid import HexGrid
+
+HEX_RULES = ("step_cost", "spacing", "wrap")
+
+
+def read(
+    source: Source,
+    *,
+    layer: str | Iterable[str] | None = None,
+    wall_tiles: int | Iterable[int] | None = None,
+    legend: Mapping[int, float] | None = None,
+    layout: str | None = None,
+    **rules: Any,
+) -> Grid | HexGrid:
+    level = Level(source)
+    attributes, orientation, top, left = level.attributes, level.orientation, level.top, level.left
+    choice = Choice(level, layer, wall_tiles, legend)
+    costs = choice.costs()
+    for problem in omissions(choice, costs):
+        warn(f"{source.name}: {problem}")
+
+    if orientation == "hexagonal":
+        if others := sorted(rules.keys() - HEX_RULES):
+            raise InputTypeError(
+                f"a hexagonal map has no option {others[0]!r}; "
+                f"it takes layer, wall_tiles, legend, layout, {', '.join(HEX_RULES)}"
+            )
+        return HexGrid(costs=costs, layout=layout or _layout(attributes), **rules)
+    if layout is not None:
+        raise InputTypeError(f"layout is for hexagonal maps, and this one is {orientation}")
+    if orientation == "orthogonal" and rules.get("transform") is None:
+        width, height = (whole(source, attributes, name) for name in ("tilewidth", "tileheight"))
+        rules["transform"] = Frame((width, 0, left * width, 0, height, top * height), y_down=True)
+        if rules.get("spacing") is None:
+            rules["spacing"] = 1.0  # costs count in tiles, not pixels
+    return Grid(costs=costs, **rules)
+
+
+def _layout(attributes: Mapping[str, Any]) -> str:
+    axis, index = (str(attributes.get(name)).lower() for name in ("staggeraxis", "staggerindex"))
+    if axis not in ("x", "y") or index not in ("odd", "even"):
+        raise FormatError("the hexagonal map has no staggeraxis or staggerindex; give layout=")
+    return f"{index}-{'r' if axis == 'y' else 'q'}"
