@@ -261,6 +261,7 @@ def test_unexplored_grey_that_reads_as_free_is_warned_of(ros, drawn, image):
     assert drawn(ros(image, yaml, free_thresh=0.196)) == ".../##."
     assert drawn(ros(image, yaml, unknown="free")) == ".../#.."
     assert drawn(ros(image[1:], yaml)) == "..."
+    assert drawn(ros(image, mode="scale")) == ".../#.."  # where 205 is a shade like any other
 
 
 def test_a_key_with_two_values_is_refused_unless_an_option_settles_it(ros, drawn):

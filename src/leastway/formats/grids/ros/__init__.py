@@ -62,7 +62,7 @@ def read(
         if "negate" in settings.nodes and _TRUTH.get(settings.text("negate").lower()):
             warn(f"{source.name}: negate is left out in the raw mode, as in Nav2 but not in ROS 1")
         by_level = np.rint(shades * 255).clip(max=UNKNOWN)
-        is_unexplored = np.zeros(len(shades), np.bool_)
+        is_freed_grey = np.zeros(len(shades), np.bool_)
     else:
         if negate is None:
             negate = _TRUTH[settings.word("negate", _TRUTH, "0", "0 or 1")]
@@ -76,17 +76,12 @@ def read(
             raise source.error(f"free_thresh, {low:g}, is above occupied_thresh, {high:g}")
         darkness = shades if _checks.flag(negate, "negate") else shades[::-1]
         by_level = _occupancy(darkness, low, high, mode == "scale")
-        is_unexplored = np.rint(darkness * 255) == 255 - UNEXPLORED_GREY
+        is_freed_grey = (np.rint(darkness * 255) == 255 - UNEXPLORED_GREY) & (darkness <= low)
 
     by_level = by_level.astype(np.uint8)
     is_opaque = True if alpha is None or mode == "raw" else alpha == 255
-    is_misread = is_unexplored & (by_level == FREE) & (costs[UNKNOWN] != costs[FREE])
-    if is_misread.any() and (count := np.count_nonzero(is_misread[levels] & is_opaque)):
-        warn(
-            f"{source.name}: under its free_thresh, the grey of unexplored space is free ground, "
-            f"in {count:,} of {levels.size:,} cells; give free_thresh=0.196 to keep it unknown, or "
-            "unknown='free' to cross it"
-        )
+    if is_freed_grey.any() and costs[UNKNOWN] != costs[FREE]:
+        _check_grey(source, is_freed_grey[levels] & is_opaque, mode)
     occupancy = by_level[levels]
     if colours is not None:
         _check_luma(image_file, occupancy, by_level[::3][luma], costs, is_opaque)
@@ -108,6 +103,16 @@ def read(
 def image_of(file: str) -> str:
     """The name of the image that a map's YAML file refers to."""
     return Settings(Source(file)).image().name
+
+
+def _check_grey(source: Source, is_freed: NDArray[np.bool_], mode: str) -> None:
+    if count := np.count_nonzero(is_freed):
+        remedy = "free_thresh=0.196" + ("" if mode == "trinary" else " and mode='trinary'")
+        warn(
+            f"{source.name}: under its free_thresh, the grey of unexplored space "
+            f"({UNEXPLORED_GREY}) is free ground, in {count:,} of {is_freed.size:,} cells; give "
+            f"{remedy} to keep it unknown, or unknown='free' to cross it"
+        )
 
 
 def _check_luma(

@@ -60,14 +60,17 @@ class Choice:
         priced = np.array([0, *sorted(prices.keys() - {0})], np.uint32)
         price_of = np.array([prices.get(tile, 1) for tile in priced.tolist()], np.float64)
         for layer in self.layers:
-            for area, tiles, _ in level.tiles(layer):
-                is_used[area] |= tiles != 0
+            is_solid = self.is_solid(layer)
+            for area, tiles, _ in level.patches(layer):
+                cells, has_tile = costs[area], tiles != 0
+                is_used[area] |= has_tile
+                if not prices:
+                    cells[has_tile & is_solid] = math.inf
+                    continue
                 index = priced.searchsorted(tiles, "right") - 1
                 is_listed = priced[index] == tiles
-                if self.is_solid(layer):
-                    costs[area][~is_listed] = math.inf
-                is_priced = is_listed & (tiles != 0) & (costs[area] < math.inf)
-                costs[area][is_priced] = price_of[index[is_priced]]
+                is_changed = has_tile & (is_listed | is_solid) & (cells < math.inf)
+                np.copyto(cells, np.where(is_listed, price_of[index], math.inf), where=is_changed)
         if 0 in prices:
             costs[~is_used] = prices[0]
         return costs

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
-from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -18,7 +16,13 @@ if TYPE_CHECKING:
 
 MAX_TILES = 100_000_000  # in the map, and in all the layers that are read together
 
-Area = tuple[slice, slice]
+
+class Patch(NamedTuple):
+    """A chunk, unpacked and laid on the grid."""
+
+    area: tuple[slice, slice]
+    tiles: NDArray[np.uint32]
+    lost: NDArray[np.uint32]  # the tiles that an offset moves off the map
 
 
 class Level:
@@ -31,6 +35,7 @@ class Level:
 
     def __init__(self, source: Source) -> None:
         self.source = source
+        self._patches: dict[Layer, list[Patch]] = {}
         self.attributes, self.layers = read_map(source)
         self.orientation = kind = str(self.attributes.get("orientation")).lower()
         if kind not in ("orthogonal", "isometric", "hexagonal"):
@@ -58,27 +63,24 @@ class Level:
         x, y = layer.offset
         return (y / height, x / width) if width >= 1 and height >= 1 else (0, 0)
 
-    def tiles(self, layer: Layer) -> Iterator[tuple[Area, NDArray[np.uint32], NDArray[np.uint32]]]:
-        """Each chunk's cells, the tiles on them, and those that an offset moves off the map."""
-        for chunk in self._shifted(layer):
-            tiles = tiles_of(self.source, chunk)
-            row, col = chunk.row - self.top, chunk.col - self.left
-            area = (
-                _within(row, chunk.height, self.shape[0]),
-                _within(col, chunk.width, self.shape[1]),
-            )
-            kept = (
-                _within(-row, self.shape[0], chunk.height),
-                _within(-col, self.shape[1], chunk.width),
-            )
-            is_lost = np.ones(tiles.shape, np.bool_)
-            is_lost[kept] = False
-            yield area, tiles[kept], tiles[is_lost]
+    def patches(self, layer: Layer) -> list[Patch]:
+        if layer not in self._patches:
+            self._patches[layer] = [self._patch(chunk) for chunk in self._shifted(layer)]
+        return self._patches[layer]
+
+    def _patch(self, chunk: Chunk) -> Patch:
+        tiles, (height, width) = tiles_of(self.source, chunk), self.shape
+        row, col = chunk.row - self.top, chunk.col - self.left
+        area = _within(row, chunk.height, height), _within(col, chunk.width, width)
+        kept = _within(-row, height, chunk.height), _within(-col, width, chunk.width)
+        is_lost = np.ones(tiles.shape, np.bool_)
+        is_lost[kept] = False
+        return Patch(area, tiles[kept], tiles[is_lost])
 
     def _shifted(self, layer: Layer) -> list[Chunk]:
         # Ties go to the tile's own cell: a layer set half a tile off has not moved to another.
         rows, cols = (int(math.copysign(math.ceil(abs(n) - 0.5), n)) for n in self.shift(layer))
-        return [replace(c, row=c.row + rows, col=c.col + cols) for c in layer.chunks or ()]
+        return [c._replace(row=c.row + rows, col=c.col + cols) for c in layer.chunks or ()]
 
     def _enclose(self, boxes: list[tuple[int, int, int, int]]) -> None:
         tops, lefts, bottoms, rights = zip(*boxes, strict=True)

@@ -71,28 +71,23 @@ class _Survey:
         self.choice, self.level, self.listed = choice, choice.level, choice.prices.keys() - {0}
         self.tilesets = Tilesets(self.level.source, self.level.attributes)
         self.read = set(choice.layers)
-        self.censuses: dict[Layer, _Census] = {}
-        allowance = MAX_TILES
+        self.censuses = {layer: _Census() for layer in self.level.layers}
+        is_open, allowance = costs < math.inf, MAX_TILES
         for layer in self.level.layers:
-            census = self.censuses[layer] = _Census()
             if layer in self.read:
-                self._count(layer, census, costs)
+                self._count(layer, is_open)
             elif (layer.mark or self.tilesets.have_marks) and count_tiles([layer]) <= allowance:
                 allowance -= count_tiles([layer])
                 with suppress(FormatError):  # a fault in a layer that is not read stops nothing
-                    self._count(layer, census, costs)
+                    self._count(layer, is_open)
 
-    def _count(self, layer: Layer, census: _Census, costs: NDArray[np.float64]) -> None:
-        for area, tiles, lost in self.level.tiles(layer):
-            passable = tiles[costs[area] < math.inf]
-            for counter, ids in (
-                (census.placed, tiles),
-                (census.passable, passable),
-                (census.lost, lost),
-            ):
-                if len(ids := ids[ids != 0]):
-                    distinct, counts = np.unique(ids, return_counts=True)
-                    counter.update(dict(zip(distinct.tolist(), counts.tolist(), strict=True)))
+    def _count(self, layer: Layer, is_open: NDArray[np.bool_]) -> None:
+        patches = self.level.patches(layer)
+        self.censuses[layer] = _Census(
+            _counted([patch.tiles for patch in patches]),
+            _counted([patch.tiles[is_open[patch.area]] for patch in patches]),
+            _counted([patch.lost for patch in patches]),
+        )
 
     def _acting(self, layer: Layer, tiles: Counter[int]) -> dict[int, int]:
         """Those of a read layer's tiles that make a wall or set a cost."""
@@ -184,6 +179,12 @@ class _Survey:
         gid = as_number(item.get("gid"))
         tile = int(gid) & TILE_BITS if gid > 0 else 0
         return bool(mark(item) or tile in self.listed or self.tilesets.mark(tile))
+
+
+def _counted(pieces: list[NDArray[np.uint32]]) -> Counter[int]:
+    tiles = np.concatenate([np.empty(0, np.uint32), *pieces], axis=None)
+    distinct, counts = np.unique(tiles[tiles != 0], return_counts=True)
+    return Counter(dict(zip(distinct.tolist(), counts.tolist(), strict=True)))
 
 
 def _tiles(count: int) -> str:
