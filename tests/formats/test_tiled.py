@@ -225,7 +225,7 @@ def test_pricing_terrain_keeps_the_walls(level, options, costs):
     ],
 )
 def test_walls_that_the_options_leave_open_are_warned_of(level, options, costs):
-    with warns(r"the name 'Collision', yet nothing blocks 1 tile \(id 2\)"):
+    with warns(r"'Collision' has a name .*, yet nothing blocks 1 tile \(id 2\)"):
         assert level(SWAMP, WALLS, **options)[0, :].tolist() == costs
 
 

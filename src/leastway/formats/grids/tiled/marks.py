@@ -27,7 +27,7 @@ def layer_mark(layer: Mapping[str, Any]) -> str | None:
     name = str(layer.get("name", ""))
     words = [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)]
     if any(map(_WALL.fullmatch, words)) and {"no", "non", "not"}.isdisjoint(words):
-        return f"the name {shown(name)}"
+        return "a name that suggests walls"
     return mark(layer) or _cost_mark(layer)
 
 
