@@ -10,6 +10,7 @@ from leastway._maps.grid.ground import read_ground
 from leastway._maps.grid.rules import Rules, check_rules
 from leastway._maps.grid.snapshot import GridSnapshot
 from leastway._saving.storable import Storable
+from leastway.frame import Frame
 from leastway.path import Path
 
 __all__ = ["HexGrid"]
@@ -44,10 +45,13 @@ class HexGrid(CellMap, Storable):
         spacing: float | None = None,
         wrap: bool | Sequence[bool] = False,
     ) -> None:
+        frame = None
+        if isinstance(layout, Frame):  # a reader gives a whole `HexFrame`
+            frame, layout = layout, layout.layout
         _checks.choice(layout, "layout", list(LAYOUTS))
         ground = read_ground(unnamed, walls, walkable, costs, tiles, legend)
         given: Any = False, "avoid", step_cost, spacing, None, wrap, layout
-        self._snapshot = GridSnapshot.of(ground, check_rules(ground.shape, Rules(*given)), None)
+        self._snapshot = GridSnapshot.of(ground, check_rules(ground.shape, Rules(*given)), frame)
 
     def line_of_sight(self, a: Any, b: Any) -> bool:
         """Whether the straight line between the centres of two hexes is clear, ends included.

@@ -62,7 +62,7 @@ def test_a_graph_in_grads_reaches_100_at_the_pole_and_is_saved_so(roads, tmp_pat
         assert copy.nearest_node((-3, 95)) == 1
 
 
-@pytest.mark.parametrize("crs", ["foo", "EPSG:1", "http://example.invalid/crs"])
+@pytest.mark.parametrize("crs", ["foo", "EPSG:1", "file:///crs.wkt"])
 def test_a_graphs_crs_that_cannot_be_read_is_warned_of(roads, crs):
     with pytest.warns(lw.LeastwayWarning, match="crs is left out"):
         assert world_of(roads(crs)).crs is None

@@ -2,6 +2,7 @@
 
 import math
 import os
+import pickle
 import re
 import struct
 from contextlib import suppress
@@ -29,6 +30,7 @@ TRIPS = {
     "raster": ((0, 0), (2, 2), "astar", 123),
 }
 NEWER = KEPT.with_name("version2")
+PLACED_HEXES = KEPT.with_name("version3") / "hexes.lw"
 NEWER_TRIPS = {  # the ends, a door that cost 1 when prepared, and the costs with it shut and open
     "mixed": ((0, 0), (19, 32), (10, 16), 176, 153),
     "volume": ((0, 0, 0), (8, 2, 9), (4, 1, 4), 75, 52),
@@ -72,8 +74,15 @@ def test_files_of_version_2_still_load_and_know_what_was_raised(name):
         loaded[door] = 1
 
 
+def test_version_3_still_places_its_hexes():
+    pickled = pickle.loads(PLACED_HEXES.with_suffix(".pickle").read_bytes())
+    for grid in (lw.load(PLACED_HEXES), pickled):
+        assert (grid.cell_at(38, 50), grid.to_world((0, 1)).tolist()) == ((1, 1), [38, 28])
+        assert list(grid.path((0, 0), (0, 2))) == [(0, 0), (1, 0), (1, 1), (1, 2), (0, 2)]
+
+
 def test_a_file_has_the_oldest_version_that_holds_it(file):
-    for source, version in ((KEPT / "hexgrid.lw", 1), (NEWER / "mixed.lw", 2)):
+    for source, version in ((KEPT / "hexgrid.lw", 1), (NEWER / "mixed.lw", 2), (PLACED_HEXES, 3)):
         lw.load(source).save(file)
         assert file.read_bytes()[8:12] == struct.pack("<I", version)
 

@@ -69,7 +69,8 @@ def read_crs(crs: Any) -> tuple[str | None, bool]:
             f"{brief(text)} is not a CRS's full name; give a code, such as "
             f"{brief(system.to_string())} for {system.name}"
         )
-    return system.to_string(), bool(system.is_geographic)  # a code only if it fits exactly
+    code = system.to_authority(min_confidence=100)
+    return ":".join(code) if code else text, bool(system.is_geographic)
 
 
 def stated_crs(crs: Any, what: str) -> tuple[str | None, bool]:

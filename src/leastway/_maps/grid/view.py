@@ -24,7 +24,8 @@ class GridView:
 
     def __init__(self, snapshot: GridSnapshot) -> None:
         self._snapshot, self.names, self.shape = snapshot, snapshot.names, snapshot.names.shape
-        self.rules, self.hexes, self.frame = snapshot.rules, snapshot.rules.hexes, snapshot.frame
+        self.rules, self.hexes = snapshot.rules, snapshot.rules.hexes
+        self.frame = snapshot.frame if self.hexes is None else None  # hexes are shown as regular
 
     def neighbour_count(self) -> int:
         if self.hexes is not None:
