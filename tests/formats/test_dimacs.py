@@ -92,3 +92,9 @@ def test_the_compiled_scan_agrees_with_parsing_by_line(tmp_path_factory, lines, 
     if scanned is not None:
         for fast, slow in zip(scanned, records._parse(), strict=True):
             assert fast.astype(slow.dtype).tolist() == slow.tolist()
+
+
+def test_a_node_with_two_places_is_refused(load, write):
+    write("a.co", "v 1 0 0\nv 2 5 5\nv 2 5 5\nv 1 9 9\n")
+    with pytest.raises(FormatError, match=r"a\.co, line 4: the node 1 already has other"):
+        load("a.gr", "a 1 2 3\n")

@@ -1,6 +1,7 @@
 """`leastway check`: hold the search against the published lengths in a scenario file."""
 
 import time
+from functools import lru_cache
 from typing import Annotated, Any
 
 import numpy as np
@@ -35,10 +36,12 @@ def check(
     if every is not None and every < 1:
         raise InputError(f"--every must be 1 or more, not {every}")
     options = {} if algorithm is None else {"algorithm": algorithm}
+    # Files in a row that share a map read it once, as standard input must be.
+    open_map = lru_cache(1)(lambda name: MapFile(name, map_flags))
     status = 0
     for file in files:
         scenarios = read_scenarios(file)
-        opened = MapFile(map_file or str(scenarios.find_map()), map_flags)
+        opened = open_map(map_file or str(scenarios.find_map()))
         _require_fit(opened, scenarios, file)
         if prepare:
             with console.progress_bar("prepare") as progress:

@@ -23,10 +23,14 @@ class MapFile:
     """
 
     def __init__(self, file: str, map_flags: dict[str, Any]) -> None:
-        from leastway import formats
+        from leastway.formats import format_of
+        from leastway.formats.pipes import open_source
 
-        self.name, self._options = file, flags.load_options(map_flags)
-        self.format = formats.format_of(file, **self._options).name
+        self._options = flags.load_options(map_flags)
+        # One source serves every reading, so a pipe is read once and each warning comes once.
+        self._source = open_source(file, self._options.get("encoding"))
+        self.name = self._source.name if self._source.is_pipe else file
+        self.format = format_of(self._source, **self._options).name
         self._options["format"] = self.format
         self.plain: Any = self._load(map_flags.get("wrap"))
         self.map: Any = self.plain
@@ -36,19 +40,19 @@ class MapFile:
         if clearance := {name: map_flags[name] for name in flags.CLEARANCE if name in map_flags}:
             if not self.is_grid:
                 flag = flags.as_flag(next(iter(clearance)))
-                raise InputError(f"{flag} is for grids, but {file} is a graph")
+                raise InputError(f"{flag} is for grids, but {self.name} is a graph")
             self.map = self.plain.inflated(**{"radius": 0} | clearance)
 
         self.files = [file, self._options.get("positions")]
         if self.format == "ros":
             from leastway.formats.grids.ros import image_of
 
-            self.files.append(image_of(file))
+            self.files.append(image_of(str(self._source.path)))
 
     def marks(self) -> Marks:
         from leastway.formats import read_marks
 
-        return read_marks(self.name, **self._options)
+        return read_marks(self._source, **self._options)
 
     def require_squares(self, flag: str) -> None:
         if not self.is_grid or view_grid(self.map).hexes is not None:
@@ -70,13 +74,13 @@ class MapFile:
         from leastway.formats import load
 
         if wrap is None:
-            return load(self.name, **self._options)
+            return load(self._source, **self._options)
         if wrap.lower() == "all":
-            return load(self.name, **self._options, wrap=True)
+            return load(self._source, **self._options, wrap=True)
         form = "all, or axes counted from 0, as in 1 or 0,1"
         axes = flags.whole_numbers_in(wrap, "--wrap", form)
         # Only the map can tell how many axes it has.
-        ndim = len(getattr(load(self.name, **self._options), "shape", (0, 0)))
+        ndim = len(getattr(load(self._source, **self._options), "shape", (0, 0)))
         if not all(0 <= axis < ndim for axis in axes):
             raise InputError(f"--wrap takes axes from 0 to {ndim - 1} on this map, not {wrap!r}")
-        return load(self.name, **self._options, wrap=[axis in axes for axis in range(ndim)])
+        return load(self._source, **self._options, wrap=[axis in axes for axis in range(ndim)])

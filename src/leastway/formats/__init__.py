@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from leastway.formats.catalog import FORMATS, Format
 from leastway.formats.identify import identify
+from leastway.formats.pipes import open_source
 from leastway.formats.source import File, Source
 
 if TYPE_CHECKING:
@@ -22,11 +25,9 @@ def load(file: File, *, format: str | None = None, **options: Any) -> Grid | Hex
 
     The suffix gives the format, unless `format` names one, such as "edges", or another suffix.
     The options are the keywords of `Grid`, `HexGrid` or `Graph`, which override the format's
-    rules, and the format's own. docs/files.md lists both.
+    rules, and the format's own. docs/files.md lists both. The file "-" is standard input.
     """
-    source = Source(file, options.get("encoding"))
-    with source.named_in_errors():
-        chosen = identify(source, format, options)
+    with _reading(file, format, options) as (source, chosen):
         chosen.check(options)
         options.pop("encoding", None)
         reader = import_module(f"{__name__}.{chosen.module}")
@@ -35,9 +36,8 @@ def load(file: File, *, format: str | None = None, **options: Any) -> Grid | Hex
 
 def format_of(file: File, *, format: str | None = None, **options: Any) -> Format:
     """The format in which `load` would read the file."""
-    source = Source(file, options.get("encoding"))
-    with source.named_in_errors():
-        return identify(source, format, options)
+    with _reading(file, format, options) as (_, chosen):
+        return chosen
 
 
 class Marks(NamedTuple):
@@ -49,9 +49,17 @@ class Marks(NamedTuple):
 
 def read_marks(file: File, *, format: str | None = None, **options: Any) -> Marks:
     """The marks on the map that `load` reads with these arguments. Most formats have none."""
-    source = Source(file, options.get("encoding"))
-    with source.named_in_errors():
-        chosen = identify(source, format, options)
+    with _reading(file, format, options) as (source, chosen):
         if not chosen.has_marks:
             return Marks([], [])
         return Marks(*import_module(f"{__name__}.{chosen.module}").marks(source, **options))
+
+
+@contextmanager
+def _reading(
+    file: File, format: str | None, options: dict[str, Any]
+) -> Iterator[tuple[Source, Format]]:
+    source = open_source(file, options.get("encoding"))
+    with source.named_in_errors():
+        yield source, identify(source, format, options)
+    source.release()

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from leastway.errors import MissingFileError
+from leastway.formats.pipes import open_source
 from leastway.formats.source import File, Source, shown
 
 if TYPE_CHECKING:
@@ -55,7 +56,7 @@ class Scenarios:
 
 
 def read_scenarios(file: File) -> Scenarios:
-    source = Source(file)
+    source = open_source(file)
     with source.named_in_errors():
         rows = [(number, line.strip()) for number, line in source.lines()]
     if rows[0][1].lower().startswith("version"):
@@ -76,6 +77,9 @@ def read_scenarios(file: File) -> Scenarios:
         for (number, _), row in zip(rows, fields, strict=True):
             if row[0] != map_name:
                 problem = f"the row is for {shown(row[0])}, but the first is for {shown(map_name)}"
+                raise source.error(problem, number)
+            if row[1:3] != (width, height):
+                problem = f"the map is {row[1]} x {row[2]} here, but {width} x {height} at first"
                 raise source.error(problem, number)
         shape = int(height), int(width)
         ends = np.array([row[3:7] for row in fields], np.int64)

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import gzip
+import io
 import json
 import math
 import os
 import re
 import zlib
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from leastway.errors import (
     FileError,
@@ -22,6 +25,7 @@ from leastway.errors import (
     LeastwayError,
     MissingFileError,
     TooLargeError,
+    warn,
 )
 
 File = str | os.PathLike[str]
@@ -33,9 +37,40 @@ MAX_BYTES = 4 << 30
 # A gzip file may unpack to GZIP_BYTES, or to GZIP_RATIO times its size if that is more.
 GZIP_BYTES = 128 << 20
 GZIP_RATIO = 50
+BEGINNING = 20_000  # characters
+
+
+class _Unpacked(io.RawIOBase):
+    """The content of a gzip file, up to the limit for its size."""
+
+    def __init__(self, source: Source) -> None:
+        self.source, self.stream, self.size = source, gzip.GzipFile(source.path), 0
+        self.limit = min(max(GZIP_BYTES, GZIP_RATIO * source.size), MAX_BYTES)
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            count = self.stream.readinto(buffer)
+        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+            raise self.source.error(f"this is not a whole gzip file: {error}") from None
+        self.size += count
+        if self.size > self.limit:
+            raise TooLargeError(
+                f"{self.source.name}: the file unpacks to more than {self.limit >> 20} MiB, the "
+                "limit for a gzip file of its size; if you trust it, unpack it first"
+            )
+        return count
+
+    def close(self) -> None:
+        self.stream.close()
+        super().close()
 
 
 class Source:
+    is_pipe = False
+
     def __init__(self, file: File, encoding: str | None = None) -> None:
         try:
             self.path = Path(os.path.expanduser(os.fsdecode(file)))
@@ -52,30 +87,23 @@ class Source:
             kind = "a folder" if self.path.is_dir() else "a pipe or device"
             raise FileError(f"{self.name}: this is {kind}, not a file")
         self.size = self.path.stat().st_size
+        self._warned: set[str] = set()
         if self.size == 0:
             raise self.error("the file is empty")
 
-    @cached_property
-    def data(self) -> bytes:
-        """The whole content, unpacked if the name ends in .gz."""
+    def __fspath__(self) -> str:
+        return str(self.path)
+
+    def open(self) -> BinaryIO:
+        """The content as a stream, unpacked if the name ends in .gz."""
         if self.size > MAX_BYTES:
             raise TooLargeError(f"{self.name}: the file is over the limit of {MAX_BYTES >> 30} GiB")
-        if not self.gzipped:
-            return self.path.read_bytes()
-        limit = min(max(GZIP_BYTES, GZIP_RATIO * self.size), MAX_BYTES)
-        pieces, size = [], 0
-        try:
-            with gzip.open(self.path) as stream:
-                while piece := stream.read(1 << 20):
-                    pieces.append(piece)
-                    if (size := size + len(piece)) > limit:
-                        raise TooLargeError(
-                            f"{self.name}: the file unpacks to more than {limit >> 20} MiB, the "
-                            "limit for a gzip file of its size; if you trust it, unpack it first"
-                        )
-        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-            raise self.error(f"this is not a whole gzip file: {error}") from None
-        return b"".join(pieces)
+        return io.BufferedReader(_Unpacked(self)) if self.gzipped else self.path.open("rb")
+
+    @cached_property
+    def data(self) -> bytes:
+        with self.open() as stream:
+            return stream.read()
 
     @cached_property
     def text(self) -> str:
@@ -93,16 +121,41 @@ class Source:
             raise InputError(f"there is no text encoding {self.encoding!r}") from None
         if "\r" in text:
             text = text.replace("\r\n", "\n").replace("\r", "\n")
+        self._check_beginning(text)
+        return text
+
+    def stream(self) -> Iterator[str]:
+        """The lines of `text`, with their line feeds, without holding them all."""
+        count = 0
+        try:
+            with self.open() as content, io.TextIOWrapper(content, self.encoding) as lines:
+                for count, line in enumerate(lines, 1):
+                    yield line if count > 1 else line.removeprefix("\ufeff")
+        except (UnicodeError, LookupError, TypeError):
+            # Decoding the whole names the line at fault.
+            yield from islice(io.StringIO(self.text), count, None)
+
+    @cached_property
+    def beginning(self) -> str:
+        """Enough of the text to tell its format by."""
+        lines, size = [], 0
+        for line in self.stream():
+            lines.append(line)
+            if (size := size + len(line if size else line.lstrip())) >= BEGINNING:
+                break
+        self._check_beginning(text := "".join(lines))
+        return text.lstrip()[:BEGINNING]
+
+    def _check_beginning(self, text: str) -> None:
         if not text or text.isspace():
             raise self.error("the file is empty")
         if fence := re.match(r"\s*```", text):
             raise self.error("remove the code fence (```) around the content", self.line_at(fence))
-        return text
 
-    @property
-    def beginning(self) -> str:
-        """Enough of the text to tell its format by."""
-        return self.text.lstrip()[:20_000]
+    def release(self) -> None:
+        """Let go of the content. It is read again if it is needed."""
+        for name in ("data", "text", "document"):
+            vars(self).pop(name, None)
 
     @staticmethod
     def line_at(match: re.Match[str]) -> int:
@@ -131,11 +184,34 @@ class Source:
         except ValueError as error:
             raise self.error(f"this is not JSON: {error}") from None
 
+    @cached_property
+    def document(self) -> Any:
+        """The content as JSON in which no key hides an earlier one."""
+
+        def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+            if len(content := dict(pairs)) < len(pairs):
+                [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+                raise self.error(f"the key {shown(key)} is given twice in one object")
+            return content
+
+        return self.json(object_pairs_hook=without_repeats)
+
     def place(self, line: int | None = None) -> str:
         return self.name if line is None else f"{self.name}, line {line}"
 
     def error(self, problem: str, line: int | None = None) -> FormatError:
         return FormatError(f"{self.place(line)}: {problem}")
+
+    def warn(self, problem: str, line: int | None = None) -> None:
+        """Warn once, however often the file is read."""
+        if (message := f"{self.place(line)}: {problem}") not in self._warned:
+            self._warned.add(message)
+            warn(message)
+
+    def check_filling(self, filled: int, given: int, longest_line: int) -> None:
+        """Refuse to fill short rows out to many times the cells that the file gives."""
+        if filled > 10 * given + 1_000_000:
+            raise self.error("the row is far longer than the rest", longest_line)
 
     def check_shape(
         self, shape: Sequence[int], limit: int = MAX_CELLS, line: int | None = None
@@ -175,3 +251,7 @@ def shown(value: object) -> str:
 
 def listed(values: Sequence[object]) -> str:
     return ", ".join(map(shown, values[:30])) + (", ..." if len(values) > 30 else "")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -146,8 +146,14 @@ def _coordinates(source: Source, nodes: NDArray[np.int64], geographic: bool) -> 
                 f"there are no coordinates for the node {nodes[present.argmin()]}; "
                 "give positions=None to load the graph without any"
             )
-        order = np.argsort(records.first)
-        points = points[order[np.searchsorted(records.first[order], nodes)]]
+        order = np.argsort(records.first, kind="stable")
+        listed, points = records.first[order], points[order]
+        moved = (listed[1:] == listed[:-1]) & (points[1:] != points[:-1]).any(axis=1)
+        if moved.any():
+            record = int(order[1:][moved].min())
+            problem = f"the node {records.first[record]} already has other coordinates"
+            raise source.error(problem, records.line_of(record))
+        points = points[np.searchsorted(listed, nodes)]
     if geographic and np.abs(points).max() > 360:
         points /= 1e6  # the Challenge's road maps are in millionths of a degree
     return points

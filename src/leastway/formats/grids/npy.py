@@ -24,4 +24,6 @@ def read(source: Source, **options: Any) -> Grid:
             f"but this one has the shape {array.shape} and the type {array.dtype}"
         )
     source.check_shape(array.shape)
+    if (rest := source.size - array.offset - array.nbytes) > 0:
+        source.warn(f"{rest:,} bytes after the first array are left out; save one array a file")
     return grid_of_numbers(source, np.asarray(array), **options)
