@@ -28,6 +28,8 @@ key="y">4.5</data></node><edge source="1" target="2" directed="false"><data key=
 ROS = """image: floor.pgm\nresolution: 0.05\norigin: [-1.0, 2.0, 0.5]\nnegate: 0\nmode: scale
 occupied_thresh: 0.65\nfree_thresh: 0.196\n"""
 ESRI = "ncols 2\nnrows 2\nxllcorner 500\nyllcorner 900\ncellsize 30\nNODATA_value -9\n1 2.5\n-9 4\n"
+NODE_LINK = """{"directed": false, "graph": {}, "nodes": [{"id": "a"}, {"id": [0, 1]}], "links": [
+{"source": "a", "target": [0, 1], "weight": 2.5, "oneway": true}, ["a", "a", 1]]}"""
 COORDINATES = "p aux sp co 3\nv 1 -73000000 40000000\nv 2 -73000100 40000000\nv 3 5 6\n"
 ARCS = "c roads\np sp 3 2\na 1 2 5\na 2 3 7\n"
 
@@ -52,6 +54,21 @@ MAPS = [
     ("a.json", "[[0, 1], [0, 9]]", {}),
     ("a.json", "[[[1, 2.5], [null, 4]]]", {"values": "costs"}),
     ("a.json", '{"a": {"b": 1, "c": {"weight": 2.5}}, "b": ["c"], "c": [["a", 3]]}', {}),
+    ("a.txt", "maze = np.array([[0, 1], [0, 'G']], dtype=int)  # small", {}),
+    ("a.txt", "[[0. 1.]\n [0. 0.]]", {}),
+    ("a.txt", "A637\n12#B\n", {"values": "costs"}),
+    ("a.txt", "S,,#\n,,\n#,.,G\n", {"empty": "wall"}),
+    ("a.csv", ",0,1,2\n0,1.0,,2.5\n1,,,\n", {}),
+    ("a.csv", ",,,\nS,0,2,\n2,NA,G,\n", {"legend": {0: 1, 2: 3}, "empty": "skip"}),
+    ("a.csv", ",a,b,c\na,0,1,\nb,2.5,0,3\nc,-,1,0\n", {}),
+    ("a.csv", ",0,1\n0,0,1\n1,1,0\n", {}),
+    ("a.csv", "source,target,cost,reverse_cost,closed\n1,2,1,-1,no\n\n2,3,1,4,yes\n", {}),
+    ("a.csv", "# roads\nu,v,km,oneway\na,# 1,2,yes\n# 1,b,3,no\n# a,b,1,-1\n", {}),
+    ("a.edgelist", "(0, 0) (0, 1) {'weight': np.float64(1.5)}\n(0, 1) (1, 1) {}\n", {}),
+    ("a.json", NODE_LINK, {}),
+    ("a.json", '{"nodes": [{"id": 0}, {"id": 1}], "adjacency": [[{"id": 1}], []]}', {}),
+    ("a.json", '{"elements": [{"data": {"id": "a"}}, {"data": {"source": "a", "target": 1}}]}', {}),
+    ("a.json", '{"from": [0, 1], "to": [1, 2], "cost": [1.5, 2]}', {}),
     ("a.gr", ARCS, {}),
     ("placed.co", COORDINATES, {}),
     ("a.graphml", GRAPHML, {}),

@@ -12,6 +12,8 @@ from hypothesis import strategies as st
 import leastway as lw
 from leastway.errors import FormatError, InputTypeError
 
+pytestmark = pytest.mark.filterwarnings("error::leastway.LeastwayWarning")
+
 CLEAN = "from,to,weight\nNew York,Bré,1.5\nBré,Cork,2000\nNew York,Cork,7000\n"
 
 
@@ -134,11 +136,6 @@ def test_points_between_thousands_are_not_taken_for_decimals(load):
     with pytest.raises(FormatError, match=r"line 3: '1\.200' .*two ways"):
         load("a.csv", text)
     assert load("a.csv", text, decimal=",").path("A", "C").cost == 1950
-
-
-def test_an_adjacency_matrix_is_named(load):
-    with pytest.raises(FormatError, match="adjacency matrix; save it as an edge table"):
-        load("a.csv", ",A,B\nA,0,1\nB,2,0\n")
 
 
 def test_delimiter_names_an_unusual_one(load):

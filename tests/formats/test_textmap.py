@@ -6,6 +6,8 @@ import leastway as lw
 from leastway.errors import FormatError
 from leastway.formats import read_marks
 
+pytestmark = pytest.mark.filterwarnings("error::leastway.LeastwayWarning")
+
 
 @pytest.mark.parametrize(
     "text",
@@ -67,3 +69,55 @@ def test_other_formats_have_no_marks(write):
 def test_a_slip_names_its_line(load, text, message):
     with pytest.raises(FormatError, match=message):
         load("a.txt", text)
+
+
+@pytest.mark.parametrize("text", ["A.#\n#.B\n", "A #\n# B\n", "A01\n10B\n", "S.#\n#.E\n"])
+def test_a_lone_pair_of_other_letters_marks_the_ends(write, drawn, text):
+    path = write("a.txt", text)
+    assert drawn(lw.load(path)) == "..#/#.."
+    assert read_marks(path) == ([(0, 0)], [(1, 2)])
+
+
+@pytest.mark.parametrize("text", ["A..B\n..B.\n", "A..B\nS..G\n"])
+def test_letters_that_could_be_terrain_need_a_legend(write, text):
+    path = write("a.txt", text)
+    with pytest.raises(FormatError, match="'A' in column 0"):
+        lw.load(path)
+    assert (0, 0) not in read_marks(path, legend={"A": 2, "B": 3}).starts
+
+
+def test_values_gives_rows_of_digits_their_meaning(write, drawn):
+    path = write("a.txt", "1637\n1283\n7415\n")
+    assert lw.load(path, values="costs").path((0, 0), (2, 3)).cost == 13
+    with pytest.raises(FormatError, match="values='costs' for rows of digits"):
+        lw.load(path)
+    path = write("b.txt", "019\n20#\n")
+    assert drawn(lw.load(path, values="walls")) == ".##/#.#"
+    assert drawn(lw.load(path, values="walkable")) == "#../.##"
+    assert read_marks(path, values="costs") == ([], [])
+
+
+@pytest.mark.parametrize("delimiter", ",;\t")
+def test_empty_cells_keep_their_places(load, drawn, delimiter):
+    text = "S,,#\n,,\n#,.,G\n".replace(",", delimiter)
+    with pytest.raises(FormatError, match="line 2: the row is empty; give empty="):
+        load("a.csv", text)
+    with pytest.raises(FormatError, match="line 1: the cell in column 1 is empty"):
+        load("a.csv", text, empty="skip")
+    assert drawn(load("a.csv", text, empty="wall")) == ".##/###/#.."
+    assert drawn(load("a.csv", text, legend={" ": 1})) == "..#/.../#.."
+
+
+def test_a_symbol_in_the_legend_separates_nothing(load):
+    assert load("a.txt", ".,.\n,.,\n", legend={",": 2})[0, :].tolist() == [1, 2, 1]
+
+
+def test_rows_that_are_all_floor_are_kept_or_warned_of(load, drawn):
+    assert drawn(load("a.txt", "   \n #S\n #G\n   \n")) == ".../.#./.#./..."
+    with pytest.warns(lw.LeastwayWarning, match="line 2: left out: 1 blank line"):
+        load("a.txt", " #S\n\n #G\n ##\n")
+
+
+def test_one_long_row_does_not_fill_out_many_short_ones(load):
+    with pytest.raises(FormatError, match="line 1: the row is far longer than the rest"):
+        load("a.txt", "#" * 60_000 + "\n# #" * 60_000)

@@ -34,7 +34,7 @@ def _file(help: str, metavar: str | None = None, *names: str) -> Any:
 
 
 MapArgument = Annotated[
-    str, typer.Argument(metavar="MAP", help="A map in any format that Leastway reads.")
+    str, typer.Argument(metavar="MAP", help="A map in any format that Leastway reads; - for stdin.")
 ]
 World = Annotated[
     bool,
@@ -90,6 +90,7 @@ def _declarations(
     header: Annotated[bool | None, _file("Tables: whether there is a header.")],
     delimiter: Annotated[str | None, _file("Tables: a character, or tab.", "CHAR")],
     decimal: Annotated[str | None, _file("Tables: the decimal mark.", "CHAR")],
+    empty: Annotated[str | None, _file("Tables: empty cells are wall, or skip.", "KIND")],
     encoding: Annotated[str | None, _file("Text: such as cp1252 or utf-16.", "NAME")],
 ) -> None:
     """Only its signature is used: Typer reads flags from parameters."""

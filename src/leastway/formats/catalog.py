@@ -9,7 +9,9 @@ RULES = ("diagonal", "corners", "step_cost", "spacing", "diagonal_cost", "wrap")
 GRID = (*RULES, "transform", "crs")
 GRAPH = ("directed", "positions", "geographic")
 NUMBERS = ("values", "legend")
+CELLS = ("legend", "values", "empty")
 TABLE = ("header", "delimiter", "decimal", "encoding")
+EDGES = ("source", "target", "weight")
 ROS = ("unknown", "occupancy_cost", "mode", "negate", "free_thresh", "occupied_thresh")
 TILED = ("layer", "wall_tiles", "legend", "layout")
 RASTER = ("geographic", *NUMBERS, *GRID)
@@ -40,18 +42,20 @@ _PICTURES = (".png", ".pgm", ".pbm", ".ppm", ".pnm", ".bmp", ".gif", ".jpg", ".j
 _ALL = (
     Format("movingai", "grids.movingai", (".map",), ("legend", *GRID)),
     Format("voxels", "grids.voxels", (".3dmap",), RULES),
-    Format("text", "grids.textmap", _TYPED, ("legend", "encoding", *GRID), has_marks=True),
+    Format("text", "grids.textmap", _TYPED, (*CELLS, "encoding", *GRID), has_marks=True),
     Format("image", "grids.image", _PICTURES, ("threshold", "negate", *GRID)),
     Format("ros", "grids.ros", (".yaml", ".yml"), (*ROS, *GRID)),
     Format("geotiff", "rasters.geotiff", (".tif", ".tiff"), ("band", *RASTER)),
     Format("esri", "rasters.esri", (".asc",), RASTER),
     Format("tiled", "grids.tiled", (".tmx", ".tmj", ".json"), (*TILED, *GRID)),
     Format("npy", "grids.npy", (".npy",), (*NUMBERS, *GRID)),
-    Format("matrix", "grids.matrix", _TYPED, (*NUMBERS, *TABLE, *GRID), has_marks=True),
-    Format("json-matrix", "grids.jsonmatrix", (".json",), (*NUMBERS, *GRID), has_marks=True),
+    Format("matrix", "grids.matrix", _TYPED, (*CELLS, *TABLE, *GRID), has_marks=True),
     Format(
-        "edges", "graphs.edges", (*_TYPED, ".edges"), ("source", "target", "weight", *TABLE, *GRAPH)
+        "json-matrix", "grids.jsonmatrix", (".json",), (*NUMBERS, "encoding", *GRID), has_marks=True
     ),
+    Format("edges", "graphs.edges", (*_TYPED, ".edges", ".edgelist"), (*EDGES, *TABLE, *GRAPH)),
+    Format("adjacency-matrix", "graphs.square", _TYPED, ("weight", *TABLE, *GRAPH)),
+    Format("node-link", "graphs.nodelink", (".json",), (*EDGES, *GRAPH)),
     Format("adjacency", "graphs.adjacency", (".json",), ("weight", *GRAPH)),
     Format("dimacs", "graphs.dimacs", (".gr", ".co"), GRAPH),
     Format("graphml", "graphs.graphml", (".graphml",), ("weight", *GRAPH)),

@@ -7,7 +7,9 @@ from typing import Any
 from leastway._saving import MAGIC
 from leastway.errors import InputError
 from leastway.formats.catalog import FORMATS, Format
+from leastway.formats.grids.printed import printed_name
 from leastway.formats.source import Source
+from leastway.formats.tables.marks import mark_letters
 
 _NOT_MAPS = {
     ".scen": "holds queries, not a map; run it with `leastway check`",
@@ -22,12 +24,31 @@ _NOT_MAPS = {
 }
 
 
+# A pipe has no suffix, but these formats say what they are in their first bytes.
+_SIGNATURES = {
+    ".npy": rb"\x93NUMPY",
+    ".png": rb"\x89PNG|GIF8[79]a|\xff\xd8\xff|P[1-6]\r?\n",
+    ".tif": rb"II[*+]\0|MM\0[*+]",
+    ".graphml": rb"(?s)\W*<.*<graphml|\W*<graphml",
+    ".tmx": rb"(?s)\W*<.*<map\s|\W*<map\s",
+    ".3dmap": rb"voxel \d+ \d+ \d+\s",
+    ".gr": rb"(c.*\n)*p sp \d",
+}
+# A list of objects, or of lists that begin with two labels which are not a text map's cells.
+_EDGE_RECORDS = re.compile(
+    r'\[\s*(\{\s*"|\[\s*"[^"]*"\s*,\s*("[^"]*"\s*,\s*[\d{]|"[^"]{2}|"[A-Za-z]"\s*\]))'
+)
+
+
 def identify(source: Source, format: str | None, options: Mapping[str, Any]) -> Format:
     if format is None:
         with source.path.open("rb") as stream:
-            if stream.read(len(MAGIC)) == MAGIC:  # `save` takes any name
-                return FORMATS["saved"]
+            first = stream.read(4096)
+        if first.startswith(MAGIC):  # `save` takes any name
+            return FORMATS["saved"]
         suffix = source.suffix
+        if source.is_pipe:
+            suffix = next((s for s, form in _SIGNATURES.items() if re.match(form, first)), ".txt")
     else:
         name = str(format).lower()
         if name in FORMATS:
@@ -38,7 +59,9 @@ def identify(source: Source, format: str | None, options: Mapping[str, Any]) -> 
         return FORMATS[_typed_format(source, options)]
     if suffix == ".json":
         return FORMATS[_json_format(source)]
-    if suffix == ".map" and _is_drawn(source.beginning):
+    if suffix == ".py" and _is_printed(source):
+        return FORMATS["json-matrix"]
+    if suffix == ".map" and _is_drawn(source.beginning, {"values": options.get("values")}):
         return FORMATS["text"]
     for entry in FORMATS.values():
         if suffix in entry.suffixes:
@@ -58,18 +81,35 @@ def _typed_format(source: Source, options: Mapping[str, Any]) -> str:
         return "movingai"
     if re.match(r"ncols\s+\d+\s+nrows\s", beginning, re.IGNORECASE):
         return "esri"
-    if re.match(r"\[\s*\[", beginning):
+    if re.match(r'\{\s*"', beginning) or _EDGE_RECORDS.match(beginning):
+        return _json_format(source)
+    if _is_printed(source):
         return "json-matrix"
-    if _is_drawn(beginning, options.get("legend")):
+    if _is_drawn(beginning, options):
         return "text"
 
+    from leastway.formats.graphs.printed import is_printed_edge_list
     from leastway.formats.tables.tablekind import table_kind
 
-    return table_kind(source, options)
+    return "edges" if is_printed_edge_list(source) else table_kind(source, options)
 
 
-def _is_drawn(text: str, legend: object = None) -> bool:
+def _is_printed(source: Source) -> bool:
+    """Whether the text is nested lists that stand for a grid."""
+    name = printed_name(source.beginning)
+    if re.match(r"""([\w ]+=\s*)?\{\s*(["']?)\w+\2\s*:""", source.beginning) or re.search(
+        r"(?i)(?<![a-z])(edge|link|arcs|adj)", name or ""
+    ):
+        raise source.error(
+            "this looks like a graph in a program's notation; save it as JSON or as an edge table, "
+            "or give format='json-matrix' if it is a grid"
+        )
+    return name is not None
+
+
+def _is_drawn(text: str, options: Mapping[str, Any]) -> bool:
     """Whether the text has one character for each cell."""
+    legend = options.get("legend")
     if isinstance(legend, Mapping) and any(isinstance(symbol, str) for symbol in legend):
         return True
     # Most, not all: a stray symbol should get the text reader's error, with its place.
@@ -78,12 +118,23 @@ def _is_drawn(text: str, legend: object = None) -> bool:
     if has_columns and re.search(r"\d", text):
         return False
     usual = "#.SG" if has_columns else "#.SGsg019"
+    if options.get("values") is not None:
+        if re.fullmatch(r"(\s*+\d++\.\d++)++\s*", text):
+            return False  # a column of decimals
+        usual += "2345678"
+    if re.search(r"[#.\d]", symbols):
+        usual += "".join(set("".join(mark_letters(symbols.count))) - set(usual + "sg"))
     return 2 * sum(map(symbols.count, usual)) > len(symbols)
 
 
 def _json_format(source: Source) -> str:
-    if source.beginning.startswith("["):
+    if _EDGE_RECORDS.match(source.beginning):
+        return "node-link"
+    if source.beginning.startswith("[") or printed_name(source.beginning) is not None:
         return "json-matrix"
     if re.search(r'"tilewidth"\s*:\s*"?\d', source.text):
         return "tiled"
-    return "adjacency"
+
+    from leastway.formats.graphs.jsonkind import graph_kind
+
+    return graph_kind(source)

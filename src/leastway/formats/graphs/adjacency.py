@@ -1,59 +1,41 @@
 """JSON adjacency: {"A": {"B": 1.5}} with weights, or {"A": ["B"]} without."""
 
-import json
-from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
-
-from leastway.formats.graphs.common import with_positions
-from leastway.formats.source import Source, listed, shown
-from leastway.formats.tables.columns import OBVIOUS, obvious_weight
-from leastway.formats.tables.labels import labels_of
+from leastway.formats.graphs.attributes import AttributedEdges
+from leastway.formats.source import Source, shown
+from leastway.formats.tables.columns import OBVIOUS
+from leastway.formats.tables.labels import distinct_labels_of
 from leastway.graph import Graph
 
 
 def read(source: Source, *, weight: object = OBVIOUS, **rules: Any) -> Graph:
-    def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        if len(content := dict(pairs)) < len(pairs):
-            [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
-            raise source.error(f"the key {shown(key)} is given twice in one object")
-        return content
-
-    adjacency = source.json(object_pairs_hook=without_repeats)
+    adjacency = source.document
     if not isinstance(adjacency, dict) or not adjacency:
         raise source.error("expected an object that maps each node to its neighbours")
-    edges = [edge for node, near in adjacency.items() for edge in _edges(source, node, near)]
+    given = [edge for node, near in adjacency.items() for edge in _edges(source, node, near)]
+    labels = distinct_labels_of([*adjacency, *(head for _, head, _ in given)])
 
-    attributes: dict[str, list[str]] = {}
-    for _, _, value in edges:
-        for name, item in value.items() if isinstance(value, dict) else ():
-            attributes.setdefault(name, []).append(str(item))
-    if weight is OBVIOUS:
-        name = obvious_weight(source, attributes)
-    elif weight is None or (isinstance(weight, str) and weight in attributes):
-        name = weight
-    else:
-        there = listed(list(attributes)) or "none"
-        raise source.error(f"no edge has the attribute {weight!r}; the attributes are {there}")
-
-    weights = [1.0 if weight is None else _weight(source, *edge, name) for edge in edges]
-    labels = labels_of([*adjacency, *(head for _, head, _ in edges)])
+    described = [edge for edge in given if isinstance(edge[2], dict)]
+    name = AttributedEdges(source, described).weight_name(weight)
+    # Where no attribute is a weight, an object counts as 1, as a bare neighbour does.
+    key, usual = (name, {}) if name is not None else ("weight", {"weight": 1})
+    edges = [
+        (labels[tail], labels[head], usual | value if isinstance(value, dict) else {key: value})
+        for tail, head, value in given
+    ]
     nodes = list(dict.fromkeys(labels.values()))
-    return Graph.from_arrays(
-        [labels[tail] for tail, _, _ in edges],
-        [labels[head] for _, head, _ in edges],
-        np.array(weights, np.float64),
-        nodes=nodes,
-        **with_positions(rules, nodes),
-    )
+    return AttributedEdges(source, edges).graph_of(nodes, None if weight is None else key, rules)
 
 
 def _edges(source: Source, node: str, neighbours: object) -> Iterator[tuple[str, str, Any]]:
     if isinstance(neighbours, dict):
         for head, value in neighbours.items():
-            yield node, head, value
+            # NetworkX gives the parallel edges of a multigraph by their keys.
+            parts = list(value.values()) if isinstance(value, dict) else []
+            are_parallel = parts and all(isinstance(part, dict) for part in parts)
+            yield from ((node, head, part) for part in (parts if are_parallel else [value]))
         return
     for item in neighbours if isinstance(neighbours, list) else [None]:
         head, value = item if isinstance(item, list) and len(item) == 2 else (item, 1)
@@ -63,15 +45,3 @@ def _edges(source: Source, node: str, neighbours: object) -> Iterator[tuple[str,
                 '{"B": 1.5}, ["B"] or [["B", 1.5]]'
             )
         yield node, str(head), value
-
-
-def _weight(source: Source, tail: str, head: str, value: Any, attribute: str | None) -> float:
-    if isinstance(value, dict):
-        value = 1 if attribute is None else value.get(attribute)
-    if type(value) not in (int, float) or not (0 <= value < 1e308 or value == np.inf):
-        written = "text" if isinstance(value, str) else "not a number of 0 or more"
-        raise source.error(
-            f"the weight from {shown(tail)} to {shown(head)}, {json.dumps(value)[:40]}, "
-            f"is {written}"
-        )
-    return float(value)

@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from leastway import _checks
 from leastway.formats.source import Source, listed
-from leastway.formats.tables.table import Table, is_number, plain
+from leastway.formats.tables.flags import FLAGS
+from leastway.formats.tables.table import MOST_NOTES, SAMPLE_ROWS, Table, is_number, plain
 
 _END_NAMES = (
     ("from", "to"),
@@ -61,22 +62,22 @@ def with_edge_header(table: Table, header: object, given: Sequence[object] = ())
             return False
         return named_ends(row) is not None or bool(wanted and wanted <= set(map(plain, row)))
 
-    for index in range(min(len(table), 20)):
+    for index in range(min(len(table), MOST_NOTES)):
         row = table.row(index)
         if has_names(row) and not _recurs(table, index) and _can_follow_notes(table, index):
             return table.with_header(index)
     if len(table.last_comment) == table.width and has_names(table.last_comment):
         return replace(table, names=table.last_comment)
-    if header is not None or (_heads_numbers(table) and not _recurs(table, 0)):
+    if header is not None or (_heads_numbers(table) and not _recurs(table, 0, len(table))):
         return table.with_header(0)
     return table
 
 
-def _recurs(table: Table, index: int) -> bool:
+def _recurs(table: Table, index: int, rows: int = SAMPLE_ROWS) -> bool:
     """Whether a row's first words turn up in other rows, as nodes' names do and columns' do not."""
     row = table.row(index)
     words = {cell for cell in row[:2] if cell}
-    others = (table.row(other) for other in range(min(len(table), 200)))
+    others = (table.row(other) for other in range(min(len(table), rows)))
     return any(other != row and not words.isdisjoint(other[:2]) for other in others)
 
 
@@ -85,6 +86,13 @@ def _can_follow_notes(table: Table, index: int) -> bool:
     filled = sum(map(bool, table.row(index)))
     above = (table.row(other) for other in range(index))
     return all(sum(map(bool, row)) < filled or filled > 2 for row in above)
+
+
+def is_header(row: Sequence[str]) -> bool:
+    """Whether a row has the usual names of an edge table's columns, or a node table's."""
+    names = set(map(plain, row))
+    has_points = any(names >= pair for pair in ({"x", "y"}, {"lat", "lon"}, {"id", "label"}))
+    return not any(map(is_number, row)) and (has_points or named_ends(row) is not None)
 
 
 def _heads_numbers(table: Table) -> bool:
@@ -101,6 +109,10 @@ def is_weight_name(name: str) -> bool:
     return plain(name) in ("weight", "cost") or bool(_MEASURE.fullmatch(plain(name)))
 
 
+def _is_flag(name: str, cells: Sequence[str]) -> bool:
+    return plain(name) in FLAGS and all(re.fullmatch(r"-?[012](\.0)?", cell) for cell in cells)
+
+
 def obvious_weight(source: Source, samples: Mapping[str, Sequence[str]]) -> str | None:
     """Which column or attribute is the weight, given some values of each; None if none can be."""
     for fits in ("weight".__eq__, "cost".__eq__, _MEASURE.fullmatch):
@@ -112,6 +124,7 @@ def obvious_weight(source: Source, samples: Mapping[str, Sequence[str]]) -> str 
             name
             for name, cells in samples.items()
             if not _IDENTIFIER.fullmatch(plain(name))
+            and not _is_flag(name, cells)
             and 2 * sum(bool(re.match(r"\W{0,3}\d", cell)) for cell in cells) > len(cells)
         ]
     if len(candidates) > 1:

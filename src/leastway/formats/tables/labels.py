@@ -45,3 +45,11 @@ def labels_of(texts: Iterable[str]) -> dict[str, Hashable]:
             return {text: as_text(text) for text in distinct}
         labels[text] = number
     return labels
+
+
+def distinct_labels_of(texts: Iterable[str]) -> dict[str, Hashable]:
+    """As `labels_of`, for files that spell each node one way: 1 and 1.0 stay two, as text."""
+    labels = labels_of(texts)
+    if len(set(labels.values())) < len(set(map(as_text, labels))):
+        return {text: as_text(text) for text in labels}
+    return labels

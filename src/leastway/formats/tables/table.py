@@ -1,33 +1,27 @@
-"""Delimited text as spreadsheets save it, for matrices, edge tables and lists of points."""
+"""Delimited text as spreadsheets save it, for edge tables, lists of points and matrices' heads."""
 
 from __future__ import annotations
 
-import csv
-import io
 import re
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import chain, islice
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from leastway import _checks
-from leastway.errors import InputError
-from leastway.formats.source import Source, listed, shown
+from leastway.formats.source import Source, counted, listed, shown
+from leastway.formats.tables.comments import rows_among
+from leastway.formats.tables.numbers import as_numbers, decimal_mark
+from leastway.formats.tables.numbers import is_number as is_number
+from leastway.formats.tables.rows import Rows
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 SAMPLE_ROWS = 200
-_DELIMITERS = "\t;|, "  # of two that fit equally well, the earlier is taken: 1,5;2,5
-_COMMENT = re.compile(r"[#%]+( |$)")
-_TWO_WAYS = "can be read two ways; give decimal=',' or decimal='.'"
-_GROUPED = {
-    ".": re.compile(r"[-+]?[1-9]\d{0,2}([,'\s]\d{3})+(\.\d*)?"),
-    ",": re.compile(r"[-+]?[1-9]\d{0,2}([.'\s]\d{3})+(,\d*)?"),
-}
+MOST_NOTES = 20  # rows above a header
+_SAMPLE_CELLS = 20_000
 
 
 @dataclass(frozen=True)
@@ -53,13 +47,13 @@ class Table:
 
     def sample(self, column: int, first_row: int = 0) -> list[str]:
         """The first cells of a column that are not empty."""
-        start = first_row * self.width + column
-        return [c for c in self.cells[start : start + SAMPLE_ROWS * self.width : self.width] if c]
+        places = range(first_row * self.width + column, len(self.cells), self.width)
+        return list(islice(filter(None, map(self.cells.__getitem__, places)), SAMPLE_ROWS))
 
     def used_columns(self) -> list[int]:
         """The columns that have a name or a value."""
         names = self.names or [""] * self.width
-        return [c for c in range(self.width) if names[c] or self.sample(c) or any(self.column(c))]
+        return [c for c in range(self.width) if names[c] or self.sample(c)]
 
     def from_row(self, index: int) -> Table:
         if index >= len(self):
@@ -68,17 +62,50 @@ class Table:
 
     def without_title(self) -> Table:
         """Drop the lines of prose above a table of several columns."""
-        for index in range(min(len(self), 20)):
+        for index in range(min(len(self), MOST_NOTES)):
             filled = [cell for cell in self.row(index) if cell]
             if len(filled) > 1:
-                return self.from_row(index) if index else self
+                return self._below_notes(index, index) if index else self
             if is_number(filled[0]):
                 break
         return self
 
     def with_header(self, index: int) -> Table:
-        """Take the column names from a row, and drop what is above it."""
-        return replace(self.from_row(index + 1), names=self.row(index))
+        """Take the column names from a row, and drop the notes above it."""
+        return replace(self._below_notes(index, index + 1), names=self.row(index))
+
+    def _below_notes(self, notes: int, first_row: int) -> Table:
+        """The table from a row on. Notes that look like its rows are not dropped in silence."""
+        body = self.from_row(first_row)
+        if not notes:
+            return body
+        columns = body.used_columns()
+        numeric = [all(map(is_number, body.sample(column))) for column in columns]
+        labels = {cell for column in columns[:3] for cell in body.column(column)}
+
+        def fits(cells: list[str]) -> bool:
+            return any(numeric) and list(map(is_number, cells)) == numeric
+
+        titles = []
+        for index in range(notes):
+            cells = [cell for cell in self.row(index) if cell]
+            if len(cells) > 1 and (cells[0] in labels or fits(cells)):
+                raise self.source.error(
+                    f"this header stands below data, on line {self.lines[index]}; "
+                    "save each table in a file of its own, with its header first",
+                    self.lines[notes],
+                )
+            words = re.split(r"[,;|\s]+", cells[0])
+            if cells[0] in labels or (fits(words) and not labels.isdisjoint(words[:2])):
+                titles.append((cells[0], self.lines[index]))
+        if titles:
+            self.source.warn(
+                f"{shown(titles[0][0])} is left out as a title, though it may be data "
+                f"({counted(len(titles), 'such line')}); give a row all its cells, between "
+                f"{self.delimiter!r}, or begin a title with '# '",
+                titles[0][1],
+            )
+        return body
 
     def find_column(self, option: str, wanted: object) -> int:
         """The column that an option names, by its header or its position from 0."""
@@ -104,157 +131,71 @@ class Table:
             f"column {shown(self.names[column] if self.names and self.names[column] else column)}"
         )
 
+    def describe_cell(self, cell: str, column: int) -> str:
+        return f"{shown(cell) if cell else 'the empty cell'} in {self.column_name(column)}"
+
     def numbers(
         self, columns: Sequence[int], decimal: str | None = None, advice: str = ""
     ) -> NDArray[np.float64]:
         """Those columns as an array of numbers, one row for each row of the table."""
-        if decimal is not None:
-            _checks.choice(decimal, "decimal", (".", ","))
         cells = [cell for column in columns for cell in self.column(column)]
 
-        def refuse(index: int, problem: str) -> Exception:
+        def locate(index: int) -> tuple[str, int]:
             column, row = divmod(index, len(self))
-            value = shown(cells[index]) if cells[index] else "the empty cell"
-            where = self.column_name(columns[column])
-            return self.source.error(f"{value} in {where} {problem}", self.lines[row])
+            return self.describe_cell(cells[index], columns[column]), self.lines[row]
 
-        if decimal is None and self.delimiter == ";":
-            # Semicolons come from countries that write a thousand and fifty as 1.050.
-            pointed = [index for index, cell in enumerate(cells) if "." in cell or "," in cell]
-            grouped = (re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", cells[index]) for index in pointed)
-            if 0 < len(pointed) < len(cells) and all(grouped):
-                raise refuse(pointed[0], _TWO_WAYS)
-        return _numbers(cells, decimal, refuse, advice).reshape(len(columns), -1).T
+        decimal = decimal_mark(self.source, [(cells, locate)], self.delimiter, decimal)
+        values = as_numbers(self.source, cells, decimal, locate, advice)
+        return np.array(values, np.float64).reshape(len(columns), -1).T
 
 
-def read_table(source: Source, delimiter: str | None = None, limit: int | None = None) -> Table:
-    """The file's first `limit` rows, or all of them, without blank rows and comments."""
-    if delimiter is not None and (
-        not isinstance(delimiter, str) or len(delimiter) != 1 or delimiter in '"\r\n'
-    ):
-        raise InputError(f"delimiter must be one character, not {delimiter!r}")
-    if (at := source.text.find("\0")) >= 0:
-        line = source.text.count("\n", 0, at) + 1
-        raise source.error("there is a NUL character; if this is UTF-16, give encoding=", line)
+def read_table(
+    source: Source,
+    delimiter: str | None = None,
+    limit: int | None = None,
+    labels: Container[object] = (),
+) -> Table:
+    """The file's rows, without empty ones and comments.
 
-    stream = io.StringIO(source.text)
-    declared = re.match(r'"?sep=(.)"?\n', source.text, re.IGNORECASE)  # a line for Excel
-    comments: list[str] = []
-
-    def content() -> Iterator[str]:
-        """The lines, with comments blanked rather than dropped so that they are still counted."""
-        stream.seek(0)
-        comments.clear()
-        started = False
-        for line in stream:
-            if line[0] in "#%" and _COMMENT.match(line):
-                if not started:
-                    comments.append(line.lstrip("#% "))
-                line = "\n"
-            elif declared and not started and line == declared[0]:
-                line = "\n"
-            started = started or not line.isspace()
-            yield line
-
-    if delimiter is None:
-        sample = list(islice((line for line in content() if not line.isspace()), 50))
-        delimiter = declared[1] if declared else max(_DELIMITERS, key=lambda d: _fit(sample, d))
-
+    With a `limit`, only that many are read, or fewer if they are long. A row that begins with one
+    of the `labels` is no comment.
+    """
+    rows = Rows(source, delimiter)
     cells: list[str] = []
     lines: list[int] = []
     widths: list[int] = []
-    reader = csv.reader(_spaced(content(), delimiter), delimiter=delimiter, skipinitialspace=True)
-    line = 1
-    try:
-        for row in reader:
-            if "".join(row).strip():
-                cells += row
-                lines.append(line)
-                widths.append(len(row))
-                if len(lines) == limit:
-                    break
-                if reader.line_num > line and delimiter in "".join(row).partition("\n")[2]:
-                    raise source.error("a quotation mark is opened and not closed", line)
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise source.error(f"the row cannot be read: {error}", line) from None
+    comments: dict[int, list[str]] = {}
+    for line, row, is_comment in rows:
+        if is_comment:
+            comments[line] = row
+        elif any(row):
+            cells += row
+            lines.append(line)
+            widths.append(len(row))
+            if limit and len(lines) >= (limit if len(cells) < _SAMPLE_CELLS else MOST_NOTES + 5):
+                break
+
+    rest = iter(cells)
+    given = (list(islice(rest, n)) for n in widths)
+    sample = list(islice(given, SAMPLE_ROWS))
+    if more := rows_among(rows, comments, sample, cells, labels, warns=limit is None):
+        by_line = dict(zip(lines, chain(sample, given), strict=True)) | more
+        lines = sorted(by_line)
+        cells = [cell for line in lines for cell in by_line[line]]
+        widths = [len(by_line[line]) for line in lines]
     if not lines:
         raise source.error("the table has no rows")
 
     width = max(widths)
-    if width * len(lines) > 10 * len(cells) + 100_000:
-        raise source.error("the row is far longer than the rest", lines[widths.index(width)])
-    cells = list(map(str.strip, cells))
+    source.check_filling(width * len(lines), len(cells), lines[widths.index(width)])
     if min(widths) < width:
         rest = iter(cells)
         cells = [cell for n in widths for cell in (*islice(rest, n), *[""] * (width - n))]
-    comment = comments[-1].split(None if delimiter == " " else delimiter) if comments else []
-    return Table(source, cells, width, delimiter, lines, [name.strip() for name in comment])
-
-
-def _spaced(lines: Iterable[str], delimiter: str) -> Iterable[str]:
-    """Columns lined up with blanks may mix tabs with spaces."""
-    return (line.strip().replace("\t", " ") for line in lines) if delimiter == " " else lines
-
-
-def _fit(sample: list[str], delimiter: str) -> float:
-    """How many of the lines the delimiter splits into the same number of columns."""
-    try:
-        rows = csv.reader(_spaced(sample, delimiter), delimiter=delimiter, skipinitialspace=True)
-        counts = Counter(len(row) for row in rows if len(row) > 1)
-    except csv.Error:
-        return 0
-    fit = max(counts.values(), default=0)
-    # Spaces also stand inside names and after commas, so they must fit far better to be taken.
-    return fit / 2 if delimiter == " " else fit
+    above = [row for line, row in comments.items() if line < lines[0]]
+    comment = [above[-1][0].lstrip("#% "), *above[-1][1:]] if above else []
+    return Table(source, cells, width, rows.delimiter, lines, comment[rows.delimiter == " " :])
 
 
 def plain(name: str) -> str:
     """A column's name without its letter case, punctuation or bracketed unit."""
     return re.sub(r"[(\[].*|[\W_]", "", name.casefold())
-
-
-def is_number(cell: str) -> bool:
-    """Whether the cell reads as a number with either decimal mark."""
-    return _number(cell, ".") is not None or _number(cell, ",") is not None
-
-
-def _number(cell: str, decimal: str) -> float | None:
-    if _GROUPED[decimal].fullmatch(cell):
-        cell = re.sub(rf"[^-\d{decimal}]", "", cell)
-    elif decimal == "," and "." in cell:
-        return None
-    try:
-        return float(cell.replace(decimal, "."))
-    except ValueError:
-        return None
-
-
-def _numbers(
-    cells: list[str], decimal: str | None, refuse: Callable[[int, str], Exception], advice: str
-) -> NDArray[np.float64]:
-    if decimal != ",":
-        try:
-            return np.fromiter(map(float, cells), np.float64, len(cells))
-        except ValueError:
-            pass
-    if decimal is None:
-        # The mark is settled by a cell that reads only one way, as 1,5 and 1.5 do.
-        doubtful = None
-        for index, cell in enumerate(cells):
-            if "," in cell or "." in cell:
-                with_point, with_comma = _number(cell, "."), _number(cell, ",")
-                if (with_point is None) != (with_comma is None):
-                    decimal = "," if with_point is None else "."
-                    break
-                if doubtful is None and with_point is not None and "," in cell:
-                    doubtful = index
-        if decimal is None and doubtful is not None:
-            raise refuse(doubtful, _TWO_WAYS)
-    values = np.empty(len(cells))
-    for index, cell in enumerate(cells):
-        if (value := _number(cell, decimal or ".")) is None:
-            mark = f" with the decimal mark {decimal!r}" if is_number(cell) else advice
-            raise refuse(index, f"is not a number{mark}")
-        values[index] = value
-    return values

@@ -2,40 +2,50 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from leastway.formats.catalog import FORMATS
 from leastway.formats.source import Source
 from leastway.formats.tables.columns import with_edge_header
-from leastway.formats.tables.table import SAMPLE_ROWS, is_number, read_table
+from leastway.formats.tables.marks import LETTERS, mark_letters
+from leastway.formats.tables.sections import check_one_table
+from leastway.formats.tables.sheet import WORDS, is_cell
+from leastway.formats.tables.squares import square_kind
+from leastway.formats.tables.table import SAMPLE_ROWS, Table, is_number, read_table
 
 # A table with this many times more rows than columns has the shape of a list, not of a map.
 TALL = 10
+_ID = re.compile(rf"\d+(\.0*)?|\d(\.\d+)?[eE]\+\d+|[{LETTERS}]")
 
 
 def table_kind(source: Source, options: Mapping[str, Any]) -> str:
-    """Either "matrix" or "edges", or "text" for rows of digits that a legend prices."""
+    """The name of a format: "matrix", "edges", "adjacency-matrix", or "text"."""
     table = read_table(source, options.get("delimiter"), SAMPLE_ROWS).without_title()
     columns = table.used_columns()
     if len(columns) < 2 and options.get("legend"):
         return "text"
+    symbols = [cell for cell in table.cells if cell]
+    if 2 * sum(cell in ("#", ".") for cell in symbols) > len(symbols):
+        return "text"  # with something above or beside it, which that reader will name
+    if options.keys() & {"values", "legend", "empty"} and table.width > 1:
+        return "edges" if options.keys() & {"source", "target", "weight"} else "matrix"
     if len(columns) < 2:
         raise source.error(
             "this is neither a text map of # . S G or 0 1 9, nor a table of several columns; "
-            "give format='text' with legend= for other symbols, or delimiter= for a table"
+            "give values='costs' for rows of digits, format='text' with legend= for other "
+            "symbols, or delimiter= for a table"
         )
-    if options.keys() & {"source", "target", "weight"}:
+    if options.keys() & {"source", "target"}:
         return "edges"
-    if options.keys() & {"values", "legend"}:
+    if options.get("header") is not False and (kind := square_kind(table, options)):
+        return kind
+    if "weight" in options:
+        return "edges"
+    if _has_marks(table, columns):
         return "matrix"
 
-    names = table.row(0)[1:]
-    if len(names) > 1 and not any(map(is_number, names)) and names == table.column(0)[1:]:
-        raise source.error(
-            "this is a graph's adjacency matrix; save it as an edge table, with one row for each "
-            "edge, or build it with Graph.from_scipy"
-        )
-
+    table = _with_words_as_numbers(table)
     body = with_edge_header(table, options.get("header"))
     ends = body.sample(columns[0]) + body.sample(columns[1])
     if 2 * sum(map(is_number, ends)) <= len(ends) and len(columns) <= 3:
@@ -50,10 +60,13 @@ def table_kind(source: Source, options: Mapping[str, Any]) -> str:
         return "edges"
 
     filled = {cell for cell in body.cells if cell}
-    ends_are_ids = all(re.fullmatch(r"\d+(\.0*)?|\d(\.\d+)?[eE]\+\d+", cell) for cell in ends)
+    ends_are_ids = all(map(_ID.fullmatch, ends))
+    is_narrow, is_tall = len(columns) <= 3, len(body) > TALL * len(columns)
+    if is_narrow and not ends_are_ids and all(map(str.isdigit, body.column(columns[0]))):
+        whole = read_table(source, table.delimiter).without_title()
+        check_one_table(whole, (columns[0], columns[1]))
     if not ends_are_ids or filled <= {"0", "1", "9"}:
         return "matrix"
-    is_narrow, is_tall = len(columns) <= 3, len(body) > TALL * len(columns)
     if not is_narrow and not is_tall:
         return "matrix"
 
@@ -66,3 +79,26 @@ def table_kind(source: Source, options: Mapping[str, Any]) -> str:
         f"these {len(columns)} columns of numbers could be a matrix or an edge table; "
         "give format='matrix' or format='edges'"
     )
+
+
+def _has_marks(table: Table, columns: list[int]) -> bool:
+    """Whether letters stand among numbers where they cannot be the names of edges' ends."""
+    others = [cell for cell in table.cells if cell and not is_cell(cell)]
+    marks = "".join(mark_letters(others.count))
+    if not others or len(table) < 2 or not all(cell in tuple(marks) for cell in others):
+        return False
+    if not any(map(is_cell, table.row(0))):
+        return False  # a header such as A,B
+    is_maze = {"0"} <= set(table.cells) - {*others, ""} <= {"0", "1"} and len(others) <= 2
+    is_beyond = any(not set(others).isdisjoint(table.column(c)) for c in columns[2:])
+    return is_beyond or is_maze or (len(columns) > 3 and len(others) <= 2)
+
+
+def _with_words_as_numbers(table: Table) -> Table:
+    """NA among numbers, and TRUE and FALSE among themselves, are cells rather than labels."""
+    below = {cell.lower() for cell in table.cells[table.width :]} - {""}
+    if not below:
+        return table
+    if below <= {"true", "false"} or all(is_number(c) or c in ("na", "<na>") for c in below):
+        return replace(table, cells=[WORDS.get(cell.lower(), cell) for cell in table.cells])
+    return table
