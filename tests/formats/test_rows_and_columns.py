@@ -83,6 +83,12 @@ def test_groups_of_edges_are_one_table(load, text):
     assert load("a.csv", text).path("A", "E").cost == 4
 
 
+def test_points_have_no_decimal_option_so_a_doubt_is_a_warning(write):
+    assert read_points(write("p.tsv", "x\ty\n42.507\t2\n")).values == [(42.507, 2)]
+    with pytest.warns(lw.LeastwayWarning, match="two ways.*write it without grouping"):
+        read_points(write("p.tsv", "x\ty\n1.200\t950\n"))
+
+
 def test_points_above_a_header_are_not_dropped(write):
     with pytest.raises(FormatError, match="line 2: this header stands below data, on line 1"):
         read_points(write("p.csv", "gate,1,2\nname,row,col\nvault,3,4\n"))

@@ -86,7 +86,7 @@ class _Rows(Edges):
             if "" in cells[1:]:
                 self.warn_of_unweighted(np.array([not cell for cell in cells]), "weight")
                 table = replace(table, cells=[cell or "1" for cell in table.cells])
-        return table.numbers(columns, self.decimal, self.advice)
+        return table.numbers(columns, self.decimal, self.advice, has_option=True)
 
     def line_of(self, edge: int) -> int:
         return self.table.lines[edge]

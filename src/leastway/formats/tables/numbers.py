@@ -68,8 +68,12 @@ def decimal_mark(
     groups: Iterable[tuple[Sequence[str], Locate]],
     delimiter: str,
     given: str | None,
+    has_option: bool = True,
 ) -> str:
-    """The mark that is given, or that of the first cell that reads only one way, as 1,5 does."""
+    """The mark that is given, or that of the first cell that reads only one way, as 1,5 does.
+
+    Unless the user `has_option` to give it, fewer doubts are raised, and mostly as warnings.
+    """
     if given is not None:
         return _checks.choice(given, "decimal", (".", ","))
     seen: dict[str, tuple[str, int]] = {}
@@ -84,17 +88,18 @@ def decimal_mark(
             if name not in seen and (found := _SIGNS[name].search(text)):
                 seen[name] = locate(min(text.count("\n", 0, found.start()), len(cells) - 1))
 
-    doubtful = seen.get("comma")
+    remedy = "give decimal=',' or decimal='.'" if has_option else "write it without grouping"
     # Beside 950, 1.200 may be twelve hundred, as it is in the countries that use semicolons.
-    if doubtful is None and "point" in seen:
-        if delimiter == ";":
-            doubtful = seen["point"] if seen.keys() & {"short", "ungrouped"} else None
-        elif "short" in seen and "ungrouped" not in seen:
-            # Programs put commas or spaces between 950 and 1.125, but they do not write 1.200 so.
-            doubtful = seen.get("spare zero") if delimiter in ", " else seen["point"]
-    if doubtful is not None:
-        problem = f"{doubtful[0]} can be read two ways; give decimal=',' or decimal='.'"
-        if delimiter != "," or "comma" in seen:
-            raise source.error(problem, doubtful[1])
-        source.warn(f"{problem}, which is taken for now", doubtful[1])
+    doubtful = seen.get("comma")
+    if delimiter == ";" and seen.keys() & {"short", "ungrouped"}:
+        doubtful = doubtful or seen.get("point")
+    elif doubtful is None and "short" in seen and "ungrouped" not in seen:
+        # Programs write 1.125 beside 950, mostly between commas or spaces, but not 1.200.
+        doubtful = seen.get("point" if has_option and delimiter not in ", " else "spare zero")
+        if doubtful and (delimiter == "," or not has_option):
+            problem = f"{doubtful[0]} can be read two ways, and is taken for a decimal"
+            source.warn(f"{problem}; {remedy}", doubtful[1])
+            return "."
+    if doubtful:
+        raise source.error(f"{doubtful[0]} can be read two ways; {remedy}", doubtful[1])
     return "."

@@ -135,16 +135,23 @@ class Table:
         return f"{shown(cell) if cell else 'the empty cell'} in {self.column_name(column)}"
 
     def numbers(
-        self, columns: Sequence[int], decimal: str | None = None, advice: str = ""
+        self,
+        columns: Sequence[int],
+        decimal: str | None = None,
+        advice: str = "",
+        has_option: bool = False,
     ) -> NDArray[np.float64]:
-        """Those columns as an array of numbers, one row for each row of the table."""
+        """Those columns as an array of numbers, one row for each row of the table.
+
+        `has_option` says whether the user can give decimal=.
+        """
         cells = [cell for column in columns for cell in self.column(column)]
 
         def locate(index: int) -> tuple[str, int]:
             column, row = divmod(index, len(self))
             return self.describe_cell(cells[index], columns[column]), self.lines[row]
 
-        decimal = decimal_mark(self.source, [(cells, locate)], self.delimiter, decimal)
+        decimal = decimal_mark(self.source, [(cells, locate)], self.delimiter, decimal, has_option)
         values = as_numbers(self.source, cells, decimal, locate, advice)
         return np.array(values, np.float64).reshape(len(columns), -1).T
 
