@@ -1,4 +1,4 @@
-"""Checks of the plain arguments that every kind of map takes."""
+"""Checks of the plain arguments that every kind of map takes, and how messages show values."""
 
 import math
 import os
@@ -20,6 +20,25 @@ def brief(value: Any) -> str:
     """A value as an error message shows it."""
     text = repr(_item(value))
     return " ".join(text.split()) if len(text) <= 80 else " ".join(text[:76].split()) + " ..."
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def printable(value: object) -> str:
+    """A label or name on one line, with escapes for all that a terminal would obey or a picture
+    could not hold. Wide spaces, and the joiners that some scripts are spelt with, stay."""
+    if (text := str(value)).isprintable():
+        return text
+    import unicodedata
+
+    return "".join(
+        c
+        if c.isprintable() or c in "\u200c\u200d" or unicodedata.category(c) == "Zs"
+        else ascii(c)[1:-1]
+        for c in text
+    )
 
 
 def real(value: Any, what: str) -> float:

@@ -5,7 +5,6 @@ They import no other part of `_maps`, and touch no private attribute. All of it 
 
 from __future__ import annotations
 
-import unicodedata
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -120,16 +119,3 @@ def reason_in(path: Path, wording: Wording) -> str | None:
 def path_via_to_nearest(map: AnyMap, stops: Any, goals: Any, **options: Any) -> Path:
     """`path_via`, with a last leg to the nearest of `goals`."""
     return trips.path_via(map._snapshot, stops, map._query(options), goals)
-
-
-def printable(value: object) -> str:
-    """A label or name on one line, with escapes for all that a terminal would obey or a picture
-    could not hold. Wide spaces, and the joiners that some scripts are spelt with, stay."""
-    if (text := str(value)).isprintable():
-        return text
-    return "".join(
-        c
-        if c.isprintable() or c in "\u200c\u200d" or unicodedata.category(c) == "Zs"
-        else ascii(c)[1:-1]
-        for c in text
-    )

@@ -1,5 +1,6 @@
 import json
 import shutil
+import warnings
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,7 +29,8 @@ def run(tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("COLUMNS", "100")
 
     def run(line, *more):
-        status = main([*line.split(), *map(str, more)])
+        with warnings.catch_warnings(action="default"):
+            status = main([*line.split(), *map(str, more)])
         return Outcome(status, *capsys.readouterr())
 
     return run

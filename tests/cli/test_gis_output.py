@@ -148,3 +148,11 @@ def test_a_transform_or_a_crs_replaces_the_files_own(run, name):
     assert run(f"info {name} --crs EPSG:25832 --json").json == own | {"crs": "EPSG:25832"}
     moved = run(f"info {name} --transform 2,0,100,0,-3,0 --json").json
     assert (moved["spacing"], moved["x"][0], moved["crs"]) == ([3, 2], 100, own["crs"])
+
+
+def test_the_seams_warning_names_flags_that_settle_it(run):
+    raster("globe.tif", "EPSG:4326", (120, 0, -180, 0, -1, 0.5))
+    trip = "path globe.tif --spacing 1 --from 0,0 --to 0,2 --json"
+    assert "--wrap 1 joins them, and --wrap none keeps" in run(trip).err
+    outcomes = [run(trip, "--wrap", axes) for axes in ("1", "none")]
+    assert [(outcome.json["cost"], outcome.err) for outcome in outcomes] == [(1, ""), (2, "")]

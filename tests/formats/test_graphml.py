@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 import leastway as lw
 from leastway._describe import world_of
 from leastway.errors import FormatError, TooLargeError
-from leastway.formats import xmltree
 
 pytestmark = pytest.mark.filterwarnings("error::leastway.errors.LeastwayWarning")
 
@@ -289,6 +288,6 @@ def test_a_gzip_stream_is_held_to_its_limit_and_its_end(tmp_path, monkeypatch):
     (path := tmp_path / "a.graphml.gz").write_bytes(packed[:-9])
     with pytest.raises(FormatError, match="not a whole gzip file"):
         lw.load(path)
-    monkeypatch.setattr(xmltree, "GZIP_BYTES", 1 << 20)
+    monkeypatch.setattr("leastway.formats.source.GZIP_BYTES", 1 << 20)
     with pytest.raises(TooLargeError, match="unpacks to more than 1 MiB"):
         lw.load(path)

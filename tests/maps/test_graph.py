@@ -55,7 +55,8 @@ def test_unsigned_and_signed_ids_mix_without_rounding():
 
 
 def test_edges_default_to_one_and_may_lead_both_ways():
-    graph = lw.Graph([("A", "B", Decimal("1.5")), ("B", "C")], directed=False)
+    with pytest.warns(lw.LeastwayWarning, match="has no weight"):
+        graph = lw.Graph([("A", "B", Decimal("1.5")), ("B", "C")], directed=False)
     path = graph.path("C", "A")
     assert (path.cost, path.edges) == (2.5, [1, 0])
 
@@ -73,7 +74,8 @@ def test_scipy_entries_are_edges_even_if_zero_or_parallel():
 
 def test_networkx_graphs_keep_their_direction_and_edge_order():
     multi = nx.MultiGraph([(1, 2, {"length": 5}), (1, 2, {"length": 2}), (2, 3, {})])
-    path = lw.Graph.from_networkx(multi, weight="length").path(3, 1)
+    with pytest.warns(lw.LeastwayWarning, match="has no attribute"):
+        path = lw.Graph.from_networkx(multi, weight="length").path(3, 1)
     assert (path.cost, [list(multi.edges)[at] for at in path.edges]) == (3, [(2, 3, 0), (1, 2, 1)])
     assert lw.Graph.from_networkx(multi, weight=None).path(3, 1).cost == 2
     assert not lw.Graph.from_networkx(multi, lambda a, b, data: data.get("length")).path(3, 1)

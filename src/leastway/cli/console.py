@@ -10,7 +10,8 @@ from typing import Any
 
 import typer
 
-from leastway._describe import printable as printable
+from leastway._checks import counted as counted
+from leastway._checks import printable as printable
 
 PROGRESS_DELAY = 0.2  # seconds; work that ends sooner shows no bar
 _MARK_COLOURS = {"*": "yellow", "S": "green", "G": "red", "V": "cyan"}
@@ -31,10 +32,6 @@ def warn(problem: str) -> None:
 def number(value: float) -> str:
     """Six significant digits, or more where the whole part needs them."""
     return f"{value:.0f}" if 1e5 <= abs(value) < 1e15 else f"{value:.6g}"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def table(rows: Sequence[Sequence[Any]]) -> list[str]:

@@ -57,7 +57,7 @@ def _declarations(
     step_cost: Annotated[str | None, _grid("Price a step by: enter or mean.", "RULE")],
     spacing: Annotated[str | None, _grid("A cell's size: one, or one for each axis.", "N,N")],
     diagonal_cost: Annotated[float | None, _grid("A diagonal's length in cells.", "N")],
-    wrap: Annotated[str | None, _grid("Join opposite edges: all, or axes such as 1.", "AXES")],
+    wrap: Annotated[str | None, _grid("Join opposite edges: all, none, or axes as in 1.", "AXES")],
     layout: Annotated[str | None, _grid("Hexes: odd-r, even-r, odd-q or even-q.", "NAME")],
     radius: Annotated[float | None, _grid("Keep a round agent clear of the walls.", "N")],
     margin: Annotated[float | None, _grid("A dearer band beyond the radius.", "N")],
@@ -210,10 +210,13 @@ _OWN_FLAGS = (
     *("any_angle", "turn_cost", "workers", "points_encoding", "id_column", "place_columns"),
 )
 _NAMES = "|".join([*(flag.name for flag in _MAP_FLAGS), *_OWN_FLAGS])
+_VALUE = r"True|False|None|'[^']*'|\d+(?:\.\d+)?|\(False, True\)"
 _SPECIAL = {
     "weight=None": "--unweighted",
     "positions=None": "--no-positions",
     "directed=False": "--undirected",
+    "wrap=False": "--wrap none",
+    "wrap=(False, True)": "--wrap 1",
 }
 
 
@@ -237,9 +240,7 @@ def in_flags(message: str) -> str:
 
     message = message.replace(", or the query a heuristic=", "")
     message = re.sub(r"option '(\w+)'; it takes ([\w, ]+)", listing, message)
-    message = re.sub(
-        rf"(?<= )({_NAMES})=(True|False|None|'[^']*')?(?![^\s,;:)])", setting, f" {message}"
-    )
+    message = re.sub(rf"(?<= )({_NAMES})=({_VALUE})?(?![^\s,;:)])", setting, f" {message}")
     subject = (
         rf"(^ |: )({_NAMES})(?= must | needs | is for | is paid | prices | counts | has no | says )"
     )

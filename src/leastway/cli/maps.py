@@ -47,7 +47,7 @@ class MapFile:
         if self.format == "ros":
             from leastway.formats.grids.ros import image_of
 
-            self.files.append(image_of(str(self._source.path)))
+            self.files.append(image_of(self._source))
 
     def marks(self) -> Marks:
         from leastway.formats import read_marks
@@ -75,12 +75,12 @@ class MapFile:
 
         if wrap is None:
             return load(self._source, **self._options)
-        if wrap.lower() == "all":
-            return load(self._source, **self._options, wrap=True)
-        form = "all, or axes counted from 0, as in 1 or 0,1"
+        if wrap.lower() in ("all", "none"):
+            return load(self._source, **self._options, wrap=wrap.lower() == "all")
+        form = "all, none, or axes counted from 0, as in 1 or 0,1"
         axes = flags.whole_numbers_in(wrap, "--wrap", form)
         # Only the map can tell how many axes it has.
-        ndim = len(getattr(load(self._source, **self._options), "shape", (0, 0)))
+        ndim = len(getattr(load(self._source, **self._options, wrap=False), "shape", (0, 0)))
         if not all(0 <= axis < ndim for axis in axes):
             raise InputError(f"--wrap takes axes from 0 to {ndim - 1} on this map, not {wrap!r}")
         return load(self._source, **self._options, wrap=[axis in axes for axis in range(ndim)])

@@ -13,7 +13,8 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
-from leastway._describe import printable, world_of
+from leastway._checks import printable
+from leastway._describe import world_of
 from leastway._files import replacing
 from leastway.errors import FileError, InputError
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 from typing import TYPE_CHECKING, Any
 
-from leastway._describe import printable
+from leastway._checks import printable
 from leastway.plot._scene import GOAL, INK, START
 from leastway.plot._still import draw_scene, mark, scene_of
 

@@ -29,5 +29,5 @@ def prepare(
     map.save(out)
     size = os.path.getsize(os.path.expanduser(out))
     print(f"prepared in {seconds:.2f} s" if map.is_prepared else "no index would help on this map")
-    print(f"wrote {out} ({size:,} bytes)")
+    print(f"wrote {console.printable(out)} ({size:,} bytes)")
     return 0

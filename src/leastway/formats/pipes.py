@@ -54,7 +54,5 @@ class _Pipe(Source):
         if not size:
             raise FormatError(f"{title}: it is empty")
         super().__init__(copy.name, encoding)
-        self.name, self.plain_path = (
-            title,
-            Path("-"),
-        )  # what lies beside it is in the current folder
+        self.name = title
+        self.plain_path = Path("-")  # so what lies beside it is in the current folder

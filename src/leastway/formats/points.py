@@ -68,7 +68,7 @@ def read_points(
         known = None if nodes is None else set(nodes)
         # Where a whole line is a label, its spaces and commas separate nothing.
         is_list = known and any(_find(line.strip(), known) for _, line in source.lines())
-        table = read_table(source, "\t" if is_list else None)
+        table = read_table(source, "\t" if is_list else None, labels=known or ())
 
         def form_of(row: Sequence[str]) -> _Header | None:
             return _form(table, row, kind, ndim, known is not None, degrees_first)
@@ -102,7 +102,7 @@ def read_positions(file: File, labels: Collection[Hashable]) -> Points:
     source = Source(file)
     with source.named_in_errors():
         known = set(labels)
-        table = read_table(source)
+        table = read_table(source, labels=known)
 
         def form_of(row: Sequence[str]) -> _Header | None:
             found = axes.world_columns(row, "keep one pair of them")

@@ -17,6 +17,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from leastway._checks import counted as counted
 from leastway.errors import (
     FileError,
     FormatError,
@@ -251,7 +252,3 @@ def shown(value: object) -> str:
 
 def listed(values: Sequence[object]) -> str:
     return ", ".join(map(shown, values[:30])) + (", ..." if len(values) > 30 else "")
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import gzip
-import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from xml.parsers import expat
 
-from leastway.errors import LeastwayError, TooLargeError
-from leastway.formats.source import GZIP_BYTES, GZIP_RATIO, MAX_BYTES, Source, shown
+from leastway.errors import LeastwayError
+from leastway.formats.source import Source, shown
 
 MAX_DEPTH = 100
 
@@ -41,8 +39,9 @@ class XmlReader:
         parser.CharacterDataHandler = self._texts.append
         parser.StartDoctypeDeclHandler = self._doctype
         try:
-            for piece in _pieces(source):
-                parser.Parse(piece)
+            with source.open() as stream:
+                while piece := stream.read(1 << 20):
+                    parser.Parse(piece)
             parser.Parse(b"", True)
         except LeastwayError:
             raise
@@ -80,24 +79,6 @@ class XmlReader:
         if has_own:  # a few lines of entities can stand for gigabytes
             problem = "XML that declares entities or a document type of its own is not read"
             raise self.source.error(problem, self._parser.CurrentLineNumber)
-
-
-def _pieces(source: Source) -> Iterator[bytes]:
-    """What `source.data` would hold, a little at a time and within the same limits."""
-    if source.size > MAX_BYTES:
-        raise TooLargeError(f"{source.name}: the file is over the limit of {MAX_BYTES >> 30} GiB")
-    limit = min(max(GZIP_BYTES, GZIP_RATIO * source.size), MAX_BYTES)
-    try:
-        with (gzip.open if source.gzipped else open)(source.path, "rb") as stream:
-            while piece := stream.read(1 << 20):
-                if stream.tell() > limit:
-                    raise TooLargeError(
-                        f"{source.name}: the file unpacks to more than {limit >> 20} MiB, the "
-                        "limit for a gzip file of its size; if you trust it, unpack it first"
-                    )
-                yield piece
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise source.error(f"this is not a whole gzip file: {error}") from None
 
 
 @dataclass(slots=True)

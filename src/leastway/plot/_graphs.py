@@ -10,7 +10,8 @@ from matplotlib.colors import to_rgb
 from matplotlib.patches import FancyArrowPatch
 from matplotlib.transforms import ScaledTranslation
 
-from leastway._describe import QuantileScale, printable, view_graph, world_of
+from leastway._checks import printable
+from leastway._describe import QuantileScale, view_graph, world_of
 from leastway.errors import InputError
 from leastway.plot._scene import FAINT, FIELD, INK, Scene, plain_text, points_per_unit, score
 

@@ -19,7 +19,8 @@ from matplotlib.patches import Patch
 from PIL import Image
 
 from leastway import _checks
-from leastway._describe import QuantileScale, ground_colours, printable
+from leastway._checks import printable
+from leastway._describe import QuantileScale, ground_colours
 from leastway._files import replacing
 from leastway.errors import InputError
 from leastway.path import Path

@@ -43,7 +43,8 @@ def test_the_grid_keeps_its_own_copy():
     costs = np.array([[1.0, 2.0]])
     grid = lw.Grid(costs=costs)
     costs[:] = 9
-    grid[:][0, 0] = 9
+    copy = grid[:]
+    copy[0, 0] = 9
     grid[0, 1] = 3
     assert (grid[:].tolist(), costs.tolist()) == ([[1, 3]], [[9, 9]])
 

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from leastway import _checks
+from leastway import _arrays, _checks
 from leastway._core.grid.terrain import Links, write_walls
-from leastway._maps.grid.arrays import fits_float32
+from leastway._maps.grid.arrays import fits_float32, without_nodata
 from leastway._maps.grid.ground import Ground, check_costs
 from leastway.errors import InputError, InputTypeError
 
@@ -29,12 +29,12 @@ def checked_edit(
     else:
         nodes = names.select(index)
     try:
-        values = np.asarray(cost)
-        if values.dtype.kind not in "iuf":
+        values = _arrays.with_mask(cost)
+        if values.dtype == bool:
             raise TypeError
-        costs = np.where(
-            getattr(cost, "mask", False) | np.isnan(values), np.inf, values.astype(np.float64)
-        )
+        values = without_nodata(_arrays.real_numbers(values, str), cost, "the costs")
+        values = _arrays.filled(values.astype(np.float64), np.inf)
+        costs = np.where(np.isnan(values), np.inf, values)
         costs = np.broadcast_to(costs, nodes.shape).flatten()
     except TypeError:
         raise InputTypeError(

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from leastway._geometry.axes import plain as plain
 from leastway.formats.source import Source, counted, listed, shown
 from leastway.formats.tables.comments import rows_among
 from leastway.formats.tables.numbers import as_numbers, decimal_mark
@@ -201,8 +202,3 @@ def read_table(
     above = [row for line, row in comments.items() if line < lines[0]]
     comment = [above[-1][0].lstrip("#% "), *above[-1][1:]] if above else []
     return Table(source, cells, width, rows.delimiter, lines, comment[rows.delimiter == " " :])
-
-
-def plain(name: str) -> str:
-    """A column's name without its letter case, punctuation or bracketed unit."""
-    return re.sub(r"[(\[].*|[\W_]", "", name.casefold())

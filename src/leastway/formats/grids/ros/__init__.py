@@ -100,9 +100,9 @@ def read(
     return Grid(costs=costs[occupancy], **rules)
 
 
-def image_of(file: str) -> str:
+def image_of(source: Source) -> str:
     """The name of the image that a map's YAML file refers to."""
-    return Settings(Source(file)).image().name
+    return Settings(source).image().name
 
 
 def _check_grey(source: Source, is_freed: NDArray[np.bool_], mode: str) -> None:

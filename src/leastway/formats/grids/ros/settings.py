@@ -98,7 +98,7 @@ class Settings:
         name = self.text("image")
         if not name or not is_local(name):
             raise self.error("image", "the path of a local file")
-        if not os.path.exists(path := self.source.path.parent / name):
+        if not os.path.exists(path := self.source.plain_path.parent / name):
             place = self.source.place(self.node("image").start_mark.line + 1)
             raise MissingFileError(f"{place}: the image {path} does not exist")
         return Source(path)

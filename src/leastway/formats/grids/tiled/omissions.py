@@ -18,7 +18,7 @@ from leastway.formats.grids.tiled.file import Layer, as_number
 from leastway.formats.grids.tiled.level import MAX_TILES, count_tiles
 from leastway.formats.grids.tiled.marks import items_of, mark
 from leastway.formats.grids.tiled.tilesets import Tilesets
-from leastway.formats.source import listed, shown
+from leastway.formats.source import counted, listed, shown
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -84,9 +84,9 @@ class _Survey:
     def _count(self, layer: Layer, is_open: NDArray[np.bool_]) -> None:
         patches = self.level.patches(layer)
         self.censuses[layer] = _Census(
-            _counted([patch.tiles for patch in patches]),
-            _counted([patch.tiles[is_open[patch.area]] for patch in patches]),
-            _counted([patch.lost for patch in patches]),
+            _census_of([patch.tiles for patch in patches]),
+            _census_of([patch.tiles[is_open[patch.area]] for patch in patches]),
+            _census_of([patch.lost for patch in patches]),
         )
 
     def _acting(self, layer: Layer, tiles: Counter[int]) -> dict[int, int]:
@@ -135,7 +135,7 @@ class _Survey:
         for layer in () if self.choice.has_layer else self.choice.layers:
             acting = self._acting(layer, self.censuses[layer].placed)
             if acting and layer.is_hidden and not layer.mark:  # walls are usually hidden
-                yield f"the hidden {layer} sets the cost of {_tiles(sum(acting.values()))}"
+                yield f"the hidden {layer} sets the cost of {counted(sum(acting.values()), 'tile')}"
 
     def marked_tiles(self) -> Iterator[str]:
         by_mark: dict[str, Counter[int]] = {}
@@ -150,14 +150,15 @@ class _Survey:
         for layer in self.choice.layers if self.level.orientation == "orthogonal" else ():
             acting = self._acting(layer, self.censuses[layer].placed)
             if count := sum(n for tile, n in acting.items() if self.tilesets.overhangs(tile)):
-                yield f"the {layer} has {_tiles(count)} drawn over several cells but read as one"
+                tiles = counted(count, "tile")
+                yield f"the {layer} has {tiles} drawn over several cells but read as one"
 
     def offsets(self) -> Iterator[str]:
         for layer in self.choice.layers:
             census, (x, y) = self.censuses[layer], layer.offset
             offset, shift = f"the {layer} has an offset of ({x:g}, {y:g})", self.level.shift(layer)
             if lost := sum(self._acting(layer, census.lost).values()):
-                yield f"{offset}, which moves {_tiles(lost)} off the map"
+                yield f"{offset}, which moves {counted(lost, 'tile')} off the map"
             if not self._acting(layer, census.placed):
                 continue
             if (x or y) and not any(shift):
@@ -181,15 +182,11 @@ class _Survey:
         return bool(mark(item) or tile in self.listed or self.tilesets.mark(tile))
 
 
-def _counted(pieces: list[NDArray[np.uint32]]) -> Counter[int]:
+def _census_of(pieces: list[NDArray[np.uint32]]) -> Counter[int]:
     tiles = np.concatenate([np.empty(0, np.uint32), *pieces], axis=None)
     distinct, counts = np.unique(tiles[tiles != 0], return_counts=True)
     return Counter(dict(zip(distinct.tolist(), counts.tolist(), strict=True)))
 
 
-def _tiles(count: int) -> str:
-    return f"{count:,} tile" if count == 1 else f"{count:,} tiles"
-
-
 def _with_ids(tiles: Mapping[int, int]) -> str:
-    return f"{_tiles(sum(tiles.values()))} (id {listed(sorted(tiles))})"
+    return f"{counted(sum(tiles.values()), 'tile')} (id {listed(sorted(tiles))})"

@@ -81,6 +81,6 @@ def _external(source: Source, name: str) -> Mapping[str, Any]:
     """A tileset's own file, or nothing if that cannot be read."""
     if is_local(name) and name.lower().endswith((".tsx", ".tsj", ".json", ".xml")):
         with suppress(LeastwayError, OSError):
-            content = read_document(Source(source.path.parent / name), "tileset")
+            content = read_document(Source(source.plain_path.parent / name), "tileset")
             return content if isinstance(content, dict) else {}
     return {}
