@@ -14,9 +14,9 @@ table_sides = st.sampled_from([None, 0, 3, -6])
 def indexed(built, table_side=None):
     """Prepare the map even if that does not pay, with a core of this size."""
 
-    def build(first_out, heads, weights, watch, usual=None):
+    def build(first_out, heads, weights, watch, usual=None, *rest):
         side = usual if table_side is None else abs(table_side)
-        arrays = hierarchy.build_hierarchy(first_out, heads, weights, watch, side)
+        arrays = hierarchy.build_hierarchy(first_out, heads, weights, watch, side, *rest)
         is_searched = table_side is not None and table_side < 0
         return {name: arrays[name] for name in arrays if not (is_searched and "table" in name)}
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from leastway._core.methods.hierarchy import HierarchySearch
 from leastway._indexes.base import Index, Report, RowFiller, watch_of
 from leastway._indexes.hierarchy import ARCS_PER_NODE, Hierarchy, bucket_filler, build_hierarchy
+from leastway._indexes.small_worlds import is_small_world
 
 if TYPE_CHECKING:
     import numpy as np
@@ -42,7 +43,8 @@ class GraphIndex(Index):
 def build_graph_index(network: Network, report: Report) -> GraphIndex | None:
     """None if so large a core is left that searching it would gain little."""
     first_out, heads, weights, _ = network.out.arrays()
-    arrays = build_hierarchy(first_out, heads, weights, watch_of(network.size, report))
+    watch = watch_of(network.size, report)
+    arrays = build_hierarchy(first_out, heads, weights, watch, None, is_small_world(network))
     index = GraphIndex(network, arrays)
     # A* that positions guide well sees only a small part of what two-way search does.
     plain_effort = (network.size + len(heads) / ARCS_PER_NODE) / (8 if network.rate else 2)

@@ -22,6 +22,9 @@ from leastway._indexes.stored import Arrays, all_below, require, take
 LARGEST_TABLE = 2048  # core nodes; the table takes 10 bytes for each pair
 ARCS_PER_NODE = 30  # a search scans about this many arcs in the time that it settles a node
 WORK_PER_ARC = 2000  # a road network needs a small part of this
+# A small world seldom has a hierarchy. It gets as much work as a grid needs to begin, or a second's
+# worth if that is more, and must earn the rest by losing nodes.
+FIRST_WORK_PER_ARC, LEAST_WORK, EARNED_PER_NODE = 100, 10**8, 800
 
 
 class Hierarchy:
@@ -108,6 +111,7 @@ def build_hierarchy(
     weights: NDArray[np.float64],
     watch: Watch,
     table_side: int | None = None,
+    is_small_world: bool = False,
 ) -> Arrays:
     """The arrays of a `Hierarchy`, whose core has `table_side` nodes unless it fills in first.
 
@@ -117,7 +121,13 @@ def build_hierarchy(
     if table_side is None:
         table_side = isqrt(6 * len(heads))  # a table a little larger than the rest of the index
     contraction = Contraction(node_count, *_arc_lists(first_out, heads, weights), watch)
-    contraction.run(min(table_side, LARGEST_TABLE), WORK_PER_ARC * len(heads) + 10**7)
+    most_work, earned = WORK_PER_ARC * len(heads) + 10**7, 0
+    if is_small_world and most_work > LEAST_WORK:
+        most_work = max(FIRST_WORK_PER_ARC * len(heads), LEAST_WORK)
+        if contraction.work_to_begin() > most_work:
+            most_work = 0
+        earned = EARNED_PER_NODE
+    contraction.run(min(table_side, LARGEST_TABLE), most_work, earned)
     levels, spans, pool, halves = contraction.outcome()
 
     nodes_by_rank = np.argsort(levels.astype(np.uintc), kind="stable")

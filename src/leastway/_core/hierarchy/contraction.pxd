@@ -15,7 +15,7 @@ cdef struct Mark:
     double cost
     double to_beat
 
-cdef Py_ssize_t LONG_LIST, MOST_PAIRS, WITNESS_ARCS, ESTIMATE_ARCS, MOST_PIECES
+cdef Py_ssize_t LONG_LIST, MOST_PAIRS, WITNESS_ARCS, ESTIMATE_ARCS, MOST_PIECES, SAMPLING
 cdef double BARRED, CROWDED, SLACK
 
 
@@ -33,9 +33,11 @@ cdef class Contraction:
     cdef Heap queue, heap
     cdef Watch watch
 
-    cpdef run(self, Py_ssize_t core_size, Py_ssize_t most_work)
+    @cython.locals(sample=Py_ssize_t, work=Py_ssize_t)
+    cpdef Py_ssize_t work_to_begin(self) except -1
+    cpdef run(self, Py_ssize_t core_size, Py_ssize_t most_work, Py_ssize_t earned)
     @cython.locals(node=int, remaining=Py_ssize_t, fewest_arcs=Py_ssize_t, was_crowded=bint)
-    cdef int _run(self, Py_ssize_t core_size, Py_ssize_t most_work) except -1 nogil
+    cdef int _run(self, Py_ssize_t core_size, Py_ssize_t most_work, Py_ssize_t earned) except -1 nogil
     @cython.locals(pairs=Py_ssize_t, removed=Py_ssize_t, added_hops=double, removed_hops=double,
                    into=Py_ssize_t, out=Py_ssize_t, first=Py_ssize_t)
     cdef double _priority(self, int node, Py_ssize_t most_arcs) except -1 nogil

@@ -31,6 +31,7 @@ MOST_PAIRS = 40_000
 WITNESS_ARCS = 1500
 ESTIMATE_ARCS = 100
 MOST_PIECES = 2**30
+SAMPLING = 32  # one node in so many
 # A node may leave this much ahead of its turn, which saves most of the second looks.
 SLACK = 1.0
 # As a cost, no way improves on it; as a cost to beat, none does.
@@ -79,10 +80,19 @@ class Contraction:
         self.watch = watch
         self.work = self.next_poll = 0
 
-    def run(self, core_size: int, most_work: int) -> None:
-        """Contract until `core_size` nodes are left, or the graph shows no more hierarchy."""
+    def work_to_begin(self) -> int:
+        """About what `run` will spend before it contracts any node, going by a sample."""
         with cython.nogil:
-            self._run(core_size, most_work)
+            for sample in range(self.node_count // SAMPLING):
+                self._priority(sample * SAMPLING + sample * 7 % SAMPLING, ESTIMATE_ARCS)
+        work, self.work, self.next_poll = self.work, 0, 0
+        return work * SAMPLING
+
+    def run(self, core_size: int, most_work: int, earned: int) -> None:
+        """Contract until `core_size` nodes are left, or the graph shows no more hierarchy. Each
+        node that leaves adds `earned` to `most_work`."""
+        with cython.nogil:
+            self._run(core_size, most_work, earned)
 
     def outcome(self) -> tuple[NDArray[Any], ...]:
         """Each node's level (-1 in the core), the lists' spans, their pool, and the halves.
@@ -92,7 +102,7 @@ class Contraction:
         levels = np.where(self.contracted, self.levels, -1)
         return levels, np.asarray(self.spans), np.asarray(self.pool), self.halves.to_array()
 
-    def _run(self, core_size: int, most_work: int) -> int:
+    def _run(self, core_size: int, most_work: int, earned: int) -> int:
         remaining, fewest_arcs = self.node_count, self.live_arcs
         if remaining > core_size:
             for node in range(self.node_count):
@@ -111,6 +121,7 @@ class Contraction:
                 continue
             self._contract(node)
             remaining -= 1
+            most_work += earned
             self.watch.done += 1
             # Where there is a hierarchy the graph thins out. A random one fills in.
             fewest_arcs = min(fewest_arcs, self.live_arcs)
