@@ -3,19 +3,25 @@ cimport cython
 from leastway._core.base.machine cimport INF, sqrt
 from leastway._core.search.topology cimport Caches, Topology
 
+cdef Py_ssize_t LONG_LIST
+
 
 @cython.final
 cdef class Arcs:
     cdef int[::1] first_out, heads, edges
     cdef double[::1] weights
     cdef int most_from_one
+    cdef dict by_head
+    cdef readonly long long work
 
     @cython.locals(best=Py_ssize_t, arc=Py_ssize_t)
     cdef Py_ssize_t cheapest_arc(self, int tail, int head) noexcept nogil
     @cython.locals(arc=Py_ssize_t)
     cpdef int cheapest_edge(self, int tail, int head) noexcept nogil
+    @cython.locals(arc=Py_ssize_t)
     cpdef list edges_between(self, int tail, int head)
-    cdef void set_weight(self, int tail, int head, double weight) noexcept
+    @cython.locals(order="const Py_ssize_t[::1]", low=Py_ssize_t, high=Py_ssize_t)
+    cdef list arcs_between(self, int tail, int head)
     cdef _fill(self, const int[::1] tails, const int[::1] heads, const double[::1] weights, bint both_ways)
     cdef inline void _add(self, int tail, int head, double weight, int edge) noexcept
 
@@ -32,7 +38,7 @@ cdef class Network(Topology):
     cdef inline double distance(self, int a, int b) noexcept nogil
     @cython.locals(edges="int[::1]")
     cpdef edges_to_parents(self, const int[::1] parents, bint backward)
-    @cython.locals(old=double)
-    cpdef bint edit_edges(self, Caches caches, int tail, int head, double weight) except -1
+    @cython.locals(old=double, arc=Py_ssize_t)
+    cpdef bint edit_edges(self, Caches caches, int tail, int head, double weight, bint keeps_arcs) except -1
     cdef _find_rates(self, const int[::1] tails, const int[::1] heads)
     cdef void _bound_rate(self, double weight, double length) noexcept

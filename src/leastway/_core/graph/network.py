@@ -12,6 +12,7 @@ if not cython.compiled:
     from leastway._core.search.topology import Caches, Topology
 
 NO_POINTS = np.empty((0, 3))
+LONG_LIST = 256  # of arcs; going through a longer one at each edit would take a hub quadratic time
 
 
 class Arcs:
@@ -19,6 +20,9 @@ class Arcs:
     `edges` says which edge each one stands for. A weight of inf closes an arc.
 
     Every tail and head must be below `size`. With `both_ways` each edge gives two arcs.
+
+    `by_head` has the arcs of each hub that `arcs_between` was asked about, sorted by head, and
+    `work` counts the arcs that it has looked at.
     """
 
     def __init__(self, size: int, tails: Any, heads: Any, weights: Any, both_ways: bool) -> None:
@@ -26,6 +30,8 @@ class Arcs:
         self.first_out = np.zeros(size + 2, np.intc)
         self.heads, self.edges = np.empty(count, np.intc), np.empty(count, np.intc)
         self.weights = np.empty(count, np.float64)
+        self.by_head: dict[int, NDArray[np.intp]] = {}
+        self.work = 0
         self._fill(tails, heads, weights, both_ways)
         self.first_out = np.asarray(self.first_out)[: size + 1]
 
@@ -47,15 +53,36 @@ class Arcs:
 
     def edges_between(self, tail: int, head: int) -> list[int]:
         edges = []
-        for arc in range(self.first_out[tail], self.first_out[tail + 1]):
-            if self.heads[arc] == head:
-                edges.append(self.edges[arc])
+        for arc in self.arcs_between(tail, head):
+            edges.append(self.edges[arc])
         return edges
 
-    def set_weight(self, tail: int, head: int, weight: float) -> None:
-        for arc in range(self.first_out[tail], self.first_out[tail + 1]):
-            if self.heads[arc] == head:
-                self.weights[arc] = weight
+    def arcs_between(self, tail: int, head: int) -> list[int]:
+        """In the order given. It may let go of the GIL."""
+        first, end = self.first_out[tail], self.first_out[tail + 1]
+        arcs = []
+        if end - first <= LONG_LIST:
+            for arc in range(first, end):
+                if self.heads[arc] == head:
+                    arcs.append(arc)
+            self.work += end - first
+            return arcs
+        if tail not in self.by_head:
+            self.by_head[tail] = first + np.argsort(self.heads[first:end], kind="stable")
+            self.work += end - first
+        order = self.by_head[tail]
+        low, high = 0, end - first
+        while low < high:
+            middle = (low + high) >> 1
+            if self.heads[order[middle]] < head:
+                low = middle + 1
+            else:
+                high = middle
+            self.work += 1
+        while low < end - first and self.heads[order[low]] == head:
+            arcs.append(order[low])
+            low += 1
+        return arcs
 
     def _fill(
         self,
@@ -132,18 +159,28 @@ class Network(Topology):
                     edges[node] = self.back.cheapest_edge(node, parents[node])
         return np.asarray(edges)
 
-    def edit_edges(self, caches: Caches, tail: int, head: int, weight: float) -> bool:
-        """Reweigh the edges from `tail` to `head`, under the GIL throughout. False, with nothing
-        changed, if a search is running."""
+    def edit_edges(
+        self, caches: Caches, tail: int, head: int, weight: float, keeps_arcs: bool
+    ) -> bool:
+        """Reweigh the edges from `tail` to `head`, under the GIL from the check to the end. False,
+        with nothing changed, if a search is running.
+
+        A search sees only the cheapest of parallel edges. Where that is the new weight, the caller
+        may ask that it `keeps_arcs` as they are.
+        """
+        arcs, arcs_back = self.out.arcs_between(tail, head), self.back.arcs_between(head, tail)
         if self.readers:
             return False
-        edge = self.out.cheapest_edge(tail, head)
-        old = self.edge_weights[edge] if edge >= 0 else INF
-        for arc in range(self.out.first_out[tail], self.out.first_out[tail + 1]):
-            if self.out.heads[arc] == head:
-                self.edge_weights[self.out.edges[arc]] = weight
-        self.out.set_weight(tail, head, weight)
-        self.back.set_weight(head, tail, weight)
+        old = INF
+        for arc in arcs:
+            old = min(old, self.edge_weights[self.out.edges[arc]])
+            self.edge_weights[self.out.edges[arc]] = weight
+        if keeps_arcs:
+            return True
+        for arc in arcs:
+            self.out.weights[arc] = weight
+        for arc in arcs_back:
+            self.back.weights[arc] = weight
         self.cheapest = min(self.cheapest, weight)
         if self.has_distances:
             self._bound_rate(weight, self.distance(tail, head))

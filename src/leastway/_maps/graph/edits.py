@@ -19,7 +19,11 @@ def set_edge(old: GraphSnapshot, ends: tuple[Any, Any], weight: float) -> GraphS
     before = [network.weights.item(edge) for edge in edges]
     if set(before) == {weight}:
         return old
-    if edges and old.index is None and network.edit_edges(old.caches, tail, head, weight):
+    # A search sees only the cheapest of parallel edges.
+    index = old.index if weight == min(before, default=np.inf) else None
+    # The paths of a prepared graph look up their edges late, so its arcs must not change.
+    in_place, keeps_arcs = edges and index is old.index, index is not None
+    if in_place and network.edit_edges(old.caches, tail, head, weight, keeps_arcs):
         return old
     if not edges and weight == np.inf:
         raise UnknownNodeError(
@@ -35,11 +39,7 @@ def set_edge(old: GraphSnapshot, ends: tuple[Any, Any], weight: float) -> GraphS
         heads = np.append(heads, np.intc(names.find(ends[1])))
         weights = np.append(network.weights, weight)
     new = GraphSnapshot.of(names, tails, heads, weights, old.directed, old.positions)
-    # A search sees only the cheapest of parallel edges.
-    cheapest = np.array([min(before, default=np.inf)])
-    if old.index is not None and old.index.survives(cheapest, np.array([weight])):
-        return new.with_index(old.index)
-    return new
+    return new if index is None else new.with_index(index)
 
 
 def _names_with(graph: GraphSnapshot, ends: tuple[Any, Any]) -> LabelNames:
