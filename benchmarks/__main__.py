@@ -19,6 +19,7 @@ SUITES = [
     "prepared",
     "networkx_backend",
     "edits",
+    "growth",
     "trips",
     "movement",
     "straightness",

@@ -23,7 +23,7 @@ class LowerBounds(Index):
 
     def __init__(self, terrain: Terrain, arrays: Arrays) -> None:
         self.names = CellNames(terrain.lattice.shape, None)
-        free, costs, links = terrain.free_array.copy(), terrain.cost_array, terrain.links
+        free, costs, links = terrain.free_array.copy(), terrain.cost_array, terrain.links.copy()
         if "raised_cells" in arrays:
             nodes = self._nodes(arrays, "raised_cells", None)
             earlier = _costs(arrays, "raised_from", len(nodes))

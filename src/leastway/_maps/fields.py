@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from leastway import _checks
 from leastway._maps.progress import Progress, reporter
+from leastway._maps.query import dearest_allowed
 from leastway.field import Field
 
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ def field(
     progress: Progress,
 ) -> Field:
     """To the nearest of `values` if `backward`, or else from it."""
-    max_cost = inf if max_cost is None else _checks.non_negative(max_cost, "max_cost")
+    limit = inf if max_cost is None else dearest_allowed(_checks.non_negative(max_cost, "max_cost"))
     workers = None if workers is None else _checks.whole(workers, "workers", 1)
     report, size = reporter(progress), snapshot.topology.size
     with snapshot.borrowed() as router:
@@ -30,7 +31,7 @@ def field(
         _checks.room_for(12 * size, "a field of this map")
         if report:
             router.workspace.watch.listener = lambda done: report(min(done, size - 1), size)
-        costs, parents, was_cut_off = snapshot.sweep(router, roots, backward, max_cost, workers)
+        costs, parents, was_cut_off = snapshot.sweep(router, roots, backward, limit, workers)
         edges, free = snapshot.field_details(parents, backward)
     if report:
         report(size, size)

@@ -20,8 +20,15 @@ Heuristic = Callable[[Any, Any], float]
 STATUSES = tuple(map(Status, STATUS_NAMES))
 
 
+def dearest_allowed(max_cost: float) -> float:
+    """The limit that the kernels get for a caller's `max_cost`. Two methods may sum one path's
+    steps in different orders, and 0.1 + 0.2 is over 0.3, so the last bits do not count."""
+    return max_cost * (1 + 1e-12)
+
+
 class Query(NamedTuple):
-    """The keywords of `path`, checked. A budget that was not given is inf."""
+    """The keywords of `path`, checked. A budget that was not given is inf. `spent` is what the
+    earlier legs of a trip have taken of `max_cost`."""
 
     algorithm: str
     heuristic: Heuristic | None
@@ -33,6 +40,7 @@ class Query(NamedTuple):
     trace: bool
     any_angle: bool
     turn_cost: float
+    spent: float = 0.0
 
     def budgets(self) -> dict[str, float]:
         names = "max_cost", "max_expansions", "timeout"
@@ -59,7 +67,7 @@ class Query(NamedTuple):
         options = Options(
             ALGORITHMS.index(self.algorithm),
             self.heuristic_weight,
-            self.max_cost,
+            max(dearest_allowed(self.max_cost) - self.spent, 0.0),
             self.max_expansions,
             self.timeout,
             self.closest,

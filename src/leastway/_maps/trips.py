@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from itertools import accumulate
 from time import monotonic
 from typing import TYPE_CHECKING, Any
@@ -45,9 +44,8 @@ def path_via(snapshot: Snapshot, stops: Any, query: Query, goals: Any = None) ->
                 )
                 failure.budgets = failure.budgets and query.budgets()
                 break
-            # A little over, or rounding could refuse a trip that costs just the limit.
             left = left._replace(
-                max_cost=max(left.max_cost - leg.cost + math.ulp(left.max_cost), 0),
+                spent=left.spent + leg.cost,
                 max_expansions=max(left.max_expansions - leg.expanded, 0),
                 timeout=max(left.timeout - (monotonic() - began), 0),
             )

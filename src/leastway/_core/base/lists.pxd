@@ -27,3 +27,30 @@ cdef class IntList:
     cpdef to_array(self)
     cpdef bytes to_bytes(self)
     cdef int _grow(self) except -1 with gil
+
+
+cdef extern from *:
+    """
+    #define lw_scrambled(key) ((unsigned long long)(key) * 0x9E3779B97F4A7C15ULL)
+    """
+    # Fibonacci hashing: its high bits are the good ones.
+    unsigned long long scrambled "lw_scrambled"(long long key) noexcept nogil
+
+
+@cython.final
+cdef class Table:
+    cdef long long[::1] keys, values
+    cdef int shift
+
+    cdef inline Py_ssize_t _slot(self, long long key) noexcept nogil:
+        cdef Py_ssize_t slot = scrambled(key) >> self.shift
+        while self.keys[slot] != key and self.keys[slot] >= 0:
+            slot = (slot + 1) & (self.keys.shape[0] - 1)
+        return slot
+
+    cdef inline long long get(self, long long key) noexcept nogil:
+        return self.values[self._slot(key)]
+
+    cdef inline void put(self, long long key, long long value) noexcept nogil:
+        cdef Py_ssize_t slot = self._slot(key)
+        self.keys[slot], self.values[slot] = key, value

@@ -1,4 +1,4 @@
-"""Arrays that grow while a kernel runs without the GIL."""
+"""Lists and tables that a kernel fills while it runs without the GIL."""
 
 from typing import Any
 
@@ -9,6 +9,8 @@ if not cython.compiled:
     from collections.abc import Callable
 
     from numpy.typing import NDArray
+
+    scrambled: Callable[[int], int]  # in the .pxd
 
 
 def doubled(items: Any) -> NDArray[Any]:
@@ -57,3 +59,20 @@ class IntList:
     def _grow(self) -> int:
         self.items = self.array = doubled(self.array)
         return 0
+
+
+class Table:
+    """A hash table with linear probing, for at most `most_keys` keys that are not negative.
+
+    A key that was never `put` has the value `missing`. None is ever taken out.
+    """
+
+    if not cython.compiled:  # these are in the .pxd
+        get: "Callable[[int], int]"
+        put: "Callable[[int, int], None]"
+
+    def __init__(self, most_keys: int, missing: int) -> None:
+        bits = (2 * most_keys + 1).bit_length()
+        self.keys = np.full(1 << bits, -1, np.longlong)
+        self.values = np.full(1 << bits, missing, np.longlong)
+        self.shift = 64 - bits

@@ -51,7 +51,7 @@ class Estimates:
         self.is_simple = (
             self.heuristic is self.geometry
             and goals.size == 1
-            and self.geometry.portals.size == 0
+            and self.geometry.portal_count == 0
             and not (self.tiling.lattice.wraps or self.tiling.lattice.hex_axis)
         )
         self.goal[0], self.goal[1], self.goal[2] = self.tiling.lattice.locate(

@@ -5,13 +5,14 @@ import cython
 if not cython.compiled:
     from leastway._core.base.codes import LIMIT
     from leastway._core.base.lists import IntList
-    from leastway._core.base.machine import INF, fabs, sqrt
+    from leastway._core.base.machine import INF, fabs
     from leastway._core.base.watch import Watch
     from leastway._core.blocks.kernel import ESTIMATE_WEIGHT
     from leastway._core.blocks.sweep import BlockSweep
+    from leastway._core.grid.heuristic import GridHeuristic
     from leastway._core.grid.steps import GridSteps
     from leastway._core.grid.terrain import Terrain
-    from leastway._core.search.heuristic import Heuristic
+    from leastway._core.search.heuristic import Heuristic, remoteness_to_match
     from leastway._core.search.sweep import Sweeper
 
 SIGN = 2**63
@@ -21,7 +22,8 @@ class Trails(Sweeper):
     """A sweep from one `source`. `geometry` measures straight lines, once it has been aimed."""
 
     def __init__(self, terrain: Terrain, watch: Watch, geometry: Heuristic, algorithm: int) -> None:
-        self.sweep, self.geometry = BlockSweep(terrain, watch), geometry
+        self.sweep = BlockSweep(terrain, watch)
+        self.geometry: GridHeuristic = geometry  # type: ignore[assignment]
         self.forward, self.backward = self.sweep.visitor.forward, self.sweep.visitor.backward
         self.flat, self.algorithm = IntList(), algorithm
 
@@ -43,40 +45,62 @@ class Trails(Sweeper):
 
     def closest(self) -> int:
         """Of the cells whose totals are final, the nearest to the goals; of those, the cheapest."""
-        least_key, step = self.sweep.least_key(), 0.0
-        for axis in range(3 - self.sweep.lattice.ndim, 3):
-            step += 2.0 if self.sweep.lattice.hex_axis else self.sweep.lattice.spacing[axis]
-        reach = self.sweep.tiling.side * step  # no cell is as far from its block's first
-        self.nearest, self.gap = self.source, self.geometry.remoteness(self.source)
+        least_key = self.sweep.least_key()
+        self.nearest, self.gap = self.source, self.geometry.remoteness(self.source, INF)
         # The last blocks lie far out, and so are the likeliest to rule out the others.
         for at in range(self.sweep.touched.size - 1, -1, -1):
             block = self.sweep.touched.items[at]
             if at % 256 == 255:
                 self.sweep.watch.poll()
             if self.sweep.blocks[block].has_totals:
-                first = self.sweep.tiling.first_node(self.sweep.tiling.place_of(block))
-                if sqrt(self.geometry.remoteness(first)) - reach <= sqrt(self.gap):
-                    self._compare_cells(block, least_key)
+                self._compare_block(block, least_key)
         return self.nearest
 
-    def _compare_cells(self, block: int, least_key: float) -> int:
+    def _compare_block(self, block: int, least_key: float) -> int:
         place = self.sweep.tiling.place_of(block)
-        for layer in range(self.sweep.tiling.extent_of(0, place[0])):
-            for row in range(self.sweep.tiling.extent_of(1, place[1])):
-                first = self.sweep.tiling.first_node(place) + row * self.sweep.lattice.stride
-                first += layer * self.sweep.lattice.plane
-                for node in range(first, first + self.sweep.tiling.extent_of(2, place[2])):
-                    total = self.sweep.total_at(node)
-                    if total == INF or total > self.sweep.max_cost or total > least_key:
-                        continue
-                    gap = self.geometry.remoteness(node)
-                    # Equal distances may differ in their last bits.
-                    if (
-                        gap < self.gap * (1 - 1e-13)
-                        or (gap <= self.gap * (1 + 1e-13) and total < self.cost_of(self.nearest))
-                    ) and total + ESTIMATE_WEIGHT * self.geometry.estimate(node) <= least_key:
-                        self.nearest, self.gap = node, gap
+        first = self.sweep.tiling.first_node(place)
+        layers = self.sweep.tiling.extent_of(0, place[0])
+        rows = self.sweep.tiling.extent_of(1, place[1])
+        cols = self.sweep.tiling.extent_of(2, place[2])
+        plane, stride = self.sweep.lattice.plane, self.sweep.lattice.stride
+        last = first + (layers - 1) * plane + (rows - 1) * stride + cols - 1
+        if self._gap_of(first, last, 0.0) < INF:
+            for layer in range(layers):
+                for row in range(rows):
+                    node = first + layer * plane + row * stride
+                    self._compare_row(node, node + cols, least_key)
         return 0
+
+    def _compare_row(self, node: int, end: int, least_key: float) -> int:
+        """One look at the goals rules out most runs of reached cells."""
+        dearest = min(self.sweep.max_cost, least_key)
+        while node < end:
+            first, least = node, INF
+            while node < end:
+                total = self.sweep.total_at(node)
+                if total == INF or total > dearest:
+                    break
+                least = min(least, total)
+                node += 1
+            if node > first and self._gap_of(first, node - 1, least) < INF:
+                for cell in range(first, node):
+                    self._compare_cell(cell, least_key)
+            node += 1
+        return 0
+
+    def _compare_cell(self, node: int, least_key: float) -> int:
+        total = self.sweep.total_at(node)
+        gap = self._gap_of(node, node, total)
+        if gap < INF and total + ESTIMATE_WEIGHT * self.geometry.estimate(node) <= least_key:
+            self.nearest, self.gap = node, gap
+        return 0
+
+    def _gap_of(self, first: int, last: int, total: float) -> float:
+        """Of a box with these corners and no lower total; inf if it has no closer cell."""
+        is_cheaper = total < self.cost_of(self.nearest)
+        if self.gap == 0 and not is_cheaper:
+            return INF
+        return self.geometry.box_remoteness(first, last, remoteness_to_match(self.gap, is_cheaper))
 
     def lay(self, node: int, trail: IntList, keeps_to_line: bool) -> int:
         """Append the nodes from one that was reached, back to the source. On even ground it may be

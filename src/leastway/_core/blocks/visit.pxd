@@ -41,7 +41,7 @@ cdef class Visitor:
     cdef bint is_backward
     cdef double max_cost
     cdef Call[::1] calls, arrivals
-    cdef Py_ssize_t call_count, arrival_count
+    cdef Py_ssize_t call_count, arrival_count, marked
     cdef long long reached
 
     @cython.locals(axes=int)
@@ -66,9 +66,10 @@ cdef class Visitor:
     cdef int _leave_block(self, int block, const int *place) except -1 nogil
     @cython.locals(first=int)
     cdef unsigned int _seam_lines(self, int axis, int index) noexcept nogil
-    @cython.locals(link=Py_ssize_t, cells=cython.uint)
+    @cython.locals(shift=int, cells=cython.uint)
     cdef unsigned int _link_tails(self, Links links, int first) noexcept nogil
     @cython.locals(moves=cython.uint)
     cdef int _leave_cell(self, GridSteps steps, int node) except -1 nogil
-    cdef int _mark_links(self) except -1 with gil
+    cdef int _mark_links(self) except -1 nogil
+    cdef int _clear_marks(self) except -1 with gil
     cdef int _grow(self) except -1 with gil

@@ -68,6 +68,7 @@ class Visitor:
         self.backward = GridSteps(terrain, True, False)
         self.calls, self.arrivals = np.empty(32, CALL), np.empty(32, CALL)
         self.marked_links: Links | None = None
+        self.marked = 0
         if self.lattice.ndim == 2:
             lines = self.terrain.weights.shape[0]
             self.weights = np.empty((3, 1 + lines + SQUARE))
@@ -89,7 +90,7 @@ class Visitor:
         for axes in range(8):
             self.bounds.terms[axes] = 0.0
         self.kernel = numbered_kernel(kernel_number)
-        if self.terrain.links.count and self.marked_links is not self.terrain.links:
+        if self.terrain.links.count:
             self._mark_links()
         self.ground.totals = cython.address(self.totals[0])
         self.ground.free = cython.address(self.terrain.free[0])
@@ -247,11 +248,11 @@ class Visitor:
 
     def _link_tails(self, links: Links, first: int) -> int:
         """As a mask, in the block's row that begins at this node."""
-        link, cells = links.first_from(first), 0
-        while link < links.count and links.tails[link] < first + self.block.extent[2]:
-            cells |= 1 << (links.tails[link] - first)
-            link += 1
-        return cells
+        shift = first & 63
+        cells = links.tails_in(first >> 6) >> shift & 0xFFFF
+        if shift > 48:
+            cells |= (links.tails_in((first >> 6) + 1) & 0xFFFF) << (64 - shift)
+        return cells & ((1 << self.block.extent[2]) - 1)
 
     def _leave_cell(self, steps: GridSteps, node: int) -> int:
         total = decoded(self.totals[node])
@@ -271,13 +272,19 @@ class Visitor:
         return 0
 
     def _mark_links(self) -> int:
-        """For each block, 1 if it is home to a link's tail, and 2 if to a head."""
-        links = self.terrain.links
+        """For each block, 1 if it is home to a link's tail, and 2 if to a head. Removed links
+        count too, so that after an edit only the new ones need be read."""
+        if self.marked_links is not self.terrain.links:
+            self._clear_marks()
+        for link in range(self.marked, self.terrain.links.size):
+            self.link_ends[self.tiling.home_of(self.terrain.links.tails[link])] |= 1
+            self.link_ends[self.tiling.home_of(self.terrain.links.heads[link])] |= 2
+        self.marked = self.terrain.links.size
+        return 0
+
+    def _clear_marks(self) -> int:
         self.link_ends = np.zeros(self.tiling.count, np.uint8)
-        for link in range(links.count):
-            self.link_ends[self.tiling.home_of(links.tails[link])] |= 1
-            self.link_ends[self.tiling.home_of(links.heads[link])] |= 2
-        self.marked_links = links
+        self.marked_links, self.marked = self.terrain.links, 0
         return 0
 
     def _grow(self) -> int:

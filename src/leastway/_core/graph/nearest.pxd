@@ -2,18 +2,15 @@ cimport cython
 
 from leastway._core.base.machine cimport INF
 from leastway._core.base.watch cimport Watch
-
-cdef enum:
-    LEAF = 256
+from leastway._core.search.kdtree cimport KdTree
 
 
 @cython.final
 cdef class PointTree:
-    cdef const double[:, ::1] points
-    cdef int[::1] order
-    cdef unsigned char[::1] axes
+    cdef KdTree tree
+    cdef readonly long long work
 
-    @cython.locals(found="int[::1]", watch=Watch, x=double, y=double, z=double)
+    @cython.locals(found="int[::1]", watch=Watch, x=double, y=double, z=double, work=cython.longlong)
     cpdef nearest(self, const double[:, ::1] queries)
-    cdef (double, int) _search(self, (double, double, double) query, Py_ssize_t first, Py_ssize_t end, (double, int) best) noexcept nogil
-    cdef inline (double, int) _better(self, (double, double, double) query, int point, (double, int) best) noexcept nogil
+    @cython.locals(x=double, y=double, z=double)
+    cdef _plant(self, const double[:, ::1] points)

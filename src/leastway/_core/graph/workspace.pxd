@@ -1,10 +1,10 @@
 cimport cython
 
 from leastway._core.base.lists cimport IntList
-from leastway._core.base.machine cimport INF
+from leastway._core.base.machine cimport INF, sqrt
 from leastway._core.graph.network cimport Arcs, Network
 from leastway._core.routing.workspace cimport Outcome, Workspace
-from leastway._core.search.heuristic cimport Heuristic
+from leastway._core.search.heuristic cimport Heuristic, PointSet
 from leastway._core.search.neighbors cimport Neighbors
 from leastway._core.search.request cimport Request
 
@@ -16,6 +16,14 @@ cdef enum:
 cdef class GraphHeuristic(Heuristic):
     cdef Network network
     cdef IntList targets
+    cdef readonly PointSet goal_tree
+    cdef bint has_goal_tree
+
+    cdef inline double _to_nearest(self, int node) noexcept nogil
+    cdef int _plant_goals(self) except -1 nogil
+    cdef int _make_goal_tree(self) except -1 with gil
+    @cython.locals(x=double, y=double, z=double)
+    cdef inline (double, double, double) _point(self, int node) noexcept nogil
 
 
 @cython.final

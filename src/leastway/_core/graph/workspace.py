@@ -4,11 +4,11 @@ import cython
 
 if not cython.compiled:
     from leastway._core.base.lists import IntList
-    from leastway._core.base.machine import INF
+    from leastway._core.base.machine import INF, sqrt
     from leastway._core.base.watch import Callbacks
     from leastway._core.graph.network import Arcs, Network
     from leastway._core.routing.workspace import Outcome, Workspace
-    from leastway._core.search.heuristic import Heuristic
+    from leastway._core.search.heuristic import Heuristic, PointSet
     from leastway._core.search.neighbors import Neighbors
     from leastway._core.search.request import Request
     from leastway._core.search.topology import Caches
@@ -20,22 +20,51 @@ class GraphHeuristic(Heuristic):
     def __init__(self, network: Network) -> None:
         self.network = network
         self.targets = IntList()
+        self.goal_tree: PointSet = None  # type: ignore[assignment]
 
     def aim(self, start: int, goals: IntList) -> int:
-        self.targets.size = 0
+        self.targets.size, self.has_goal_tree = 0, False
         return self.targets.extend(goals)
 
     def estimate(self, node: int) -> float:
         if self.network.rate == 0 or self.targets.size > MOST_GOALS:
             return 0.0
-        return self.network.rate * self.remoteness(node)
+        return self.network.rate * self._to_nearest(node)
 
-    def remoteness(self, node: int) -> float:
+    def remoteness(self, node: int, bound: float) -> float:
         """The network must have points."""
+        if self.targets.size <= MOST_GOALS:
+            return self._to_nearest(node)
+        if not self.has_goal_tree:
+            self._plant_goals()
+        point = self._point(node)
+        return sqrt(self.goal_tree.gap(point, point, bound * bound * (1 + 1e-15)))
+
+    def _to_nearest(self, node: int) -> float:
         least = INF
         for at in range(self.targets.size):
             least = min(least, self.network.distance(node, self.targets.items[at]))
         return least
+
+    def _plant_goals(self) -> int:
+        if self.goal_tree is None:
+            self._make_goal_tree()
+        self.goal_tree.clear(self.targets.size)
+        for at in range(self.targets.size):
+            self.goal_tree.add(self._point(self.targets.items[at]))
+        self.has_goal_tree = True
+        return 0
+
+    def _make_goal_tree(self) -> int:
+        from leastway._core.search.kdtree import KdTree
+
+        self.goal_tree = KdTree()
+        return 0
+
+    def _point(self, node: int) -> tuple[float, float, float]:
+        x, y = self.network.points[node, 0], self.network.points[node, 1]
+        z = self.network.points[node, 2]
+        return x, y, z
 
 
 class GraphSteps(Neighbors):

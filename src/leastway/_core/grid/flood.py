@@ -4,7 +4,7 @@ import cython
 
 if not cython.compiled:
     from leastway._core.base.codes import SQUEEZE
-    from leastway._core.base.machine import load_word
+    from leastway._core.base.machine import load_word, lowest_bit
     from leastway._core.base.watch import Watch
     from leastway._core.grid.steps import GridSteps
     from leastway._core.grid.terrain import Links, Terrain
@@ -75,11 +75,14 @@ class GridFlood(Flood):
         return 0
 
     def _take_links(self, links: Links, word: int, bits: int) -> int:
-        link = links.first_from(64 * word)
-        while link < links.count and links.tails[link] >> 6 == word:
-            if (bits >> (links.tails[link] & 63)) & 1 and self.terrain.is_free(links.heads[link]):
-                self.add(links.heads[link])
-            link += 1
+        bits &= links.tails_in(word)
+        while bits:
+            link = links.first_from(64 * word + lowest_bit(bits))
+            bits &= bits - 1
+            while link >= 0:
+                if self.terrain.is_free(links.heads[link]):
+                    self.add(links.heads[link])
+                link = links.after[link]
         return 0
 
     def _free(self, word: int) -> int:

@@ -133,7 +133,7 @@ class Jumps(Expander):
             self.least_share = self.terrain.cheapest / self.terrain.even_cost
             if self.terrain.links.count:
                 self.if_even.aim(start, goals)
-                self.has_portals = self.if_even.portals.size > 0
+                self.has_portals = self.if_even.portal_count > 0
         return 0
 
     def _price_ground(self, cost: float) -> None:
@@ -189,12 +189,12 @@ class Jumps(Expander):
 
     def _take_links(self, search: Search, node: int, g: float) -> int:
         link = self.terrain.links.first_from(node)
-        while link < self.terrain.links.count and self.terrain.links.tails[link] == node:
+        while link >= 0:
             head, price = self.terrain.links.heads[link], self.terrain.links.costs[link]
             if self._is_free(head):
                 row, col = head // self.stride, head % self.stride
                 self._offer(search, head, row, col, g + self._rounded(price), STAY, True)
-            link += 1
+            link = self.terrain.links.after[link]
         return 0
 
     def _rounded(self, price: float) -> float:

@@ -93,8 +93,8 @@ class LandmarkHeuristic(Heuristic):
             least = min(least, most)
         return max(least * self.unit, self.geometry.estimate(node))
 
-    def remoteness(self, node: int) -> float:
-        return self.geometry.remoteness(node)
+    def remoteness(self, node: int, bound: float) -> float:
+        return self.geometry.remoteness(node, bound)
 
     def drift(self, node: int) -> float:
         return self.geometry.drift(node)

@@ -101,13 +101,13 @@ class GridSteps(Neighbors):
 
     def _list_links(self, links: Links, node: int, count: int) -> int:
         link = links.first_from(node)
-        while link < links.count and links.tails[link] == node:
+        while link >= 0:
             if self.terrain.is_free(links.heads[link]):
                 if count == self.heads.shape[0]:
                     self.grow()
                 self.heads[count], self.prices[count] = links.heads[link], links.costs[link]
                 count += 1
-            link += 1
+            link = links.after[link]
         return count
 
     def _block_2d(self, node: int) -> int:

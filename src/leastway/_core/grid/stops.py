@@ -86,9 +86,10 @@ class Stops(Cache):
         return True
 
     def _find_uneven(self) -> None:
-        for link in range(self.terrain.links.count):
-            if self.terrain.is_free(self.terrain.links.tails[link]):
-                self._set(self.uneven_rows + self.terrain.links.tails[link])
+        for link in range(self.terrain.links.size):
+            tail = self.terrain.links.tails[link]
+            if self.terrain.is_free(tail) and not self.terrain.links.is_removed(link):
+                self._set(self.uneven_rows + tail)
         node = self.terrain.next_odd_cell(0)
         while node < self.terrain.size:
             cost = self.terrain.stored_cost(node)
@@ -113,8 +114,7 @@ class Stops(Cache):
             for move in range(9):
                 if cost != self.terrain.stored_cost(node + self.terrain.lattice.offset[move]) < INF:
                     return True
-        link = self.terrain.links.first_from(node)
-        return link < self.terrain.links.count and self.terrain.links.tails[link] == node
+        return self.terrain.links.first_from(node) >= 0
 
     def _review(self, node: int) -> None:
         if self._is_uneven(node) != (self.bits[(self.uneven_rows + node) >> 3] >> (node & 7)) & 1:

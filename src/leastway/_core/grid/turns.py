@@ -114,8 +114,8 @@ class States(Heuristic):
         at_goal = self.key(length + self.geometry.estimate(cell), turns + must_turn)
         return at_goal - self.key(length, turns)
 
-    def remoteness(self, node: int) -> float:
-        return self.geometry.remoteness(self.cell_of(node))
+    def remoteness(self, node: int, bound: float) -> float:
+        return self.geometry.remoteness(self.cell_of(node), bound)
 
     def _must_turn(self, cell: int, heading: int) -> bool:
         """Whether going straight on misses the goal. Counting that one turn makes the estimate

@@ -84,10 +84,12 @@ class GridWorkspace(Workspace):
                         max(col - reach, 0), min(col + reach + 1, self.lattice.extent[2])
                     ):
                         node = self.lattice.node_at(z, y, x)
-                        gap = self.heuristic.remoteness(node) if self.terrain.is_free(node) else INF
+                        if not self.terrain.is_free(node):
+                            continue
+                        gap = self.heuristic.remoteness(node, INF)
                         if gap < least * (1 - 1e-13):
                             least, found.size = gap, 0
-                        if gap < INF and gap <= least * (1 + 1e-13):
+                        if gap <= least * (1 + 1e-13):
                             found.append(node)
             if sqrt(least) < (reach + 0.5) * cell_size:  # so nothing outside the box is as near
                 return True

@@ -127,7 +127,7 @@ class SweepByBlocks(Method):
         return 0
 
     def _sweep(self, request: Request, goals: IntList, outcome: Outcome) -> int:
-        max_cost, budget = request.max_cost * (1 + 1e-12), request.max_expansions - outcome.expanded
+        max_cost, budget = request.max_cost, request.max_expansions - outcome.expanded
         self.aim(request, goals)
         self.trails.source = request.start
         self.trails.sweep.begin(False, max_cost)

@@ -7,8 +7,13 @@ from leastway._core.base.lists cimport IntList
 from leastway._core.base.machine cimport INF
 from leastway._core.routing.method cimport Method, chained
 from leastway._core.routing.workspace cimport Outcome, Workspace
-from leastway._core.search.request cimport Request, calls_python, copy_of, has_budget, is_plain
+from leastway._core.search.request cimport (
+    Request, calls_python, copy_of, has_budget, is_plain, is_too_dear,
+)
 from leastway._core.search.topology cimport Topology
+
+cdef enum:
+    FEW_GOALS = 16
 
 
 @cython.final
@@ -26,7 +31,9 @@ cdef class Router:
     cdef long long spent_on_pockets
 
     cpdef Outcome route(self, Options options, int start, int goal)
+    @cython.locals(spent=cython.longlong, may_try_twice=bint)
     cpdef Outcome route_to_nearest(self, Options options, int start, const int[::1] goals)
+    cdef Outcome _answer_among(self, Request request, const int[::1] goals)
     cpdef Outcome explore(self, Options options, int start)
     cdef Request request_for(self, Options options, int start) noexcept
     cdef Outcome _answer_released(self, Request request)
@@ -36,6 +43,7 @@ cdef class Router:
     cdef int _refusal(self, int start) noexcept nogil
     cdef int _label_region(self, int start, bint is_flooded) except -1 with gil
     cdef int _approach(self, Request request, bint is_refused) except -1 nogil
+    cdef bint _has_trail_in_budget(self, Request request) noexcept nogil
     cdef bint _stop_beside_wall(self, Request request) except -1 nogil
 
 

@@ -28,10 +28,18 @@ if not cython.compiled:
     from leastway._core.base.machine import INF
     from leastway._core.routing.method import Method, chained
     from leastway._core.routing.workspace import Outcome, Workspace
-    from leastway._core.search.request import Request, calls_python, copy_of, has_budget, is_plain
+    from leastway._core.search.request import (
+        Request,
+        calls_python,
+        copy_of,
+        has_budget,
+        is_plain,
+        is_too_dear,
+    )
     from leastway._core.search.topology import Topology
 
     Kind = TypeVar("Kind", bound=Method)
+    FEW_GOALS = 16
 
 STATUS_NAMES = ("found", "unreachable", "blocked", "limit")  # in the order of codes.pxd
 
@@ -94,13 +102,27 @@ class Router:
         return self._answer_released(self.request_for(options, start))
 
     def route_to_nearest(self, options: Options, start: int, goals: NDArray[np.intc]) -> Outcome:
+        request, spent = self.request_for(options, start), 0
+        may_try_twice = request.max_expansions == NO_LIMIT and request.timeout == INF
+        if request.closest and goals.shape[0] > FEW_GOALS and may_try_twice and is_plain(request):
+            # Measuring each node against many goals is wasted if one of them can be reached.
+            direct = copy_of(request)
+            direct.closest = False
+            if self._answer_among(direct, goals).status == FOUND:
+                return self.outcome
+            spent = self.outcome.expanded
+        self._answer_among(request, goals)
+        self.outcome.expanded += spent
+        return self.outcome
+
+    def _answer_among(self, request: Request, goals: NDArray[np.intc]) -> Outcome:
         self.goals.size = 0
         for at in range(goals.shape[0]):
-            if options.request.closest or self.workspace.topology.is_open(goals[at]):
+            if request.closest or self.workspace.topology.is_open(goals[at]):
                 self.goals.append(goals[at])
         if goals.shape[0] and self.goals.size == 0:
             self.goals.append(goals[0])  # all are blocked, and the answer must say so
-        return self._answer_released(self.request_for(options, start))
+        return self._answer_released(request)
 
     def explore(self, options: Options, start: int) -> Outcome:
         """For a map that knows a goal only when it meets one, so that nothing can be refused."""
@@ -187,7 +209,7 @@ class Router:
         if status == BLOCKED and self.goals.size == 1 and self._stop_beside_wall(request):
             self.outcome.status = BLOCKED
             return 0
-        if self.outcome.trail.size and (
+        if self._has_trail_in_budget(request) and (
             self.outcome.ends_closest
             or self.outcome.expanded >= request.max_expansions
             or self.workspace.watch.poll()
@@ -197,9 +219,16 @@ class Router:
         exhaustive.algorithm = DIJKSTRA if request.algorithm == DIJKSTRA else ASTAR
         exhaustive.may_sweep = request.algorithm == AUTO
         self.methods.solve(exhaustive, self.goals, self.outcome)
+        if not self._has_trail_in_budget(request):
+            # It ended in the room that `Search` leaves for rounded prices, so take that away.
+            exhaustive.max_cost *= 1 - 2e-9
+            self.methods.solve(exhaustive, self.goals, self.outcome)
         if is_refused:
             self.outcome.status = status
         return 0
+
+    def _has_trail_in_budget(self, request: Request) -> bool:
+        return self.outcome.trail.size > 0 and not is_too_dear(request, self.outcome.cost)
 
     def _stop_beside_wall(self, request: Request) -> bool:
         """If one of the open nodes nearest the goal can be reached, nothing else need be seen."""

@@ -34,7 +34,8 @@ cdef class Workspace:
     cdef Callbacks callbacks
     cdef readonly Watch watch
     cdef readonly Neighbors forward, backward
-    cdef Heuristic heuristic, callers_heuristic
+    cdef readonly Heuristic heuristic
+    cdef Heuristic callers_heuristic
     cdef Expander expander
     cdef readonly Search search
     cdef Sweep sweep

@@ -8,7 +8,7 @@ from leastway._core.base.machine cimport INF
 from leastway._core.base.watch cimport Callbacks, Watch
 from leastway._core.queues.frontier cimport Frontier
 from leastway._core.search.flood cimport Reachability
-from leastway._core.search.heuristic cimport Heuristic
+from leastway._core.search.heuristic cimport Heuristic, remoteness_to_match
 from leastway._core.search.neighbors cimport Neighbors
 from leastway._core.search.request cimport Request, calls_python
 
@@ -72,7 +72,8 @@ cdef class Search:
     cdef int end_of_trail(self, int status, int start) noexcept nogil
     cdef int make_room(self, Py_ssize_t size) except -1 with gil
     cdef int _check(self) except -1 nogil
-    cdef void _compare_closest(self, int node, double remoteness) noexcept nogil
+    @cython.locals(is_cheaper=bint)
+    cdef int _compare_closest(self, int node) except -1 nogil
     cdef int _record(self, bint closing, int node, double h) except -1 with gil
     cdef int _adopt(self, Heuristic heuristic) except -1 with gil
     cdef int _forget_stamps(self) except -1 with gil

@@ -28,7 +28,7 @@ if not cython.compiled:
     from leastway._core.base.watch import Callbacks
     from leastway._core.queues.frontier import Frontier
     from leastway._core.search.flood import Reachability
-    from leastway._core.search.heuristic import Heuristic
+    from leastway._core.search.heuristic import Heuristic, remoteness_to_match
     from leastway._core.search.neighbors import Neighbors
     from leastway._core.search.request import Request, calls_python
 
@@ -184,7 +184,7 @@ class Search:
         if self.is_traced:
             self._record(True, node, 0.0)
         if self.tracks_closest:
-            self._compare_closest(node, self.heuristic.remoteness(node))
+            self._compare_closest(node)
         if mark & GOAL:
             return FOUND
         return FOUND if expander.expand(self, node) else RUNNING
@@ -259,17 +259,13 @@ class Search:
         effort = self.expanded + self.passed_over // 2
         return UNREACHABLE if self.reachability.rules_out(effort) else RUNNING
 
-    def _compare_closest(self, node: int, remoteness: float) -> None:
-        # Equal distances may differ in their last bits, after the cell size is multiplied in.
-        if (
-            self.closest < 0
-            or remoteness < self.least_remoteness * (1 - 1e-13)
-            or (
-                remoteness <= self.least_remoteness * (1 + 1e-13)
-                and self.records[node].g < self.records[self.closest].g
-            )
-        ):
+    def _compare_closest(self, node: int) -> int:
+        is_cheaper = self.closest < 0 or self.records[node].g < self.records[self.closest].g
+        bound = remoteness_to_match(self.least_remoteness, is_cheaper)
+        remoteness = self.heuristic.remoteness(node, bound)
+        if remoteness <= bound and (is_cheaper or remoteness < self.least_remoteness):
             self.closest, self.least_remoteness = node, remoteness
+        return 0
 
     def _record(self, closing: bool, state: int, h: float) -> int:
         """Tell the tracer that a state was closed, or else opened. No parent is -1."""

@@ -8,7 +8,8 @@ cdef struct Request:
     int start
     int algorithm
     double weight, turn_cost
-    double max_cost, timeout
+    double max_cost  # with the allowance for rounding already in it
+    double timeout
     long long max_expansions
     bint closest, any_angle
     bint has_heuristic, is_traced  # the functions themselves are in the workspace's `Callbacks`
@@ -34,5 +35,4 @@ cdef inline bint is_plain(Request request) noexcept nogil:
 
 
 cdef inline bint is_too_dear(Request request, double cost) noexcept nogil:
-    """Two methods may sum one path's steps in different orders, so the last bits do not count."""
-    return cost > request.max_cost * (1 + 1e-12)
+    return cost > request.max_cost

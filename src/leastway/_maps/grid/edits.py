@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from leastway import _checks
-from leastway._core.grid.terrain import Links, write_walls
+from leastway._core.grid.terrain import write_walls
 from leastway._maps.grid.arrays import fits_float32
 from leastway._maps.grid.ground import Ground, check_costs
 from leastway.errors import InputError, InputTypeError
@@ -71,25 +71,17 @@ def set_cells(
 
 def set_links(old: GridSnapshot, pairs: list[tuple[int, int]], cost: float) -> GridSnapshot:
     """Give this cost to the link from each tail to its head. Inf removes it."""
-    prices = np.array([old.terrain.links.price(*pair) for pair in pairs])
-    if (prices == cost).all():
+    if all(old.terrain.links.price(*pair) == cost for pair in pairs):
         return old
-    tails, heads, costs = old.terrain.links.arrays()
-    for tail, head in pairs:
-        keep = (tails != tail) | (heads != head)
-        tails, heads, costs = tails[keep], heads[keep], costs[keep]
-        if cost < np.inf:
-            tails, heads = np.append(tails, tail), np.append(heads, head)
-            costs = np.append(costs, cost)
-    links = Links(tails, heads, costs)
     index = old.index
     if index is not None and not all(index.allows_link(*pair, cost) for pair in pairs):
         index = None
-    if index is old.index and old.terrain.edit_links(old.caches, links, pairs):
+    if index is old.index and old.terrain.edit_links(old.caches, pairs, cost):
         return old
     with old.pinned("this edit"):
         ground = _edited_copy(old.ground(), old.terrain.size, np.empty(0, np.intc), np.empty(0))
-        new = old.with_ground(ground, links)
+        new = old.with_ground(ground)
+        new.terrain.edit_links(new.caches, pairs, cost)
     return new if index is None else new.with_index(index)
 
 

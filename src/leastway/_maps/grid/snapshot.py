@@ -51,7 +51,7 @@ class GridSnapshot(Snapshot):
 
     @classmethod
     def of(cls, ground: Ground, rules: Rules, frame: Frame | None, links: Links = NO_LINKS) -> Self:
-        """It takes the ground's arrays for its own. The rules must have been checked."""
+        """It takes the ground's arrays and the links for its own. The rules must be checked."""
         lattice, takes_mean = make_lattice(ground.shape, rules), rules.step_cost == "mean"
         terrain = Terrain(lattice, ground.free, ground.costs, ground.even_cost, takes_mean, links)
         return cls(terrain, rules, frame)
@@ -59,10 +59,9 @@ class GridSnapshot(Snapshot):
     def with_index(self, index: Index) -> Self:
         return type(self)(self.terrain, self.rules, self.frame, index, self.caches)
 
-    def with_ground(self, ground: Ground, links: Links | None = None) -> Self:
+    def with_ground(self, ground: Ground) -> Self:
         """Other cells of the same shape, and no index."""
-        old = self.terrain
-        links = old.links if links is None else links
+        old, links = self.terrain, self.terrain.links.copy()
         terrain = Terrain(
             self.lattice, ground.free, ground.costs, ground.even_cost, old.takes_mean, links
         )
