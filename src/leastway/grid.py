@@ -51,7 +51,7 @@ class Grid(CellMap, Storable):
             or pyproj. If it is in degrees, the spacing is in metres.
     """
 
-    _OPTIONS = Query._fields
+    _OPTIONS = Query._fields[: Query._fields.index("spent")]
 
     def __init__(
         self,
