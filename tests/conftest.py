@@ -18,6 +18,14 @@ settings.register_profile("thorough", max_examples=3000, **common)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
 
+def pytest_configure(config):
+    """Every test also shows that its input gives no warning but those it expects."""
+    # Random maps draw these. test_idle_input.py checks when they are given.
+    drawn = "(corners=|the link from ).* changes nothing"
+    for rule in ("error::leastway.LeastwayWarning", f"ignore:{drawn}:leastway.LeastwayWarning"):
+        config.addinivalue_line("filterwarnings", rule)
+
+
 def pytest_sessionstart():
     built = Path(find_spec("leastway").origin).parents[1]  # a stale build may fail to import
     if stale := stale_kernels(ROOT / "src", built):

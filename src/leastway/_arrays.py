@@ -21,6 +21,11 @@ def is_collection(value: Any) -> bool:
     return np.iterable(value) or (is_array(value) and np.ndim(value) > 0)
 
 
+def is_missing(item: Any) -> bool:
+    """Whether it is pandas' NA or NaT."""
+    return type(item).__name__ in ("NAType", "NaTType")
+
+
 def with_mask(values: Any, dtype: Any = None) -> NDArray[Any]:
     """An array, which is a masked one only if `values` or the rows in it are."""
     first = values
@@ -28,6 +33,8 @@ def with_mask(values: Any, dtype: Any = None) -> NDArray[Any]:
         first = first[0]
     if first is not values and _is_masked(first) and first.ndim:
         return np.ma.stack([with_mask(row, dtype) for row in values])
+    if hasattr(getattr(values, "type", None), "index_type"):
+        values = values.cast(values.type.value_type)  # Arrow's dictionaries would lose their nulls
     array = np.asanyarray(values, dtype)
     return array if _is_masked(array) else np.asarray(array)
 
@@ -52,7 +59,9 @@ def real_numbers(array: NDArray[Any], place: Callable[[int], str]) -> NDArray[An
         numbers = np.empty(len(items))
         for at, item in enumerate(items):
             is_plain = type(item) is float or (type(item) is int and abs(item) < 2**63)
-            numbers[at] = item if is_plain else _checks.real(item, place(at))
+            if not is_plain:
+                item = np.nan if is_missing(item) else _checks.real(item, place(at))
+            numbers[at] = item
     numbers = numbers.reshape(array.shape)
     return np.ma.array(numbers, mask=np.ma.getmask(array)) if _is_masked(array) else numbers
 

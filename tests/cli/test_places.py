@@ -1,9 +1,12 @@
 """Places that are typed, and tables of them, follow one rule in every subcommand."""
 
+import warnings
 from pathlib import Path
 
 import networkx as nx
 import pytest
+
+from leastway.cli import main
 
 UTM = "--transform 100,0,499950,0,-100,50 --crs EPSG:32632"  # (500000, 0) is 9 degrees east
 
@@ -71,6 +74,7 @@ def test_a_longitude_is_near_a_graph_whichever_way_round_it_is_counted(run, road
         ("pop,INTPTLAT,INTPTLONG,GEOID20\n5,0,9,06001\n7,0,9.0018,06002", ""),
         ("stop_name,stop_id,stop_lat,stop_lon\nA,06001,0,9\nB,06002,0,9.0018", ""),
         ("zip,Latitude,Longitude\n06001,0,9\n06002,0,9.0018", ""),
+        ("zip;lat;lon\n06001;0;9,000\n06002;0;9,002", ""),
         ("name,lat,lon,zip\nA,0,9,06001\nB,0,9.0018,06002", "--id-column ZIP"),
         ("Shops\nid,n,e\n06001,0,9\n06002,0,9.0018", "--place-columns e,n --world"),
         ("id,junction\n06001,1\n06002,2", "--place-columns junction"),
@@ -96,6 +100,7 @@ def test_a_matrix_is_named_by_the_tables_ids(run, roads, text, flags):
             "'b_lon' and 'b_lat'; choose with --place-columns",
         ),
         ("lat,lon\n0,9", "--id-column zip", "--id-column zip is not a column"),
+        ("station,zone_id\n1,2\n2,2", "", "line 1: the graph has no node 'zone_id'"),
         ("e,n\n9,0", "--place-columns e,n", "for coordinates add --world"),
         ("lat,lon\n0,9\n\n9,0", "", "line 4: the point is far from the graph"),
         ("x,y\n9,0\n500000,0", "", "some points are in degrees and others are not"),
@@ -115,3 +120,12 @@ def test_positions_come_from_a_table_of_stops(run):
     assert run(trip).json["nodes"] == ["S1", "S2"]
     Path("stops.txt").write_text(stops + "C,S2,58.52,-3\n")
     assert "line 4 gives the node 'S2' a second point" in run(trip).err
+
+
+def test_each_warning_comes_once_and_can_be_made_an_error(run, capsys):
+    twice_read = run("path lesson.txt --wrap 1 --corners cut")
+    assert twice_read.err.count("--corners cut changes nothing") == 1
+    Path("p.csv").write_text("row,col\n2,4\n0,0")
+    with warnings.catch_warnings(action="error"):
+        assert main(["matrix", "lesson.txt", "p.csv"]) == 2
+    assert capsys.readouterr().err == "error: p.csv: 2,4 is on a wall\n"

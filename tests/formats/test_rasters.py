@@ -161,7 +161,8 @@ def test_every_spelling_of_nan_and_infinity_is_a_wall(load, word, at):
         ("NODATA_value -nan", "-nan"),
         ("NODATA_value -inf", "-inf"),
         ("nodata 7", "7.0"),
-        ("NODATA_value -3.4028234663852886e+38", "-3.402823e+38"),
+        ("NODATA_value -3.4028234663852886e+38", "-3.40282e+38"),
+        ("NODATA_value -9999.900390625", "-9999.9"),
     ],
 )
 def test_ascii_nodata_is_a_wall_however_it_is_written(load, header, cell):

@@ -1,7 +1,7 @@
 """Finds the columns of a table that hold its points, and those that name them, by their names."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from leastway._checks import brief
@@ -13,6 +13,11 @@ _DEGREES = (("longitude", "long", "lon", "lng"), ("latitude", "lat"))
 _PLANE = (("x", "easting", "east"), ("y", "northing", "north"))
 _CELL = (("row", "r"), ("col", "column", "c"))
 _CELL_3D = ((("x",), ("y",), ("z",)), (("layer", "level", "floor"), *_CELL))
+# As words of their own: stop_id, stopId and GEOID20, but not grid or valid.
+_ENDINGS = (
+    re.compile(r"((?i:[\W_](id|code|key)|^(geo|object|[fg])id|zipcode|postcode)|Id|ID|Code)\d*$"),
+    re.compile(r"(?i)(name|label)$"),
+)
 
 
 class Axes(NamedTuple):
@@ -66,16 +71,35 @@ def is_misplaced(names: Sequence[str]) -> bool:
     )
 
 
+def height_column(names: Sequence[str], axes: Axes) -> int | None:
+    """The z that goes with these columns: pos_z beside pos_x."""
+    x = axes.columns[0]
+    stems = (stem for stem, column in _by_stem(names, _PLANE[0]).items() if column == x)
+    heights = _by_stem(names, ("z",))
+    return next((heights[stem] for stem in stems if stem in heights), named(names, ("z",)))
+
+
 def id_columns(names: Sequence[str]) -> list[int]:
-    """The columns that may say which node or place a row is, the likeliest first."""
+    """The columns whose names say that they tell rows apart, the likeliest first."""
     bare = (named(names, (name,)) for name in (*NODE_NAMES, *ID_NAMES))
     longer = (
-        column
-        for ending in (r"(id|code|key)\d*", "name|label")
-        for column, name in enumerate(names)
-        if re.search(f"({ending})$", plain(name))
+        column for ending in _ENDINGS for column, name in enumerate(names) if ending.search(name)
     )
     return [column for column in dict.fromkeys([*bare, *longer]) if column is not None]
+
+
+def node_column(
+    names: Sequence[str], spare: Sequence[int], has_all_nodes: Callable[[int], bool]
+) -> int | None:
+    """Which of the `spare` columns of a table of positions has the nodes. One that is called so
+    counts even if it lacks some, so that the caller refuses it."""
+    ids = [column for column in id_columns(names) if column in spare]
+    bare = [column for column in ids if plain(names[column]) in (*NODE_NAMES, *ID_NAMES)]
+    first_named = [column for column in spare if names[column]][:1]
+    for column in dict.fromkeys([*bare, *first_named, *ids, *spare[:1]]):
+        if has_all_nodes(column):
+            return column
+    return next((column for column in bare if plain(names[column]) in (*NODE_NAMES, "id")), None)
 
 
 def _all_named(names: Sequence[str], axes: Sequence[Sequence[str]]) -> list[int] | None:

@@ -5,9 +5,9 @@ from __future__ import annotations
 import ast
 import math
 import re
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -50,7 +50,7 @@ def read_crs(crs: Any) -> tuple[str | None, bool]:
         return WGS84, True
     try:
         with _pyproj(f"reading the CRS {brief(text)}") as pyproj:
-            system = pyproj.CRS(text)
+            system = _system(pyproj, text)
             if system.equals(WGS84, ignore_axis_order=True):
                 return WGS84, True
     except MissingExtraError:
@@ -86,7 +86,7 @@ def globe_of(crs: str | None) -> Globe:
     """What a map's longitudes and latitudes are measured on: WGS 84, unless its CRS says else."""
     if crs not in (None, WGS84):
         with suppress(MissingExtraError, InputError), _pyproj("measuring") as pyproj:
-            if (system := pyproj.CRS(crs)).is_geographic:
+            if (system := _system(pyproj, crs)).is_geographic:
                 radius, polar = system.ellipsoid.semi_major_metre, system.ellipsoid.semi_minor_metre
                 degrees = round(math.degrees(system.axis_info[0].unit_conversion_factor), 12)
                 return Globe(radius, 1 - polar / radius, degrees)
@@ -97,23 +97,26 @@ def lonlat_of(crs: str) -> str:
     """The system that plain longitudes and latitudes are in: WGS 84, or another planet's own."""
     if crs != WGS84:
         with _pyproj("converting between the map's CRS and degrees") as pyproj:
-            system = pyproj.CRS(crs)
+            system = _system(pyproj, crs)
             radius = system.ellipsoid.semi_major_metre if system.ellipsoid else EARTH.radius
             if abs(radius / EARTH.radius - 1) > 0.01:
                 return str(system.geodetic_crs.to_wkt())
     return WGS84
 
 
-def reprojected(points: NDArray[np.float64], source: str, target: str) -> NDArray[np.float64]:
+def reprojected(
+    points: NDArray[np.float64], source: str, target: str, wraps: bool = True
+) -> NDArray[np.float64]:
     """Rows of (x, y) or (longitude, latitude), whatever order the systems give their axes.
 
-    A point that the systems do not cover becomes infinite.
+    A point that the systems do not cover becomes infinite. Unless it `wraps`, a longitude may lie
+    beyond 180.
     """
     if source == target or not len(points):
         return points
     moved = points.copy()
     with _pyproj("converting between two reference systems") as pyproj:
-        transformer = pyproj.Transformer.from_crs(source, target, always_xy=True)
+        transformer = _transformer(pyproj, source, target, wraps)
         moved[:, :2] = np.transpose(transformer.transform(*points[:, :2].T.tolist()))
     return moved
 
@@ -137,6 +140,17 @@ def _as_text(crs: Any) -> str:
     return f"EPSG:{text}" if text.isdecimal() else text
 
 
+@lru_cache(maxsize=32)
+def _system(pyproj: Any, text: str) -> Any:
+    return pyproj.CRS(text)
+
+
+@lru_cache(maxsize=32)
+def _transformer(pyproj: Any, source: str, target: str, wraps: bool) -> Any:
+    """Choosing among a datum's transformations takes many milliseconds."""
+    return pyproj.Transformer.from_crs(source, target, always_xy=True, force_over=not wraps)
+
+
 @contextmanager
 def _pyproj(purpose: str) -> Iterator[Any]:
     try:
@@ -144,7 +158,6 @@ def _pyproj(purpose: str) -> Iterator[Any]:
     except ImportError:
         raise MissingExtraError(f"{purpose} needs pyproj; {_INSTALL}") from None
     try:
-        with warnings.catch_warnings(action="ignore", category=FutureWarning):  # of old spellings
-            yield pyproj
+        yield pyproj
     except (pyproj.exceptions.ProjError, UnicodeError) as error:
         raise InputError(f"{purpose} failed: {error}") from None

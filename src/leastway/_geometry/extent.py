@@ -48,6 +48,11 @@ class Extent(NamedTuple):
         is_within = (rows >= self.low - self.reach) & (rows <= self.high + self.reach)
         return np.asarray(is_within.all(axis=1))
 
+    def holds_first(self, rows: NDArray[np.float64]) -> bool:
+        """Whether the first row is within the box itself. It is far quicker than `holds`."""
+        bounds = zip(self.low.tolist(), rows[0].tolist(), self.high.tolist(), strict=True)
+        return all(low <= at <= high for low, at, high in bounds)
+
     def turned_onto(self, rows: NDArray[np.float64]) -> NDArray[np.float64]:
         """The rows, with a longitude that is off the map moved by a whole turn if that is nearer:
         -160 is 200 on a map from 165 to 215."""
@@ -66,7 +71,7 @@ class Extent(NamedTuple):
         if self.crs is None or self.geographic or not len(rows) or not are_degrees(rows).all():
             return None
         with suppress(LeastwayError):  # no pyproj, or a CRS that is not on any globe
-            moved = reprojected(rows, lonlat_of(self.crs), self.crs)
+            moved = self._projected(rows, lonlat_of(self.crs), True)
             if self.holds(moved).any():
                 return moved
         return None
@@ -75,16 +80,15 @@ class Extent(NamedTuple):
         self, rows: NDArray[np.float64], points: Points, name: str
     ) -> NDArray[np.float64]:
         if not self.is_on_a_globe:
-            remedy = "give it geographic=True" if points.geographic else "ignore this"
             kind = "longitude and latitude" if points.geographic else "in a CRS"
             warn(
                 f"{name} is {kind}, but the map has no CRS, so the numbers are taken as they "
-                f"stand; if the map's are the same kind, {remedy}"
+                "stand; give a grid its crs=, and a graph a GeoSeries or geographic=True"
             )
             return rows
-        target = self.crs or WGS84
         try:
-            moved = reprojected(rows, points.crs or lonlat_of(target), target)
+            source = points.crs or lonlat_of(self.crs or WGS84)
+            moved = self._projected(rows, source, points.geographic)
         except MissingExtraError as error:
             if not (self.geographic and points.geographic):
                 raise
@@ -93,4 +97,18 @@ class Extent(NamedTuple):
         if moved is not rows and not (is_covered := np.isfinite(moved).all(axis=1)).all():
             point = tuple(rows[is_covered.argmin()].tolist())
             raise OutsideError(f"{point} lies beyond the area that the map's CRS covers")
+        return moved
+
+    def _projected(
+        self, rows: NDArray[np.float64], source: str, has_longitudes: bool
+    ) -> NDArray[np.float64]:
+        """A projected map may run on past the 180th meridian, where PROJ would wrap round."""
+        moved = reprojected(rows, source, self.crs or WGS84)
+        if has_longitudes and self.crs and not self.geographic and len(rows):
+            off = np.flatnonzero(~self.holds(moved))
+            turned = rows[off]
+            turned[:, 0] -= np.copysign(360 / globe_of(source).degrees, turned[:, 0])
+            beyond = reprojected(turned, source, self.crs, wraps=False)
+            is_on = self.holds(beyond)
+            moved[off[is_on]] = beyond[is_on]
         return moved

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -47,6 +48,10 @@ def extent_of(frame: Frame, shape: tuple[int, ...]) -> Extent:
 
 def cells_at(frame: Frame, shape: tuple[int, ...], given: Any) -> Any:
     """A cell for one point, or an array with a row for each of several."""
+    if type(given) is tuple and [*map(type, given)] == [float, float] and math.hypot(*given) < 1e15:
+        row, col = frame.to_cells(given).tolist()  # games ask this for every unit
+        if 0 <= row < shape[0] and 0 <= col < shape[1]:
+            return row, col
     extent = extent_of(frame, shape)
     rows, points = extent.coordinates(given, "the point")
     is_usable = (np.abs(rows) < 1e15).all(axis=1, keepdims=True)

@@ -9,14 +9,23 @@ import numpy as np
 
 from leastway import _arrays
 from leastway._checks import brief
-from leastway._geometry.axes import ID_NAMES, NODE_NAMES, is_misplaced, named, world_columns
+from leastway._geometry.axes import (
+    ID_NAMES,
+    NODE_NAMES,
+    Axes,
+    height_column,
+    id_columns,
+    is_misplaced,
+    named,
+    world_columns,
+)
 from leastway._geometry.crs import read_crs
 from leastway.errors import InputError, InputTypeError, warn
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-_BARE = {tuple, list, np.ndarray, float, int, np.float64}
+_BARE = {tuple, list, float, int, np.float64}
 
 
 class Points(NamedTuple):
@@ -59,6 +68,17 @@ def read_points(given: Any, name: str, degrees_first: bool = True) -> Points:
     return points
 
 
+def spare_columns(table: Any) -> list[int]:
+    """Those of a table or a record that `read_points` takes no coordinates from."""
+    names = _arrays.column_names(table)
+    if hasattr(getattr(table, "geometry", None), "geom_type"):
+        return [column for column, name in enumerate(names) if name != "geometry"]
+    if (axes := world_columns(names, "")) is None:
+        return []
+    taken = (*axes.columns, None if axes.geographic else _height(table, names, axes))
+    return [column for column in range(len(names)) if column not in taken]
+
+
 def points_by_node(
     nodes: Iterable[Hashable], points: Iterable[Any], place: Callable[[int], str]
 ) -> dict[Hashable, Any]:
@@ -82,6 +102,8 @@ def are_degrees(points: NDArray[np.float64]) -> NDArray[np.bool_]:
 
 
 def _read(given: Any, name: str, degrees_first: bool) -> Points:
+    if type(given) in (tuple, list) and _BARE.issuperset(map(type, given)):
+        return Points(np.array(given, np.float64))
     geometry = getattr(given, "geometry", given)
     if hasattr(geometry, "geom_type"):
         crs, geographic = read_crs(getattr(geometry, "crs", None))
@@ -94,7 +116,7 @@ def _read(given: Any, name: str, degrees_first: bool) -> Points:
     items = _arrays.with_mask(given) if _arrays.is_array(given) else given
     if isinstance(items, np.ndarray) and items.dtype == object and items.ndim == 1:
         items = items.tolist()
-    if not isinstance(items, list | tuple) or _BARE.issuperset(map(type, items)):
+    if not isinstance(items, list | tuple) or {*map(type, items)} <= {*_BARE, np.ndarray}:
         return Points(_numbers(items))
     if all(hasattr(item, "geom_type") for item in items):
         return _of_shapes(items, name)
@@ -125,16 +147,25 @@ def _of_columns(table: Any, names: list[str], name: str, degrees_first: bool) ->
                 "call them x and y, or lon and lat"
             )
         return None
-    columns = axes.columns
-    if not axes.geographic and (z := named(names, ("z",))) is not None:
-        columns = [*columns, z]
-    values = np.stack([_numbers(_arrays.column(table, names[c])) for c in columns], axis=-1)
+    parts = [_numbers(_arrays.column(table, names[column])) for column in axes.columns]
+    if not axes.geographic and (z := _height(table, names, axes)) is not None:
+        parts.append(_numbers(_arrays.column(table, names[z])))
+    values = np.stack(parts, axis=-1)
     geographic = axes.geographic
     if geographic and values.size and not are_degrees(values).any():
         geographic = False
         if np.isfinite(values).all():
             warn(f"the longitudes and latitudes of {name} cannot be degrees, and are taken as x, y")
-    return Points(values, None, geographic, len(columns) == 3)
+    return Points(values, None, geographic, len(parts) == 3)
+
+
+def _height(table: Any, names: list[str], axes: Axes) -> int | None:
+    """The column called z, or else numbers that are the last of three columns."""
+    if (z := height_column(names, axes)) is not None:
+        return z
+    if len(names) == 3 and 2 not in (*axes.columns, *id_columns(names)):
+        return 2 if np.asarray(_arrays.column(table, names[2])).dtype.kind in "iuf" else None
+    return None
 
 
 def _of_shapes(shapes: Any, name: str) -> Points:

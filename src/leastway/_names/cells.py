@@ -12,7 +12,7 @@ import numpy as np
 from leastway import _arrays
 from leastway._checks import brief, only_keys
 from leastway._core.grid.lattice import node_of_cell, padded_shape
-from leastway.errors import InputError, InputTypeError, OutsideError, warn
+from leastway.errors import InputError, InputTypeError, OutsideError
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -128,11 +128,12 @@ class CellNames:
     def select(self, index: Any) -> NDArray[np.intc]:
         """The nodes that a NumPy index picks, in its shape. A negative number picks nothing
         from the far end, as NumPy's would: it is outside."""
-        if isinstance(index, tuple):
-            _warn_of_cells_in_a_tuple(index, len(self.shape))
-        elif _arrays.is_collection(index):
+        if not isinstance(index, tuple) and _arrays.is_collection(index):
             given, index = index, _rows(index, len(self.shape))
-            head = np.asarray(index[:1])
+            try:
+                head = np.asarray(index[:1])
+            except ValueError:  # ragged, which `nodes` will say
+                head = np.empty(0)
             # A range or a column of numbers picks rows, as in NumPy.
             picks_rows = head.shape == (1,) and not isinstance(given, list | np.ndarray)
             if head.dtype != bool and not picks_rows:
@@ -182,14 +183,3 @@ def _rows(values: Any, ndim: int) -> Any:
         array = _arrays.with_mask(values)
         return _arrays.filled(array, False if array.dtype == bool else None)
     return list(values)
-
-
-def _warn_of_cells_in_a_tuple(index: tuple[Any, ...], ndim: int) -> None:
-    is_square = len(index) == ndim and all(
-        type(part) is tuple and len(part) == ndim for part in index
-    )
-    if is_square and index != tuple(zip(*index, strict=True)):
-        warn(
-            f"the index {brief(index)} holds a tuple for each axis, as in NumPy, and not cells; "
-            "for cells write a list of them"
-        )

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Sequence
+from functools import cache
 from typing import Annotated, Any
 
 import typer
@@ -51,7 +52,8 @@ def _run(arguments: Sequence[str] | None) -> int:
     command = typer.main.get_command(_app)
     try:
         with warnings.catch_warnings():
-            warnings.showwarning = lambda message, *_: console.warn(in_flags(str(message)))
+            warn_once = cache(console.warn)  # a map may be read twice
+            warnings.showwarning = lambda message, *_: warn_once(in_flags(str(message)))
             return command.main(arguments, "leastway", standalone_mode=False) or 0
     except _UsageError as error:
         asked = "leastway" if error.ctx is None else error.ctx.command_path

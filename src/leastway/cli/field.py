@@ -11,7 +11,7 @@ from leastway._describe import names_of, view_grid
 from leastway.cli import console, flags, output, places
 from leastway.cli.flags import option
 from leastway.cli.maps import MapFile
-from leastway.errors import InputError
+from leastway.errors import InputError, warn
 from leastway.field import Field
 
 MOST_PRINTED = 40, 20  # rows and columns
@@ -71,7 +71,7 @@ def field(
         console.remark(f"no field: {'; '.join(faults)}")
         return 1
     for fault in faults:
-        console.warn(fault)
+        warn(fault)
 
     limit = math.inf if max_cost is None else max_cost
     with console.progress_bar("field") as progress:

@@ -8,6 +8,7 @@ import typer
 from leastway.cli import console, flags, output, places
 from leastway.cli.flags import option
 from leastway.cli.maps import MapFile
+from leastway.errors import warn
 
 MOST_NAMED_FAULTS = 5
 
@@ -86,7 +87,7 @@ def _read(opened: MapFile, file: str, world: bool, reading: dict[str, Any]) -> p
         if (how := places.on_wall(opened, node))
     ]
     for fault in faults[:MOST_NAMED_FAULTS]:
-        console.warn(f"{file}: {fault}")
+        warn(f"{file}: {fault}")
     if len(faults) > MOST_NAMED_FAULTS:
-        console.warn(f"{file}: {len(faults):,} points in all are blocked")
+        warn(f"{file}: {len(faults):,} points in all are blocked")
     return points

@@ -90,7 +90,9 @@ def read_points(
         if kind == "nodes":
             values = _nodes(table, columns[0], known or set())
         else:
-            values = list(map(tuple, _coordinates(table, columns, kind == "cells").tolist()))
+            values = list(
+                map(tuple, _coordinates(table, columns, kind == "cells", geographic).tolist())
+            )
         names = None if name is None else list(map(as_text, table.column(name)))
         if names and kind != "nodes" and plain(names[-1]) in ("total", "sum", "grandtotal"):
             raise source.error("remove this row of totals, or rename the point", table.lines[-1])
@@ -111,16 +113,17 @@ def read_positions(file: File, labels: Collection[Hashable]) -> Points:
         if header := _find_header(table, set(), form_of):
             table, _, columns, geographic = header
             node = _node_column(table, columns, known)
-            height = axes.named(table.names or [], ("z",))
+            height = axes.height_column(table.names or [], axes.Axes(columns, geographic))
             if height is not None and not geographic and len(set(table.column(height))) > 1:
-                warn(f"{source.name}: the column z is left out, so nearest nodes go by x and y")
+                left_out = f"{source.name}: {table.column_name(height)} is left out"
+                warn(f"{left_out}, so nearest nodes go by x and y")
         else:
             table, columns, node = _by_position(table, "world", 2)
             geographic = False
         if node is None:
             raise source.error("a table of positions needs a column of nodes beside x and y")
         nodes = [(_find(text, known) or (text,))[0] for text in table.column(node)]
-        points = _coordinates(table, columns, whole=False).tolist()
+        points = _coordinates(table, columns, False, geographic).tolist()
         positions = points_by_node(nodes, points, lambda row: source.place(table.lines[row]))
         for label in labels:
             if label not in positions:
@@ -158,9 +161,12 @@ def _form(
         if found := axes.world_columns(row, remedy, degrees_first):
             return _Header(table, "world", *found)
     # Beside coordinates, a column called id or name only names the point.
-    for column in axes.id_columns(row) if on_graph and own is None else ():
-        if plain(row[column]) in axes.ID_NAMES or row[column].lower().endswith("_id"):
-            return _Header(table, "nodes", [column])
+    if on_graph and own is None:
+        column = next(
+            (c for name in axes.ID_NAMES if (c := axes.named(row, (name,))) is not None), None
+        )
+        if column is not None or row[0].lower().endswith("_id"):
+            return _Header(table, "nodes", [column or 0])
     return own
 
 
@@ -205,11 +211,12 @@ def _name_column(table: Table, taken: list[int]) -> int | None:
 
 
 def _node_column(table: Table, taken: list[int], nodes: set[Hashable]) -> int | None:
-    """The likeliest that holds any of the nodes."""
+    def has_all_nodes(column: int) -> bool:
+        return len({_find(text, nodes) for text in table.column(column)} - {None}) == len(nodes)
+
     spare = [column for column in table.used_columns() if column not in taken]
-    likely = [*axes.id_columns(table.names or []), *spare[:1]]
-    holding = (c for c in likely if any(_find(text, nodes) for text in table.column(c)))
-    return next(holding, likely[0] if likely else None)
+    found = axes.node_column(table.names or [], spare, has_all_nodes)
+    return spare[0] if found is None and spare else found
 
 
 def _needed(kind: Kind, ndim: int) -> int:
@@ -240,9 +247,12 @@ def _by_position(table: Table, kind: Kind, ndim: int) -> tuple[Table, list[int],
     )
 
 
-def _coordinates(table: Table, columns: list[int], whole: bool) -> NDArray[Any]:
+def _coordinates(table: Table, columns: list[int], whole: bool, geographic: bool) -> NDArray[Any]:
     advice = "" if table.names else "; a header should say row, col or x, y or lon, lat"
-    values = table.numbers(columns, advice=advice)
+    decimal = None
+    if geographic:  # degrees have no thousands, so any mark is the decimal one
+        decimal = "," if any("," in "".join(table.sample(c)) for c in columns) else "."
+    values = table.numbers(columns, decimal, advice)
     usable = np.abs(values) < 2.0**53
     if whole:
         usable &= values == np.floor(values)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from leastway._arrays import column_names
 from leastway._checks import brief
 from leastway._names.cells import CellNames
 from leastway.errors import InputTypeError
@@ -21,7 +22,8 @@ if TYPE_CHECKING:
 def listed_paths(names: Names, given: Any) -> list[Path]:
     if isinstance(given, Iterator):
         given = list(given)
-    if isinstance(given, Path) or not _is_ordered(given) or any(_is_node(names, x) for x in given):
+    is_one = isinstance(given, Path) or not _is_ordered(given) or column_names(given)
+    if is_one or any(_is_node(names, x) for x in given):
         return [_as_path(names, given, "paths")]
     return [_as_path(names, item, f"paths[{at}]") for at, item in enumerate(given)]
 

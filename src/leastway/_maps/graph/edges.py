@@ -161,6 +161,6 @@ def check_ends(tails: NDArray[Any], heads: NDArray[Any]) -> None:
                 if (
                     end is None
                     or (isinstance(end, float) and end != end)
-                    or type(end).__name__ in ("NAType", "NaTType")
+                    or _arrays.is_missing(end)
                 ):
                     raise InputError(f"the {name} of edge {at} is missing: it is {end!r}")

@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from leastway import _arrays
 from leastway._checks import brief
-from leastway._geometry.axes import id_columns
+from leastway._geometry.axes import node_column
 from leastway._geometry.crs import globe_of
 from leastway._geometry.extent import Extent
-from leastway._geometry.points import Points, points_by_node, read_points
+from leastway._geometry.points import Points, points_by_node, read_points, spare_columns
 from leastway._names.labels import as_labels
 from leastway.errors import InputError, warn
 
@@ -55,17 +55,25 @@ class Positions:
         if not len(rows):
             return np.empty(0, np.intc), False
         self._check(rows, lambda at: f"point {at}")
-        is_projected = points.are_bare and self.crs is not None and not self.geographic
-        if is_projected and not extent.holds(rows).any() and extent.as_degrees(rows) is not None:
-            warn(
-                f"{tuple(rows[0].tolist())} is taken in the graph's own CRS, and so lies far from "
-                "it; for degrees write {'lon': ..., 'lat': ...}, or name a table's columns so"
-            )
+        if points.are_bare and not extent.holds_first(rows) and not extent.holds(rows).any():
+            self._warn_of_far(rows)
         if self._tree is None:
             from leastway._core.graph.nearest import PointTree
 
             self._tree = PointTree(self.in_space())
         return self._tree.nearest(self._in_space(rows)), points.values.ndim == 1
+
+    def _warn_of_far(self, rows: NDArray[np.float64]) -> None:
+        """Any point has a nearest node, so foreign or swapped coordinates would pass unnoticed."""
+        far = f"{tuple(rows[0].tolist())} lies far from the graph"
+        if self.extent.as_degrees(rows) is not None:
+            warn(
+                f"{far}, in its own CRS; for degrees write {{'lon': ..., 'lat': ...}}, or name a "
+                "table's columns so"
+            )
+        elif rows.shape[1] == 2 and self.extent._replace(reach=0).holds(rows[:, ::-1]).all():
+            first = "longitude" if self.geographic else "x"
+            warn(f"{far}, but on it the other way round; {first} comes first")
 
     def _check(self, points: NDArray[np.float64], place: Callable[[int], str]) -> None:
         if self.geographic and points.shape[1] != 2:
@@ -104,12 +112,13 @@ def read_positions(
         in_node_order = True
     else:
         read = read_points(given, "positions")
-        if (keys := _nodes_in_table(given, names, in_node_order)) is not None:
+        keys = None if read is given else _nodes_in_table(given, names, in_node_order)
+        if keys is not None:
             by_node = points_by_node(keys, read.values.tolist(), lambda row: "positions")
             values = np.reshape(_in_order(by_node, names), (-1, read.values.shape[-1]))
             read, in_node_order = read._replace(values=values), True
     geographic = read.geographic if geographic is None else geographic
-    points = (read.flat() if geographic else read).values
+    points = (read.flat() if geographic or read.crs else read).values
     if points.ndim != 2:
         raise InputError(f"positions needs a row for each node, but has shape {points.shape}")
     if in_node_order:
@@ -145,11 +154,21 @@ def _nodes_in_table(table: Any, names: LabelNames, in_node_order: bool) -> Itera
     index = table.index if hasattr(table, "iloc") else None
     if index is not None and (index.name is not None or index.dtype.kind not in "iu"):
         return list(index)
-    headings = _arrays.column_names(table)
-    for column in id_columns(headings):
-        keys = as_labels(table[headings[column]], "the nodes of positions").tolist()
-        if any(names.find(key) >= 0 for key in keys):
-            return keys
+    records = table if type(table) is list and table else None
+    first = table if records is None else records[0]
+    headings = _arrays.column_names(first)
+
+    @cache
+    def keys_in(column: int) -> list[Any]:
+        name = headings[column]
+        keys = table[name] if records is None else [_arrays.column(row, name) for row in records]
+        return as_labels(keys, "the nodes of positions").tolist()
+
+    def has_all_nodes(column: int) -> bool:
+        return len(set(map(names.find, keys_in(column))) - {-1}) == len(names.array)
+
+    if (column := node_column(headings, spare_columns(first), has_all_nodes)) is not None:
+        return keys_in(column)
     # Sorting or filtering a table leaves such an index, and so does building one from node ids.
     if index is not None and not in_node_order and (index != np.arange(len(index))).any():
         raise InputError(

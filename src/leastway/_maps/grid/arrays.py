@@ -23,6 +23,8 @@ def as_array(source: Any, name: str, dtype: Any = None) -> NDArray[Any]:
     """A 2-D or 3-D array that is neither empty nor too large; masked, if `source` is."""
     try:
         array = _arrays.with_mask(source, dtype)
+    except TypeError as error:
+        raise InputTypeError(f"{name} must be an array: {error}") from None
     except ValueError:
         raise InputError(_ragged(source, name)) from None
     if array.dtype == object and array.size and isinstance(array.flat[0], list | np.ndarray):

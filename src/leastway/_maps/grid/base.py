@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from leastway import _checks
+from leastway import _arrays, _checks
 from leastway._maps.base import Map
 from leastway._maps.grid import edits
 from leastway._maps.grid.ground import read_ground
@@ -156,7 +156,7 @@ class CellMap(Map[GridSnapshot]):
         from leastway._geometry.frames import cells_at
 
         if y is not None:
-            are_many = np.ndim(x) or np.ndim(y)
+            are_many = _arrays.is_collection(x) and not isinstance(x, str)
             x = {"x": x, "y": y} if are_many else (_checks.real(x, "x"), _checks.real(y, "y"))
         return cells_at(self._need_frame("cell_at"), self.shape, x)
 

@@ -59,6 +59,13 @@ class HexLines:
             anchor = reach
         return kept, prices
 
+    def cells_between(self, a: list[int], b: list[int]) -> list[tuple[int, ...]]:
+        """Those that the leg crosses, on its cheaper side."""
+        (line, half), end = self.hexes.to_doubled(*a), self.hexes.to_doubled(*b)
+        offset = end[0] - line, end[1] - half
+        side = min((1, -1), key=lambda side: self._mean_cost((line, half), offset, side))
+        return [self.hexes.to_cell(line + i, half + j) for (i, j), _ in _crossed(offset, side)]
+
     def _mean_cost(self, start: Place, offset: Place, side: int) -> float:
         costs, shares = [], []
         for (line, half), share in _crossed(offset, side):

@@ -9,7 +9,7 @@ import numpy as np
 
 from leastway._core.grid.sight import Sight
 from leastway._maps.grid.colours import QuantileScale, ground_colours, seen_from_above
-from leastway._maps.grid.hex_lines import HexLines, _crossed
+from leastway._maps.grid.hex_lines import HexLines
 
 if TYPE_CHECKING:
     from collections.abc import Mapping
@@ -89,10 +89,7 @@ class GridView:
         if self.hexes is None:
             points = np.linspace(a, b, np.abs(b - a).max() + 1)
             return list(map(tuple, np.rint(points).astype(int).tolist()))
-        (line, half), end = (self.hexes.to_doubled(*cell.tolist()) for cell in (a, b))
-        offset, lines = (end[0] - line, end[1] - half), HexLines(self._snapshot)
-        side = min((1, -1), key=lambda side: lines._mean_cost((line, half), offset, side))
-        return [self.hexes.to_cell(line + i, half + j) for (i, j), _ in _crossed(offset, side)]
+        return HexLines(self._snapshot).cells_between(a.tolist(), b.tolist())
 
     def summary(self, kind: str) -> str:
         walls, (least, most) = self.wall_count(), self.cost_range()

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from leastway._geometry.points import spare_columns
 from leastway.formats.points import read_positions
 from leastway.formats.source import Source
 
@@ -27,6 +28,8 @@ def with_positions(rules: dict[str, Any], labels: Collection[Hashable]) -> dict[
     if isinstance(positions, str | os.PathLike):
         return rules | {"positions": read_positions(positions, labels)}
     if type(positions) in (list, tuple, np.ndarray) and np.iterable(positions):
+        if len(positions) and spare_columns(positions[0]):
+            return rules  # records, which may say whose each is
         # Row i is the node i, as for any Graph, whatever order the file lists the nodes in.
         return rules | {"positions": dict(enumerate(positions))}
     return rules

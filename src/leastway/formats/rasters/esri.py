@@ -30,7 +30,6 @@ _KEY = re.compile(r"n(cols|rows)|[xy]ll(corner|cent(er|re))|cellsize|d[xy]|nodat
 # As C libraries print them, Microsoft's old and new among them, and GRASS.
 _NAN = re.compile(r"[-+]?(nan[qs]?(\(\w*\))?|[qs]nan|1\.#([qs]nan|ind)0*)|null")
 _INFINITY = re.compile(r"([-+]?)1\.#inf0*")
-_NODATA_TOLERANCE = 5e-7  # the header and the cells may print one float32 to different lengths
 
 
 def read(source: Source, **options: Any) -> Grid:
@@ -39,7 +38,7 @@ def read(source: Source, **options: Any) -> Grid:
     cells = _cells(source, rest, int(header["nrows"]), int(header["ncols"]))
     missing = np.isnan(cells)
     if (nodata := header.pop("nodata", None)) is not None:
-        missing |= np.isclose(cells, nodata, rtol=_NODATA_TOLERANCE, atol=0)
+        missing |= _are_nodata(cells, nodata)
     transform, crs = _placing(source, header, options.get("crs") is None)
     raster = Raster(cells, missing if missing.any() else None, transform, crs)
     return grid_of(source, raster, **options)
@@ -96,6 +95,16 @@ def _number(source: Source, word: str, line: int) -> float:
         return float(_INFINITY.sub(r"\1inf", word))
     except ValueError:
         raise source.error(f"{shown(word)} is not a number", line) from None
+
+
+def _are_nodata(cells: NDArray[np.float64], nodata: float) -> NDArray[np.bool_]:
+    """The header and the cells may print one float32 to different lengths."""
+    if abs(nodata) > 1e30:  # the type's limit, perhaps to six digits
+        return np.isclose(cells, nodata, rtol=1e-5, atol=0)
+    with np.errstate(over="ignore"):
+        return (cells == nodata) | (
+            (cells.astype(np.float32) == np.float32(nodata)) & (nodata != 0)
+        )
 
 
 def _placing(source: Source, header: dict[str, float], needs_crs: bool) -> tuple[Any, Any]:

@@ -50,7 +50,13 @@ def test_any_column_gives_the_graph_that_a_list_does(column, nodes):
 
 
 @pytest.mark.parametrize(
-    "gap", [pa.array([1, None]), pd.array([1, None]), np.ma.masked_equal([1, 2], 2)]
+    "gap",
+    [
+        pa.array([1, None]),
+        pa.table(pd.DataFrame({"a": pd.Categorical(["x", None])}))["a"],
+        pd.array([1, None]),
+        np.ma.masked_equal([1, 2], 2),
+    ],
 )
 def test_a_gap_in_a_column_of_nodes_is_refused(gap):
     with pytest.raises(lw.LeastwayError, match="tail of edge 1 is missing"):
@@ -145,6 +151,11 @@ def test_nodata_gives_way_to_a_legend_and_to_what_a_mask_means():
     assert lw.Grid(walls=band)[0, :].tolist() == [1, lw.WALL]
     with pytest.warns(lw.LeastwayWarning, match="mask_and_scale=True"):
         lw.Grid(costs=band.assign_attrs(add_offset=10))
+
+
+def test_a_missing_cost_is_a_wall():
+    costs = pd.DataFrame({"a": [1, np.nan], "b": [2, 3]}).convert_dtypes()
+    assert lw.Grid(costs=costs)[:, :].tolist() == [[1, 2], [lw.WALL, 3]]
 
 
 def test_masked_rows_in_a_list_keep_their_masks():

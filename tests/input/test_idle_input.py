@@ -31,7 +31,6 @@ def run(code):
         ("g.field_to({(0, 1): 100})", r"list\(goals\)"),
         ("g.path_to_nearest((0, 0), {(0, 1): 0.5})", r"list\(goals\)"),
         ("graph.field_from({1: 100})", r"list\(sources\)"),
-        ("g[(0, 1), (2, 3)] = 5", "for cells write a list"),
     ],
 )
 def test_it_is_warned_of_once_at_the_users_line(code, advice):
@@ -56,7 +55,7 @@ def test_a_chained_assignment_is_seen_in_a_hot_loop_too():
         "g.link((0, 0), (0, 1), 0.5); g.link((0, 0), (0, 1), lw.WALL)",
         "g[0, 1] = 9; g.link((0, 0), (0, 1), 5)",
         "graph.field_from(nx.path_graph([1, 2]).nodes); g.field_to(dict.fromkeys([(0, 1)]))",
-        "g[(0, 1, 2), (2, 3, 4)] = 5",
+        "g[tuple(zip((0, 1), (2, 4)))] = 5; assert g[2, 4] == 5",
     ],
 )
 def test_what_has_an_effect_is_not(code):

@@ -117,6 +117,7 @@ def test_x_and_y_serve_a_map_that_cannot_place_degrees():
     ("ask", "message"),
     [
         (lambda: projected_graph().nearest_node(PAIRS), "for degrees write"),
+        (lambda: lw.Graph([(0, 1)], positions=SHAPES).nearest_node((42.45, 1.55)), "other way"),
         (lambda: lw.Graph([(0, 1)], positions=PAIRS).nearest_node(SHAPES), "the map has no CRS"),
         (lambda: projected_graph().nearest_node({"lon": UTM[0][0], "lat": UTM[0][1]}), "as x, y"),
         (lambda: lw.Graph([(0, 1)], positions=pd.DataFrame({"lat": LAT, "lo": LON})), "that order"),
@@ -149,3 +150,42 @@ def test_points_that_may_be_misread_are_warned_of(ask, message):
 def test_what_is_not_points_is_refused(points, message):
     with pytest.raises(lw.LeastwayError, match=message):
         lw.Graph([(0, 1)], positions=SHAPES).nearest_node(points)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "station,x,y,zone_id\n2,0,0,0\n1,5,0,1\n0,9,0,2",
+        "station,x,y,zone_id\n2,0,0,1\n1,5,0,1\n0,9,0,2",
+        "x,y,valid,node\n0,0,0,2\n5,0,1,1\n9,0,2,0",
+        "kind,x,y,stopId\na,0,0,2\nb,5,0,1\nc,9,0,0",
+    ],
+)
+def test_a_file_and_a_table_agree_on_the_column_of_nodes(tmp_path, text):
+    (file := tmp_path / "p.csv").write_text(text)
+    (edges := tmp_path / "e.csv").write_text("from,to\n0,1\n1,2")
+    table = pd.read_csv(file)
+    for positions in (file, table, table.to_dict("records"), list(table.itertuples(index=False))):
+        assert lw.load(edges, positions=positions).nearest_node((0, 0)) == 2
+
+
+def test_a_column_called_node_must_hold_the_nodes():
+    with pytest.raises(lw.LeastwayError, match="no point for the node 0"):
+        lw.Graph([(0, 1)], positions=pd.DataFrame({"node": ["1", "0"], "x": LON, "y": LAT}))
+
+
+@pytest.mark.parametrize("names", ["x y height", "pos_z pos_x pos_y", "x y grid"])
+def test_a_third_coordinate_is_kept_under_any_name(names):
+    table = pd.DataFrame({name: 0 if name[-1] in "xy" else [1, 0] for name in names.split()})
+    graph = lw.Graph([(0, 1)], positions=table)
+    assert (graph.nearest_node(table), graph.nearest_node((0, 0, 1))) == ([0, 1], 0)
+
+
+def test_positions_with_a_crs_are_flat():
+    heights = SHAPES.to_crs(32631).force_3d(900)
+    assert lw.Graph([(0, 1)], positions=heights).nearest_node(UTM) == [0, 1]
+
+
+def test_a_projected_map_may_run_past_the_180th_meridian():
+    grid = lw.Grid(costs=np.ones((4, 40)), transform=(1e5, 0, 18e6, 0, -1e5, 2e5), crs=3857)
+    assert grid.cell_at({"lon": [178, -178], "lat": [-0.1, -0.1]}).tolist() == [[2, 18], [2, 22]]
