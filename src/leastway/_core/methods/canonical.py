@@ -26,8 +26,8 @@ class CanonicalAStar(BestFirst):
         return (
             request.algorithm in (AUTO, ASTAR)
             and is_plain(request)
-            # That may take the whole region, with no estimates, and a sweep covers it sooner.
-            and not (request.algorithm == AUTO and request.closest and goals.size > 16)
+            # With no estimates, a sweep covers the region sooner in search of the closest cell.
+            and not (request.may_sweep and goals.size > 16)
             and self.grid.terrain.has_canonical_paths()
         )
 

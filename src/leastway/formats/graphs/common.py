@@ -28,7 +28,7 @@ def with_positions(rules: dict[str, Any], labels: Collection[Hashable]) -> dict[
     if isinstance(positions, str | os.PathLike):
         return rules | {"positions": read_positions(positions, labels)}
     if type(positions) in (list, tuple, np.ndarray) and np.iterable(positions):
-        if len(positions) and spare_columns(positions[0]):
+        if spare_columns(next(iter(positions), None)):
             return rules  # records, which may say whose each is
         # Row i is the node i, as for any Graph, whatever order the file lists the nodes in.
         return rules | {"positions": dict(enumerate(positions))}
