@@ -3,6 +3,7 @@
 import io
 
 import numpy as np
+from PIL import Image
 
 SIZE = 'width="3" height="2"'
 TMX = f"""<map orientation="hexagonal" staggeraxis="y" staggerindex="odd" hexsidelength="4" {SIZE}
@@ -25,6 +26,19 @@ attr.name="x"/><key id="y" for="node" attr.name="y"/><graph edgedefault="directe
 <data key="x">1</data><data key="y">2</data></node><node id="2"><data key="x">3</data><data
 key="y">4.5</data></node><edge source="1" target="2" directed="false"><data key="w">7</data></edge>
 </graph></graphml>"""
+NESTED_GRAPHML = """<graphml><key id="o" for="edge" attr.name="oneway"/><key id="c" for="edge"
+attr.name="closed"/><graph edgedefault="undirected"><node id="g"><graph edgedefault="directed">
+<node id="1"/><node id="1.0"/><edge source="1" target="1.0"><data key="o">no</data><data key="c">1
+</data></edge></graph></node><edge source="g" target="1"><data key="d"><y:Edge><y:Arrows
+source="none" target="standard"/><y:EdgeLabel>5</y:EdgeLabel></y:Edge></data></edge></graph>
+</graphml>"""
+MARKED_TMX = f"""<map orientation="orthogonal" {SIZE} tilewidth="8" tileheight="8"><tileset
+firstgid="1" tilecount="4" tilewidth="16" tileheight="8"><tileoffset x="2" y="0"/><tile id="1">
+<properties><property name="collides" value="true"/></properties></tile></tileset><group
+offsetx="8"><layer name="Walls" parallaxx="2" {SIZE}><data encoding="csv">1,0,3,0,2,0</data></layer>
+</group><objectgroup name="Collision"><object gid="2" x="0" y="8"/></objectgroup></map>"""
+JSON_GRAPH = """{"graph": {"nodes": {"a": {}, "b": {"metadata": {"blocked": true}}}, "edges": [
+{"source": "a", "target": "b", "metadata": {"cost": 1, "reverse_cost": -1}}]}}"""
 ROS = """image: floor.pgm\nresolution: 0.05\norigin: [-1.0, 2.0, 0.5]\nnegate: 0\nmode: scale
 occupied_thresh: 0.65\nfree_thresh: 0.196\n"""
 ESRI = "ncols 2\nnrows 2\nxllcorner 500\nyllcorner 900\ncellsize 30\nNODATA_value -9\n1 2.5\n-9 4\n"
@@ -35,6 +49,15 @@ ARCS = "c roads\np sp 3 2\na 1 2 5\na 2 3 7\n"
 
 _npy = io.BytesIO()
 np.save(_npy, np.eye(3))
+
+
+def _deep_image(format, **options):
+    content = io.BytesIO()
+    Image.fromarray(np.array([[0, 1000], [40000, 65535]], np.uint16)).save(
+        content, format, **options
+    )
+    return content.getvalue()
+
 
 # The files that others refer to.
 COMPANIONS = {
@@ -69,13 +92,23 @@ MAPS = [
     ("a.json", '{"nodes": [{"id": 0}, {"id": 1}], "adjacency": [[{"id": 1}], []]}', {}),
     ("a.json", '{"elements": [{"data": {"id": "a"}}, {"data": {"source": "a", "target": 1}}]}', {}),
     ("a.json", '{"from": [0, 1], "to": [1, 2], "cost": [1.5, 2]}', {}),
+    ("a.json", JSON_GRAPH, {}),
+    ("a.json", '[["a", "b", 1.5], ["b", "c"]]', {}),
+    ("a.txt", "[0 1; 0 0]", {}),
+    ("a.txt", "A B\n0 4\n0 0\n", {"format": "adjacency-matrix"}),
+    ("a.tsv", "# north\na\t1\t1.200\n\nb\t2.5\t950\n", {"decimal": ","}),
     ("a.gr", ARCS, {}),
     ("placed.co", COORDINATES, {}),
     ("a.graphml", GRAPHML, {}),
+    ("a.graphml", NESTED_GRAPHML, {}),
     ("a.tmx", TMX, {"wall_tiles": [1]}),
+    ("a.tmx", MARKED_TMX, {"legend": {3: 5}}),
     ("a.tmx", CHUNKED_TMX, {}),
     ("a.tmj", TMJ, {"legend": {1: 2}}),
     ("a.tmj", CHUNKED_TMJ, {}),
+    ("a.pgm", "P2 2 2 1000\n0 1000 # a note\n499 501\n", {}),
+    ("a.png", _deep_image("PNG", transparency=1000), {}),
+    ("a.tif", _deep_image("TIFF", tiffinfo={262: 0}), {"format": "image"}),
     ("a.yaml", ROS, {}),
     ("a.asc", ESRI, {}),
     ("a.npy", _npy.getvalue(), {"values": "walls"}),

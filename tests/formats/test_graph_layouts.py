@@ -123,6 +123,8 @@ def test_nodes_may_be_called_nodes_or_links(load, content):
     ("content", "message"),
     [
         ({"grid": [[0, 1], [0, 0]], "start": [0, 0]}, "'grid' holds a matrix"),
+        ({"board": [[0, 1], [0, 0]]}, "'board' holds a matrix"),
+        ({"V": [0, 1, 2], "E": [[0, 1], [1, 2]]}, "'E' holds a matrix.*call it 'edges'"),
         ({"graph": {"A": {"B": 1}}}, "'graph' holds the graph"),
         ({"nodes": [0, 1], "roads": [[0, 1]]}, "no list of pairs called"),
         ({"nodes": ["A", "B"], "edges": ["A-B"]}, "no list of pairs called"),
@@ -142,7 +144,9 @@ def test_json_that_is_no_plain_graph_is_refused(load, content, message):
     [
         ({"edges": [[0, 1, 5], [1, 2]]}, r"no 'weight' counts as 1 \(1 edge, the first from 1"),
         ({"nodes": ["a"], "edges": [["a", "b"]]}, "1 node that the list of nodes lacks"),
-        ({"edges": [[0, 1]], "weights": [5]}, "the list 'weights' is left out"),
+        ({"edges": [[0, 1]], "weights": [5]}, "'weights' is left out"),
+        ({"edges": [[0, 1]], "weights": {"0-1": 5}}, "'weights' is left out"),
+        ({"edges": [[0, 1]], "undirected": True}, "'undirected' is left out"),
         ({"nodes": [{"id": 0, "blocked": True}], "edges": []}, "1 node marked as closed"),
     ],
 )
@@ -202,6 +206,34 @@ def test_a_numbered_square_of_zeros_and_ones_could_be_either(load, rows, kind):
         assert isinstance(load("a.csv", text), kind)
     assert load("a.csv", text, format="matrix").shape == (3, 3)
     assert load("a.csv", text, format="adjacency-matrix").nodes == [0, 1, 2]
+
+
+def test_a_numbered_maze_with_a_goal_is_a_grid(load, drawn):
+    text = pd.DataFrame([[0, 0, 9], [1, 0, 1], [0, 0, 0]]).to_csv()
+    with pytest.warns(lw.LeastwayWarning, match="read as a grid"):
+        assert drawn(load("a.csv", text)) == ".../#.#/..."
+
+
+def test_a_mask_with_named_rows_and_columns_is_a_grid(load, drawn):
+    mask = pd.DataFrame(np.eye(2, 3, dtype=bool), ["r0", "r1"], ["c0", "c1", "c2"])
+    assert drawn(load("a.csv", mask.to_csv())) == "#../.#."
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (",A,B,sum/A,0,1,1/B,2,0,2", "2 x 3; give 'sum' both a row and a column"),
+        ("city,A,B/A,0,1/B,1,0/C,4,2", "3 x 2; give 'C' both a row and a column"),
+        ("city,Ash,Bay,Cove/Ash,0,1,2/Bay,1,0,3/cove,1,2,0", "'cove' has no column"),
+        (",New.York,Rome/New York,0,5/Rome,5,0", "'New York' has no column"),
+        ("A,B,C,name/0,1,4,A/1,0,2,B/4,2,0,C", "labels of its rows in the first column"),
+        (",name,A,B,C/0,A,0,1,4/1,B,1,0,2/2,C,4,2,0", "labels of its rows in the first column"),
+        ("Ash,Bay,Cove/0,1,2/1,0,3/1,2,0", "format='adjacency-matrix'"),
+    ],
+)
+def test_a_slip_in_an_adjacency_matrix_is_named(load, text, message):
+    with pytest.raises(FormatError, match=message):
+        load("a.csv", text.replace("/", "\n"))
 
 
 def test_an_adjacency_matrix_with_no_index_is_named_by_format(load):

@@ -165,9 +165,25 @@ def test_edges_that_lack_the_weight_are_counted(load):
         load("a.graphml", document(link(1, 2, data(weight=4)), link(2, 3), link(3, 4)))
 
 
-def test_a_cost_for_the_way_back_is_warned_of(load):
-    with warns("'reverse_cost' is left out"):
-        assert not load("a.graphml", document(link(1, 2, data(cost=4, reverse_cost=5)))).path(2, 1)
+@pytest.mark.parametrize(
+    ("name", "value", "message"),
+    [
+        ("reverse_cost", 5, "'reverse_cost' is left out"),
+        ("rcost", 5, "'rcost' is left out"),
+        ("closed", True, "'closed' may close some edges"),
+        ("bidirectional", True, "oneway data of 1 of 1 edges"),
+        ("Type", "Undirected", "oneway data of 1 of 1 edges"),
+    ],
+)
+def test_data_that_an_edge_table_would_follow_gets_one_warning(load, name, value, message):
+    text = document(link(1, 2, data(cost=1, k=value)), keys=key("k", name))
+    with pytest.warns(lw.LeastwayWarning, match=message) as caught:
+        graph = load("a.graphml", text)
+    assert (len(caught), graph.path(1, 2).cost, bool(graph.path(2, 1))) == (1, 1, False)
+
+
+def test_a_colour_is_no_weight(load):
+    assert load("a.graphml", document(link(1, 2, data(colour="#00ff00")))).path(1, 2).cost == 1
 
 
 @pytest.mark.parametrize(

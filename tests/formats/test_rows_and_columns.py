@@ -50,6 +50,7 @@ def test_a_number_sign_begins_a_points_name(write):
     ("text", "line"),
     [
         ("# towns/Ash,50.1,8/Bay,50.1,9.8/Cove,51,9/# roads/Ash,Bay,60/Bay,Cove,80", 6),
+        ("# towns/Ash,50.1,8/# roads/Ash,Bay,60/Bay,Cove,80", 4),
         ("Ash,50,8/Bay,50,9/Cove,51,9//Ash,Bay,60/Bay,Cove,80", 5),
         ("Ash,50.1,8/Bay,50.2,9/Cove,51,9/Ash,Bay,60/Bay,Cove,80", 4),
         ("from,to,km/Ash,Bay,60/Bay,Cove,80/,,/Ash,50,8/Bay,50,9/Cove,51,9", 5),
@@ -104,6 +105,7 @@ def test_points_above_a_header_are_not_dropped(write):
         ("from,to,cost\nA,B,1.200\nB,C,950\n", "line 2: '1.200' .*two ways"),
         ("from,to,cost,reverse_time\nA,B,1,2\n", "'reverse_time' is left out"),
         ("from,to,oneway\nA,B,yes\nB,C,sometimes\n", "line 3: 'oneway' is left out"),
+        ("from,to,cost,return_cost\nA,B,1,2\n", "'return_cost' is left out"),
         ("from,to,km,direction\nA,B,3,0\n", "'direction' is left out"),
         ("from,to,status\nA,B,open\nB,C,Closed\n", r"line 3: 'status' may close .*\(1 edge"),
         ("A B 2\nB C\n", "line 2: an edge with no 'weight' counts as 1"),
@@ -113,6 +115,34 @@ def test_what_is_left_out_or_in_doubt_gets_one_warning(load, text, message):
     with pytest.warns(lw.LeastwayWarning, match=message) as caught:
         load("a.csv", text)
     assert len(caught) == 1
+
+
+@pytest.mark.parametrize(
+    ("names", "cells"),
+    [
+        ("lanes,lanes:backward", "2,1"),
+        ("speed_forward,speed_backward", "50,30"),
+        ("feed,feedback", "x,"),
+        ("type", "both"),
+        ("type", "reverse"),
+        ("colour", "#00ff00"),
+    ],
+)
+def test_columns_that_only_describe_an_edge_change_nothing(load, names, cells):
+    graph = load("a.csv", f"from,to,length,{names}\nA,B,3,{cells}\n")
+    assert (graph.path("A", "B").cost, graph.path("B", "A").cost) == (3, math.inf)
+
+
+def test_a_colour_is_no_weight(load):
+    assert load("a.csv", "from,to,colour\nA,B,#00ff00\n").path("A", "B").cost == 1
+
+
+def test_a_row_called_backward_is_not_turned_unless_others_lead_both_ways(load):
+    text = "from,to,km,direction\nA,B,1,forward\nB,A,2,backward\n"
+    with pytest.warns(lw.LeastwayWarning, match="line 3: 'direction' is left out"):
+        assert load("a.csv", text).path("B", "A").cost == 2
+    graph = load("a.csv", text + "B,C,4,<->\n")
+    assert (graph.path("B", "A").cost, graph.path("C", "B").cost) == (math.inf, 4)
 
 
 def test_two_columns_of_one_name_need_a_position(load):

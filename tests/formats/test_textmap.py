@@ -121,3 +121,8 @@ def test_rows_that_are_all_floor_are_kept_or_warned_of(load, drawn):
 def test_one_long_row_does_not_fill_out_many_short_ones(load):
     with pytest.raises(FormatError, match="line 1: the row is far longer than the rest"):
         load("a.txt", "#" * 60_000 + "\n# #" * 60_000)
+
+
+def test_a_maze_of_solid_blocks_asks_for_a_legend(load):
+    with pytest.raises(FormatError, match=r"line 1: '\u2588' .*legend="):
+        load("a.txt", "\u2588" * 5 + "\n\u2588A B\u2588\n" + "\u2588" * 5)

@@ -117,7 +117,7 @@ def _is_drawn(text: str, options: Mapping[str, Any]) -> bool:
     has_columns = re.search(r"\S[ \t]*[,;|]|\S[ \t]+\S", text)
     if has_columns and re.search(r"\d", text):
         return False
-    usual = "#.SG" if has_columns else "#.SGsg019"
+    usual = "#.SG\u2588" if has_columns else "#.SGsg019\u2588"
     if options.get("values") is not None:
         if re.fullmatch(r"(\s*+\d++\.\d++)++\s*", text):
             return False  # a column of decimals

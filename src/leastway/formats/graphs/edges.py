@@ -141,10 +141,14 @@ def _end_columns(
     if len(columns) < 2:
         if len(used := table.used_columns()) > 1:
             check_one_table(table, (used[0], used[1]))  # the header may be that of a list of nodes
-        raise table.source.error(
-            "name the columns of each edge's ends with source= and target=; "
-            + table.describe_columns()
-        )
+        problem = "name the columns of each edge's ends with source= and target=; "
+        problem += table.describe_columns()
+        if 1 < len(table) <= len(used) <= len(table) + 2:
+            problem += (
+                "; for an adjacency matrix, give format='adjacency-matrix' and put any labels of "
+                "its rows in the first column"
+            )
+        raise table.source.error(problem)
     return columns[0], columns[1]
 
 

@@ -12,6 +12,7 @@ from leastway._geometry.points import Points
 from leastway.errors import warn
 from leastway.formats.graphs.common import check_weights, with_positions
 from leastway.formats.graphs.graphmlfile import BACKWARD, BOTH_WAYS, FORWARD, GraphmlFile
+from leastway.formats.graphs.ways import names_of_ways_back
 from leastway.formats.source import Source, listed, shown
 from leastway.formats.tables.columns import OBVIOUS, obvious_weight
 from leastway.formats.tables.labels import labels_of
@@ -39,7 +40,13 @@ def read(source: Source, *, weight: object = OBVIOUS, **rules: Any) -> Graph:
     order = mentions[np.sort(np.unique(mentions, return_index=True)[1])]
     labels = np.array(_labels(list(file.numbers)), object)
     _check_declarations(file)
-    weights = _weights(file, weight)
+    name = _weight_name(file, weight)
+    weights = _weights(file, name)
+    backs = names_of_ways_back(file.of_edges.samples(), name)
+    _check_ways(file, backs)
+    # Gephi writes 1 on each edge of a graph that has no weights.
+    if weight is OBVIOUS and len(weights) and (weights == 1).all():
+        _check_unweighted(file, {name, *backs})
 
     if "directed" not in rules:
         _check_directions(file)
@@ -87,6 +94,20 @@ def _check_declarations(file: GraphmlFile) -> None:
         )
 
 
+def _check_ways(file: GraphmlFile, backs: list[str]) -> None:
+    """Warn of data that an edge table would follow, but that GraphML gives no meaning."""
+    if backs:
+        warn(
+            f"{file.source.name}: the edges' {listed(backs)} is left out; write each way back as "
+            "an edge of its own"
+        )
+    if (closed := file.closed).count:
+        warn(
+            f"{file.source.place(closed.line)}: {shown(closed.text)} may close some edges "
+            f"({closed.count:,}), but they are left open; remove them, or give them the weight inf"
+        )
+
+
 def _check_directions(file: GraphmlFile) -> None:
     if (unclear := file.unclear).count:
         warn(
@@ -109,21 +130,21 @@ def _check_directions(file: GraphmlFile) -> None:
         )
 
 
-def _weights(file: GraphmlFile, weight: object) -> NDArray[np.float64]:
-    source, edges = file.source, file.of_edges
-    samples = edges.samples()
+def _weight_name(file: GraphmlFile, weight: object) -> str | None:
+    samples = file.of_edges.samples()
     if weight is OBVIOUS:
         from_osmnx = {"length", "osmid"} <= samples.keys()  # these may have a travel_time too
-        found = "length" if from_osmnx else obvious_weight(source, samples)
-        weights = _weights(file, found)
-        if len(weights) and (weights == 1).all():  # as Gephi writes for a graph with no weights
-            _check_unweighted(file, found)
-        return weights
+        return "length" if from_osmnx else obvious_weight(file.source, samples)
+    if weight is None or (isinstance(weight, str) and weight in samples):
+        return weight
+    there = listed(list(samples)) or "none"
+    raise file.source.error(f"no edge has the attribute {weight!r}; the attributes are {there}")
+
+
+def _weights(file: GraphmlFile, weight: str | None) -> NDArray[np.float64]:
+    source, edges = file.source, file.of_edges
     if weight is None:
         return np.ones(len(edges.lines))
-    if not isinstance(weight, str) or weight not in samples:
-        there = listed(list(samples)) or "none"
-        raise source.error(f"no edge has the attribute {weight!r}; the attributes are {there}")
     weights = edges.numbers(weight)
     if not (given := edges.given(weight)).all():
         raise source.error(
@@ -132,21 +153,16 @@ def _weights(file: GraphmlFile, weight: object) -> NDArray[np.float64]:
             edges.lines[given.argmin()],
         )
     check_weights(source, weights, edges.lines.__getitem__)
-    if way_back := [name for name in samples if plain(name) == f"reverse{plain(weight)}"]:
-        warn(
-            f"{source.name}: the edges' {listed(way_back)} is left out; write each way back as an "
-            "edge of its own"
-        )
     return weights
 
 
-def _check_unweighted(file: GraphmlFile, used: str | None) -> None:
+def _check_unweighted(file: GraphmlFile, known: set[str | None]) -> None:
     """Warn of any numbers that may have been meant as weights."""
     source, strays = file.source, file.stray_numbers
     places = [
         f"the edges' {shown(name)} ({count:,})"
         for name, count in file.of_edges.quantities().items()
-        if count and name != used and obvious_weight(source, {name: ["1"]})  # so not an id
+        if count and name not in known and obvious_weight(source, {name: ["1"]})  # so not an id
     ]
     places += [
         f"the nodes' {shown(name)} ({count:,})"

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 _SAMPLE = 200
-_QUANTITY = re.compile(r"\W{0,3}\d|[\w ]{1,20}[=:] ?\d")  # such as $5, 5 km or cost: 5
+_QUANTITY = re.compile(r"[^\w#]{0,3}\d|[\w ]{1,20}[=:] ?\d")  # such as $5, 5 km or cost: 5
 
 
 class _Column:

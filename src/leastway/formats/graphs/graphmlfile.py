@@ -12,6 +12,8 @@ from dataclasses import dataclass
 
 from leastway.formats.graphs.graphmldata import Attributes
 from leastway.formats.source import Source
+from leastway.formats.tables import flags
+from leastway.formats.tables.table import plain
 from leastway.formats.xmltree import XmlReader
 
 # Which way an edge is drawn or described, apart from the direction that GraphML gives it.
@@ -19,8 +21,9 @@ UNSAID, FORWARD, BACKWARD, BOTH_WAYS = range(4)
 
 _IS_DIRECTED = {"directed": True, "true": True, "1": True}
 _IS_DIRECTED |= {"undirected": False, "false": False, "0": False}
-_ONE_WAY = {"true": FORWARD, "yes": FORWARD, "1": FORWARD, "-1": BACKWARD}
-_ONE_WAY |= {"false": BOTH_WAYS, "no": BOTH_WAYS, "0": BOTH_WAYS}
+_DRAWN = {flags.ALONG: FORWARD, flags.AGAINST: BACKWARD, flags.BOTH: BOTH_WAYS}
+_CLOSING = flags.CLOSING | flags.MAYBE_CLOSING
+_FLAGS = {*flags.DIRECTIONS, *_CLOSING}
 _EDGE_SYNTAX = {"id", "source", "target", "directed", "sourceport", "targetport"}
 _NUMBER_IN_LABEL = re.compile(r"(?<!\w)\d")
 
@@ -50,6 +53,7 @@ class GraphmlFile(XmlReader):
         stray_numbers: Numbers that an edge has outside its own data, as in yEd's labels.
         misplaced: Nodes, edges and graphs where GraphML has none, or in another file.
         unclear: Directions that are none of GraphML's words.
+        closed: Edges whose data may close them, with the name of that data.
     """
 
     def __init__(self, source: Source) -> None:
@@ -61,12 +65,13 @@ class GraphmlFile(XmlReader):
         self.of_graph, self.of_nodes, self.of_edges = self._domains = [
             Attributes(source, domain) for domain in ("graph", "node", "edge")
         ]
-        self.stray_numbers, self.misplaced, self.unclear = Tally(), Tally(), Tally()
+        self.stray_numbers, self.misplaced = Tally(), Tally()
+        self.unclear, self.closed = Tally(), Tally()
 
         self._defaults: list[bool] = []  # the edgedefault of each open graph
         self._owners: list[tuple[Attributes, int]] = []  # each open graph, node and edge
         self._key: dict[str, str] = {}  # the XML attributes of the last <key> or <data>
-        self._one_way_keys: set[str] = set()
+        self._flags: dict[str, str] = {}  # the name of each key that may direct or close an edge
         self._incomplete = Tally()
         self.parse()
         if self._incomplete.count:
@@ -104,8 +109,8 @@ class GraphmlFile(XmlReader):
                 key = self._key.get("key", "")
                 if index >= 0:
                     domain.add(key, index, text)
-                if key in self._one_way_keys and domain is self.of_edges:
-                    self.drawn[index] = _ONE_WAY.get(text.lower(), UNSAID)
+                if key in self._flags and text and domain is self.of_edges:
+                    self._note_flag(self._flags[key], flags.word(text), index)
             elif text:
                 self._note_label(text)
         elif depth == len(owners):
@@ -141,8 +146,8 @@ class GraphmlFile(XmlReader):
         self._key = attributes
         for domain in self._domains:
             domain.declare(attributes, line)
-        if re.fullmatch(r"one.?way|directed", attributes.get("attr.name", ""), re.IGNORECASE):
-            self._one_way_keys.add(attributes.get("id", ""))
+        if (name := plain(attributes.get("attr.name", ""))) in _FLAGS:
+            self._flags[attributes.get("id", "")] = name
 
     def _start_graph(self, attributes: dict[str, str], line: int) -> None:
         self._defaults.append(self._direction(attributes.get("edgedefault"), line))
@@ -171,6 +176,13 @@ class GraphmlFile(XmlReader):
             self.drawn[self._owners[-1][1]] = way
         elif tag == "Label":
             self._note_label(attributes.get("Text", ""))
+
+    def _note_flag(self, name: str, word: str, edge: int) -> None:
+        if word in _CLOSING.get(name, ()):
+            self.closed.add(self.of_edges.lines[edge], name)
+        way = flags.DIRECTIONS.get(name, {}).get(word)
+        if way and (way == flags.BOTH or name not in flags.VAGUE):
+            self.drawn[edge] = _DRAWN[way]
 
     def _note_label(self, text: str) -> None:
         if self._owners and self._owners[-1][0] is self.of_edges and _NUMBER_IN_LABEL.search(text):

@@ -8,7 +8,6 @@ NODE_KEYS = ("nodes", "vertices")
 EDGE_KEYS = ("edges", "links", "arcs", "connections", "adjacency")
 COLUMN_KEYS = (("source", "target"), ("from", "to"), ("src", "dst"))
 _WRAPPERS = ("graph", "elements", "network", "graphs")
-_MATRIX_KEYS = ("grid", "maze", "map", "matrix", "costs", "walls", "cells", "tiles", "data")
 
 
 def graph_kind(source: Source) -> str:
@@ -17,8 +16,11 @@ def graph_kind(source: Source) -> str:
     if not isinstance(content, dict):
         return "adjacency"
     inner = lowered(unwrapped(content))
-    named = {*NODE_KEYS, *EDGE_KEYS, *_WRAPPERS, *_MATRIX_KEYS, *sum(COLUMN_KEYS, ())}
-    keys = {key for key in content if key.lower() in named}
+    named = {*NODE_KEYS, *EDGE_KEYS, *_WRAPPERS, *sum(COLUMN_KEYS, ())}
+    # A pair of numbers is a neighbour and a weight only where nodes are numbered.
+    is_numbered = any(key.lstrip("-").isdigit() for key in content)
+    tables = set() if is_numbered else {key for key in content if _holds_numbers(content[key])}
+    keys = {key for key in content if key.lower() in named} | tables
     is_declared = _has_edges(inner) and not inner.keys().isdisjoint(NODE_KEYS)
     if not keys or (not is_declared and any(_leads_to(near, keys) for near in content.values())):
         return "adjacency"
@@ -26,12 +28,12 @@ def graph_kind(source: Source) -> str:
         return "node-link"
 
     for key, value in content.items():
-        if key.lower() in _MATRIX_KEYS and _are_records(value) and _holds_numbers(value[0]):
-            problem = f"{shown(key)} holds a matrix; save that list alone"
-        elif key.lower() in NODE_KEYS and (
+        if key.lower() in NODE_KEYS and (
             any(map(_are_records, content.values())) or not inner.keys().isdisjoint(EDGE_KEYS)
         ):
             problem = f"there are {shown(key)}, but no list of pairs called 'edges' or 'links'"
+        elif key in tables:
+            problem = f"{shown(key)} holds a matrix; save it alone for a grid, or call it 'edges'"
         elif key.lower() in (*_WRAPPERS, *EDGE_KEYS) and _is_adjacency(value, len(content) == 1):
             problem = f"{shown(key)} holds the graph; save that object alone"
         else:
@@ -100,8 +102,10 @@ def _are_records(value: Any) -> bool:
     return isinstance(value, list) and bool(value) and isinstance(value[0], list | dict)
 
 
-def _holds_numbers(row: Any) -> bool:
-    return isinstance(row, list) and not any(isinstance(cell, str) for cell in row)
+def _holds_numbers(rows: Any) -> bool:
+    return _are_records(rows) and all(
+        isinstance(row, list) and str not in map(type, row) for row in rows
+    )
 
 
 def _is_adjacency(value: Any, is_alone: bool) -> bool:

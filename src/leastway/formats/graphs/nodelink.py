@@ -37,8 +37,9 @@ def read(
     if edge_key is None or not isinstance(content[edge_key], list):
         raise file.error("expected a list of edges called 'edges' or 'links'")
     for key, value in content.items():
-        if key not in (node_key, edge_key, "graph") and isinstance(value, list) and value:
-            file.warn(f"the list {shown(key)} is left out; give each edge its own attributes")
+        may_bear = isinstance(value, list) or key in ("weights", "costs", "undirected")
+        if may_bear and value and key not in (node_key, edge_key, "graph"):
+            file.warn(f"{shown(key)} is left out; give each edge its own attributes")
 
     nodes = _nodes(file, content[node_key]) if node_key else None
     if edge_key == "adjacency":

@@ -6,7 +6,7 @@ import numpy as np
 
 from leastway import _checks
 from leastway.formats.graphs.common import check_weights, with_positions
-from leastway.formats.source import Source, counted, shown
+from leastway.formats.source import Source, counted, listed, shown
 from leastway.formats.tables.columns import OBVIOUS
 from leastway.formats.tables.labels import distinct_labels_of, labels_of
 from leastway.formats.tables.sheet import Layout, is_cell, with_labels
@@ -31,8 +31,10 @@ def read(
     sheet = read_square(layout, decimal)
     numbers = sheet.numbers
     if len(numbers) != numbers.shape[1]:
-        size = " x ".join(map(str, numbers.shape))
-        raise source.error(f"an adjacency matrix is square, but this one is {size}")
+        problem = "an adjacency matrix is square, but this one is {} x {}".format(*numbers.shape)
+        if sheet.down[0] and (odd := sorted(set(sheet.down) ^ set(layout.across))):
+            problem += f"; give {listed(odd)} both a row and a column, or neither"
+        raise source.error(problem)
     across = layout.across or list(map(str, range(len(numbers))))
     down = across if layout.index is None else sheet.down
     if len(across) != len(numbers):

@@ -19,7 +19,11 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 _BACK = ("reverse", "rev", "backward", "back")
-_MEANS_BACK = re.compile(r"(?i)reverse(?!d)|backward|^rcost$")
+# Other things differ by direction too, as lanes_backward does, and say nothing of a way back.
+_MEASURE = "cost|weight|time|duration|length|dist|km|miles|minutes"
+_MEANS_BACK = re.compile(
+    rf"(reverse|backward|rcost)$|(?=.*(reverse(?!d)|backward|return)).*({_MEASURE})"
+)
 
 
 class Edges(ABC):
@@ -64,7 +68,7 @@ class Edges(ABC):
 
         `directed` is the user's word, if any, and `default` the file's.
         """
-        pairs = _ways_back(self.names)
+        pairs = _priced_both_ways(self.names, weight)
         if weight in pairs.values():
             pairs = {}  # the user has asked for the costs of the ways back alone
         along, back = self._costs(weight, pairs)
@@ -80,12 +84,12 @@ class Edges(ABC):
 
     def _costs(self, weight: str | None, pairs: dict[str, str]) -> tuple[Any, Any]:
         """The weights along the edges, and against them if the file has such a column."""
-        for name in self.names:
-            if _MEANS_BACK.search(name) and name != weight and name not in pairs.values():
-                self.source.warn(
-                    f"{shown(name)} is left out; the ways back are read from a pair of names such "
-                    "as cost and reverse_cost"
-                )
+        used = set(pairs.values())
+        if left := [name for name in names_of_ways_back(self.names, weight) if name not in used]:
+            self.source.warn(
+                f"{listed(left)} is left out; the ways back are read from a pair of names such "
+                "as cost and reverse_cost"
+            )
         own = weight if weight in pairs else None
         weights = np.ones(len(self.tails))
         if weight is not None and own is None:
@@ -108,7 +112,7 @@ class Edges(ABC):
             if (meanings := flags.DIRECTIONS.get(plain(name))) is None:
                 continue
             cells = self.cells(name)
-            ways = {cell: meanings.get(_word(cell)) for cell in dict.fromkeys(cells)}
+            ways = {cell: meanings.get(flags.word(cell)) for cell in dict.fromkeys(cells)}
             filled = [cell for cell in ways if cell]
             if {"B"} <= set(filled) <= set(flags.AS_IN_SHAPEFILES):
                 ways |= flags.AS_IN_SHAPEFILES
@@ -116,10 +120,13 @@ class Edges(ABC):
             is_coded = plain(name).startswith("dir") and set(filled) <= {"-1", "0", "1", "2"}
             if not filled or (plain(name) in flags.VAGUE and not is_known and not is_coded):
                 continue
+            if plain(name) in flags.VAGUE and flags.BOTH not in ways.values():
+                # "backward" may only describe a row whose ends are in the order of travel.
+                ways |= {cell: None for cell in filled if ways[cell] == flags.AGAINST}
             if unknown := [cell for cell, way in ways.items() if way is None]:
                 self.warn(
                     np.array([ways[cell] is None for cell in cells]),
-                    f"{shown(name)} is left out, since {listed(unknown[:3])} names no direction",
+                    f"{shown(name)} is left out, since {listed(unknown[:3])} is no clear direction",
                     "call it oneway, with the values yes, no or -1",
                 )
                 continue
@@ -155,7 +162,7 @@ class Edges(ABC):
             closing = flags.CLOSING.get(plain(name))
             if not (values := closing or flags.MAYBE_CLOSING.get(plain(name))):
                 continue
-            words = np.array(list(map(_word, self.cells(name))), object)
+            words = np.array(list(map(flags.word, self.cells(name))), object)
             says_so = np.isin(words, values)
             if closing:
                 is_closed |= says_so
@@ -167,12 +174,25 @@ class Edges(ABC):
 
 def weight_among(source: Source, samples: Mapping[str, Sequence[str]]) -> str | None:
     """The obvious weight, which is not that of the ways back."""
-    backs = _ways_back(samples).values()
+    backs = set(_ways_back(samples).values())
     return obvious_weight(source, {name: samples[name] for name in samples if name not in backs})
 
 
 def is_about_ways(name: str) -> bool:
-    return plain(name) in flags.FLAGS or bool(_MEANS_BACK.search(name))
+    return plain(name) in flags.FLAGS or bool(_MEANS_BACK.match(plain(name)))
+
+
+def names_of_ways_back(names: Collection[str], weight: str | None) -> list[str]:
+    """The names, other than the weight's, that seem to price the ways back."""
+    backs = set(_priced_both_ways(names, weight).values())
+    return [n for n in names if n != weight and (n in backs or _MEANS_BACK.match(plain(n)))]
+
+
+def _priced_both_ways(names: Collection[str], weight: str | None) -> dict[str, str]:
+    pairs = _ways_back(names).items()
+    return {
+        name: back for name, back in pairs if name == weight or re.search(_MEASURE, plain(name))
+    }
 
 
 def _ways_back(names: Collection[str]) -> dict[str, str]:
@@ -186,10 +206,6 @@ def _ways_back(names: Collection[str]) -> dict[str, str]:
             if form in by_plain:
                 pairs[name] = by_plain[form]
     return pairs
-
-
-def _word(cell: str) -> str:
-    return re.sub(r"(?<=[a-z])[-_ ]", "", cell[:20].lower())
 
 
 def _joined(first: Any, second: Any) -> Any:

@@ -14,7 +14,7 @@ _OPENING = re.compile(
     re.VERBOSE,
 )
 _MATLAB = re.compile(r"\[[-+\w.\s,]++;[^][]*+\]")
-_NESTED = re.compile(rf"""[\[({{](?:\s|{_NOTE}\n)*+[\[({{]|\[\s*["']|\[[^][]*\][\s,]*\n\s*\[""")
+_NESTED = re.compile(rf"""[\[({{](?:\s|{_NOTE}\n)*+[\[({{]|\[\s*["']|\[[^][]*\][ \t,]*\n[\s,]*\[""")
 _TOKEN = re.compile(
     r"""[\s,]++|(?:\#|//).*
     |(?:np\.\w+|float)\(["']?(?P<wrapped>[^()"'\n]*)["']?\)

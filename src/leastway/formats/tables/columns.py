@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import product
 
 from leastway import _checks
 from leastway.formats.source import Source, listed
@@ -40,14 +41,11 @@ OBVIOUS = object()
 def named_ends(names: Sequence[str]) -> tuple[int, int] | None:
     """The columns of an edge's two ends, if exactly one pair of usual names is there."""
     plain_names = [plain(name) for name in names]
-    pairs = {
-        (first, second)
-        for tail, head in _END_PATTERNS
-        for first, name in enumerate(plain_names)
-        if re.fullmatch(tail, name)
-        for second, other in enumerate(plain_names)
-        if re.fullmatch(head, other)
-    }
+
+    def columns(pattern: str) -> list[int]:
+        return [c for c, name in enumerate(plain_names) if re.fullmatch(pattern, name)][:2]
+
+    pairs = {pair for tail, head in _END_PATTERNS for pair in product(columns(tail), columns(head))}
     return pairs.pop() if len(pairs) == 1 else None
 
 
@@ -120,12 +118,13 @@ def obvious_weight(source: Source, samples: Mapping[str, Sequence[str]]) -> str 
             break
     else:
         # A column of "$5" or "5 km" counts, so that it is refused rather than passed over.
+        # A colour such as #00ff00 does not.
         candidates = [
             name
             for name, cells in samples.items()
             if not _IDENTIFIER.fullmatch(plain(name))
             and not _is_flag(name, cells)
-            and 2 * sum(bool(re.match(r"\W{0,3}\d", cell)) for cell in cells) > len(cells)
+            and 2 * sum(bool(re.match(r"[^\w#]{0,3}\d", cell)) for cell in cells) > len(cells)
         ]
     if len(candidates) > 1:
         raise source.error(

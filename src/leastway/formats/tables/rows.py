@@ -4,7 +4,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import islice
 
 from leastway.errors import InputError
 from leastway.formats.source import Source
@@ -36,6 +36,14 @@ class Rows:
 
     def __iter__(self) -> Iterator[tuple[int, list[str], bool]]:
         delimiter, lines = self.delimiter, self._lines()
+        held: list[str] = []
+
+        def feed() -> Iterator[str]:
+            """The line at hand, and then any that its last quoted cell runs on to."""
+            while line := held.pop() if held else next(lines, (0, ""))[1]:
+                yield line
+
+        reader = _reader(feed(), delimiter)
         for number, line in lines:
             if not (text := line.strip()):
                 if delimiter in line:
@@ -45,9 +53,11 @@ class Rows:
             if "\0" in line:
                 problem = "there is a NUL character; if this is UTF-16, give encoding="
                 raise self.source.error(problem, number)
-            if '"' in line:
-                rest = () if is_comment else (following for _, following in lines)
-                cells = self._quoted(chain([line], rest), number)
+            if '"' in line and is_comment:
+                cells = self._quoted(_reader([line], delimiter), number)
+            elif '"' in line:
+                held.append(line)
+                cells = self._quoted(reader, number)
             elif delimiter == " ":
                 cells = list(filter(None, text.replace("\t", " ").split(" ")))
             elif " " not in text and text.isprintable() and delimiter.isprintable():
@@ -67,8 +77,7 @@ class Rows:
         lines = (line for _, line in self._lines() if line.strip())
         return list(islice((line for line in lines if comments or not COMMENT.match(line)), 50))
 
-    def _quoted(self, lines: Iterable[str], number: int) -> list[str]:
-        reader = _reader(lines, self.delimiter)
+    def _quoted(self, reader: Iterator[list[str]], number: int) -> list[str]:
         try:
             cells = next(reader)
         except csv.Error as error:

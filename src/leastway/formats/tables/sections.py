@@ -65,7 +65,7 @@ def _lists_nodes(
     own = Counter(firsts + seconds)
     has_header = all(counts[top] == 1 and not is_number(top) for top in (firsts[0], seconds[0]))
     firsts, seconds = firsts[has_header:], seconds[has_header:]
-    if len(firsts) < 2 or len(set(firsts)) < len(firsts):
+    if not firsts or len(set(firsts)) < len(firsts):
         return False
     shared = {label for label in own if counts[label] > own[label]}
     strangers = set(seconds) - shared - set(firsts)

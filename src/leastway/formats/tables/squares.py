@@ -17,7 +17,7 @@ from leastway.formats.tables.sheet import (
     read_sheet,
     with_labels,
 )
-from leastway.formats.tables.table import Table, is_number
+from leastway.formats.tables.table import Table, is_number, plain
 
 _NO_EDGE = dict.fromkeys(("-", "\u2013", "\u2014", "x", "\u221e"), "nan")
 
@@ -35,15 +35,16 @@ def square_kind(head: Table, options: Mapping[str, Any]) -> str | None:
     corner = (body.names or [""])[layout.left - 1]
     labels = labels_of([*across, *body.column(layout.left - 1)])
     places = {labels[name]: column for column, name in enumerate(across, layout.left)}
-    if is_number(corner) or len(places) < len(across):
+    if is_cell(corner) or len(places) < len(across):
         return None
     is_numbered = all(map(is_number, across))
-    if not corner and not is_numbered and _nearly_same(across, body.column(layout.left - 1)):
-        return "adjacency-matrix"  # whose reader names any slip
     cells = {cell for column in places.values() for cell in body.column(column)}
-    if len(places) < len(set(labels.values())) or not all(
-        not cell or is_cell(cell) or cell.lower() in _NO_EDGE for cell in cells
-    ):
+    are_weights = all(not cell or is_cell(cell) or cell.lower() in _NO_EDGE for cell in cells)
+    common = set(map(plain, across)).intersection(map(plain, body.column(layout.left - 1)))
+    is_near = len(body) < 2 * len(common) and not any(map(is_number, common))
+    if is_near and (are_weights or not corner):
+        return "adjacency-matrix"  # whose reader names any slip
+    if len(places) < len(set(labels.values())) or not are_weights:
         return None
 
     if is_numbered and not options.keys() & {"weight", *GRAPH}:
@@ -56,11 +57,6 @@ def square_kind(head: Table, options: Mapping[str, Any]) -> str | None:
             return _numbered_kind(layout, options.get("decimal"))
     down = [label for _, label, _, _ in body_rows(layout)]
     return "adjacency-matrix" if len(down) == len(set(down)) == len(across) else None
-
-
-def _nearly_same(across: list[str], down: list[str]) -> bool:
-    common = {name.casefold() for name in across} & {name.casefold() for name in down}
-    return len(across) == len(down) < 2 * len(common)
 
 
 def _is_a_cost(cell: str) -> bool:
@@ -76,7 +72,8 @@ def _numbered_kind(layout: Layout, decimal: str | None) -> str:
     diagonal = numbers.diagonal()
     if (np.isfinite(diagonal) & (diagonal != 0)).any():
         return "matrix"
-    is_binary = bool(((numbers == 0) | (numbers == 1) | sheet.is_empty).all() and not numbers.all())
+    others = numbers[(numbers != 0) & (numbers != 1) & ~sheet.is_empty]
+    is_binary = others[:2].tolist() in ([], [9]) and not numbers.all()  # 9 marks a maze's goal
     is_mirrored = np.array_equal(numbers, numbers.T, equal_nan=True)
     if is_binary:
         is_graph = layout.across[0] != "0" or (is_mirrored and numbers.any(axis=1).all())

@@ -96,7 +96,8 @@ def _has_marks(table: Table, columns: list[int]) -> bool:
 
 def _with_words_as_numbers(table: Table) -> Table:
     """NA among numbers, and TRUE and FALSE among themselves, are cells rather than labels."""
-    below = {cell.lower() for cell in table.cells[table.width :]} - {""}
+    # The first row and column may be a header and an index.
+    below = {cell.lower() for row in range(1, len(table)) for cell in table.row(row)[1:] if cell}
     if not below:
         return table
     if below <= {"true", "false"} or all(is_number(c) or c in ("na", "<na>") for c in below):
