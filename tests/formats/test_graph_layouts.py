@@ -111,6 +111,7 @@ def test_named_nodes_in_json(load, content):
     "content",
     [
         {"nodes": ["edges"], "edges": ["end"]},
+        {"nodes": [["edges", 1]], "edges": [["end", 1]]},
         {"a": [["links", 1]], "links": [["end", 1]]},
         {"source": ["target"], "target": ["end"]},
     ],
@@ -225,6 +226,7 @@ def test_a_mask_with_named_rows_and_columns_is_a_grid(load, drawn):
         (",A,B,sum/A,0,1,1/B,2,0,2", "2 x 3; give 'sum' both a row and a column"),
         ("city,A,B/A,0,1/B,1,0/C,4,2", "3 x 2; give 'C' both a row and a column"),
         ("city,Ash,Bay,Cove/Ash,0,1,2/Bay,1,0,3/cove,1,2,0", "'cove' has no column"),
+        ("city,A,B,note/A,0,1,old/B,1,0,new", "line 2: 'old' in column 'note' is not a number"),
         (",New.York,Rome/New York,0,5/Rome,5,0", "'New York' has no column"),
         ("A,B,C,name/0,1,4,A/1,0,2,B/4,2,0,C", "labels of its rows in the first column"),
         (",name,A,B,C/0,A,0,1,4/1,B,1,0,2/2,C,4,2,0", "labels of its rows in the first column"),

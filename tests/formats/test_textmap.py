@@ -126,3 +126,8 @@ def test_one_long_row_does_not_fill_out_many_short_ones(load):
 def test_a_maze_of_solid_blocks_asks_for_a_legend(load):
     with pytest.raises(FormatError, match=r"line 1: '\u2588' .*legend="):
         load("a.txt", "\u2588" * 5 + "\n\u2588A B\u2588\n" + "\u2588" * 5)
+
+
+def test_a_nul_among_delimited_cells_is_refused(load):
+    with pytest.raises(FormatError, match=r"line 2: .* in column 0 is not one of"):
+        load("a.txt", "S,.,#\n\0,.,G\n")

@@ -22,6 +22,7 @@ def graph_kind(source: Source) -> str:
     tables = set() if is_numbered else {key for key in content if _holds_numbers(content[key])}
     keys = {key for key in content if key.lower() in named} | tables
     is_declared = _has_edges(inner) and not inner.keys().isdisjoint(NODE_KEYS)
+    is_declared = is_declared and not any(_prices(near, keys) for near in content.values())
     if not keys or (not is_declared and any(_leads_to(near, keys) for near in content.values())):
         return "adjacency"
     if _has_edges(inner) or columns_in(inner):
@@ -96,6 +97,15 @@ def _leads_to(neighbours: Any, keys: set[str]) -> bool:
     items = neighbours if isinstance(neighbours, list) else []
     heads = (item[0] if isinstance(item, list) and len(item) == 2 else item for item in items)
     return any(isinstance(head, str) and head in keys for head in heads)
+
+
+def _prices(neighbours: Any, keys: set[str]) -> bool:
+    """Whether one of the keys stands with a weight, as in [["edges", 1.5]]."""
+    items = neighbours if isinstance(neighbours, list) else []
+    pairs = [
+        item for item in items if isinstance(item, list) and item and type(item[-1]) is not str
+    ]
+    return _leads_to(pairs, keys)
 
 
 def _are_records(value: Any) -> bool:

@@ -156,7 +156,7 @@ def _delimited(
     if " " in symbols and empty is None:
         return [(number, row[:width]) for number, row in rows]
 
-    grid = np.array([list(row[:width]) for _, row in rows])
+    grid = np.array([list(row[:width]) for _, row in rows], object)  # NumPy's text drops a NUL
     is_filled, lines = grid != " ", [number for number, _ in rows]
     used = is_filled.any(axis=1), is_filled.any(axis=0)
     kept, columns = without_padding(source, used, lines, empty, "slight")

@@ -38,13 +38,13 @@ def square_kind(head: Table, options: Mapping[str, Any]) -> str | None:
     if is_cell(corner) or len(places) < len(across):
         return None
     is_numbered = all(map(is_number, across))
-    cells = {cell for column in places.values() for cell in body.column(column)}
-    are_weights = all(not cell or is_cell(cell) or cell.lower() in _NO_EDGE for cell in cells)
+    cells = [cell for column in places.values() for cell in body.column(column) if cell]
+    words = sum(not is_cell(cell) and cell.lower() not in _NO_EDGE for cell in cells)
     common = set(map(plain, across)).intersection(map(plain, body.column(layout.left - 1)))
     is_near = len(body) < 2 * len(common) and not any(map(is_number, common))
-    if is_near and (are_weights or not corner):
+    if is_near and (2 * words < len(cells) or not corner):
         return "adjacency-matrix"  # whose reader names any slip
-    if len(places) < len(set(labels.values())) or not are_weights:
+    if len(places) < len(set(labels.values())) or words:
         return None
 
     if is_numbered and not options.keys() & {"weight", *GRAPH}:
