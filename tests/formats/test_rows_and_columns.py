@@ -234,3 +234,12 @@ def test_a_type_or_direction_of_another_kind_changes_nothing(load):
 def test_a_column_may_close_edges(load, column):
     text = "from,to,km,{}\nA,B,1,{}\nA,B,5,{}\n".format(*column.split("/"))
     assert load("a.csv", text).path("A", "B").cost == 5
+
+
+def test_towns_at_whole_coordinates_are_not_taken_for_edges_in_silence(load):
+    towns, roads = "Ash,50,8\nBay,51,9\n", "Ash,Bay,60\nBay,Cove,80\n"
+    for text in (f"# towns\n{towns}# roads\n{roads}", f"# roads\n{roads}# towns\n{towns}"):
+        with pytest.raises(FormatError, match="line 5: a second table begins here"):
+            load("a.csv", text)
+    with pytest.warns(lw.LeastwayWarning, match="line 3: the second column changes here"):
+        assert load("a.csv", towns + roads).path("Ash", "50").cost == 8

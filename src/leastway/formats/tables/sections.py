@@ -9,6 +9,7 @@ from leastway.formats.tables.labels import are_plain_integers
 from leastway.formats.tables.table import Table, is_number
 
 _FRACTION = re.compile(r"[-+]?\d+[.,]\d*[1-9]\d*+")
+_TWO_TABLES = "a second table begins here, and one of the two lists nodes"
 
 
 def check_one_table(table: Table, ends: tuple[int, int]) -> None:
@@ -24,16 +25,33 @@ def check_one_table(table: Table, ends: tuple[int, int]) -> None:
 
     fractions = {label for label in counts if len(label) < 40 and _FRACTION.fullmatch(label)}
     starts = [at for at, (a, b) in enumerate(pairwise(table.lines), 1) if b - a > 1]
-    if fractions and not starts:
-        numbers = set(filter(is_number, counts))
-        kinds = pairwise(head in numbers for head in heads)
-        turns = [at for at, (before, after) in enumerate(kinds, 1) if before != after]
-        starts = turns if len(turns) == 1 else []
+    turn = _turn(heads)
+    if fractions and not starts and turn:
+        starts = [turn]
     for first, end in pairwise([0, *starts, len(table)]) if starts else ():
         is_declared = first == 0 and named_ends(table.names or ()) is not None
         if not is_declared and _lists_nodes(tails[first:end], heads[first:end], counts, fractions):
-            problem = "a second table begins here, and one of the two lists nodes"
-            raise _refusal(table, first or end, problem, "close the gap")
+            raise _refusal(table, first or end, _TWO_TABLES, "close the gap")
+    # Names that stand once beside a number, and again beside other names.
+    nodes, edges = (slice(turn), slice(turn, None))[:: 1 if is_number(heads[0]) else -1]
+    names = set(tails[nodes]) if turn else set()
+    if len(names) == len(tails[nodes]) > 1 and len(names & {*tails[edges], *heads[edges]}) > 1:
+        if turn in starts:
+            raise _refusal(table, turn, _TWO_TABLES, "close the gap")
+        table.source.warn(
+            "the second column changes here between numbers and names, and all rows are read as "
+            "edges; if some list nodes, save those apart and name them with positions=",
+            table.lines[turn],
+        )
+
+
+def _turn(heads: list[str]) -> int:
+    """The one row at which numbers give way to names, or names to numbers; else 0."""
+    if is_number(heads[0]) == is_number(heads[-1]):
+        return 0
+    kinds = pairwise(map(is_number, heads))
+    turns = [at for at, (before, after) in enumerate(kinds, 1) if before != after]
+    return turns[0] if len(turns) == 1 else 0
 
 
 def _refusal(table: Table, row: int, problem: str, joining: str) -> Exception:
