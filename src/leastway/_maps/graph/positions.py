@@ -78,7 +78,8 @@ class Positions:
     def _check(self, points: NDArray[np.float64], place: Callable[[int], str]) -> None:
         if self.geographic and points.shape[1] != 2:
             raise InputError("a geographic position is (longitude, latitude), with no third number")
-        good = np.abs(points * self._degrees) <= ((360, 90) if self.geographic else 1e100)
+        most = (360 / self._degrees, 90 / self._degrees) if self.geographic else 1e100
+        good = np.abs(points) <= most
         if not good.all():
             at = int(good.all(axis=1).argmin())
             point = tuple(points[at].tolist())
@@ -90,7 +91,7 @@ class Positions:
         and is a true metric, so it serves both estimates and nearest nodes."""
         space = np.zeros((len(points), 3))
         if self.geographic:
-            longitude, latitude = np.radians(points * self._degrees).T
+            longitude, latitude = (points * np.radians(self._degrees)).T
             space[:, 0] = np.cos(latitude) * np.cos(longitude)
             space[:, 1] = np.cos(latitude) * np.sin(longitude)
             space[:, 2] = np.sin(latitude)
