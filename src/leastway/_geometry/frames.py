@@ -60,11 +60,10 @@ def cells_at(frame: Frame, shape: tuple[int, ...], given: Any) -> Any:
         at = int(is_inside.argmin())
         (x, y), low, high = np.atleast_2d(points.values)[at], extent.low, extent.high
         seem_degrees = points.are_bare and extent.as_degrees(rows[at : at + 1]) is not None
+        hint = "; for degrees write {'lon': ..., 'lat': ...}" if seem_degrees else ""
         raise OutsideError(
             f"{'the point' if points.values.ndim == 1 else f'point {at}'} ({x:.10g}, {y:.10g}) is "
             f"outside the map, which lies within x {low[0]:.10g} to {high[0]:.10g} "
-            f"and y {low[1]:.10g} to {high[1]:.10g}"
-            + "; for degrees write {'lon': ..., 'lat': ...}"
-            * seem_degrees
+            f"and y {low[1]:.10g} to {high[1]:.10g}{hint}"
         )
     return tuple(cells[0].tolist()) if points.values.ndim == 1 else cells

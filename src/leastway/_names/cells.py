@@ -171,7 +171,7 @@ def _whole(number: Any) -> int:
 
 def _rows(values: Any, ndim: int) -> Any:
     """An array or a list. Columns that are named for the axes go by their names."""
-    if type(values) in (list, np.ndarray) and not _arrays.column_names(values):
+    if type(values) is list or (type(values) is np.ndarray and not values.dtype.names):
         return values
     if _arrays.is_array(values):
         from leastway._geometry.axes import cell_columns

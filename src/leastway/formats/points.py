@@ -10,10 +10,10 @@ import numpy as np
 
 from leastway._geometry import axes
 from leastway._geometry.points import Points, points_by_node
-from leastway.errors import InputError, warn
+from leastway.errors import InputError
 from leastway.formats.source import File, Source, shown
 from leastway.formats.tables.labels import as_text, whole_number
-from leastway.formats.tables.table import Table, is_number, plain, read_table
+from leastway.formats.tables.table import MOST_NOTES, Table, is_number, plain, read_table
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -115,8 +115,8 @@ def read_positions(file: File, labels: Collection[Hashable]) -> Points:
             node = _node_column(table, columns, known)
             height = axes.height_column(table.names or [], axes.Axes(columns, geographic))
             if height is not None and not geographic and len(set(table.column(height))) > 1:
-                left_out = f"{source.name}: {table.column_name(height)} is left out"
-                warn(f"{left_out}, so nearest nodes go by x and y")
+                name = table.column_name(height)
+                source.warn(f"{name} is left out, so nearest nodes go by x and y")
         else:
             table, columns, node = _by_position(table, "world", 2)
             geographic = False
@@ -134,7 +134,7 @@ def read_positions(file: File, labels: Collection[Hashable]) -> Points:
 def _find_header(
     table: Table, nodes: set[Hashable], form_of: Callable[[Sequence[str]], _Header | None]
 ) -> _Header | None:
-    for index in range(min(len(table), 20)):
+    for index in range(min(len(table), MOST_NOTES)):
         row = table.row(index)
         is_data = any(is_number(cell) or _find(cell, nodes) for cell in row)
         if not is_data and (form := form_of(row)):
@@ -177,7 +177,7 @@ def _chosen_header(
     ndim: int,
     form_of: Callable[[Sequence[str]], _Header | None],
 ) -> _Header:
-    rows = range(min(len(table), 20))
+    rows = range(min(len(table), MOST_NOTES))
     index = next((i for i in rows if plain(wanted[0]) in map(plain, table.row(i))), None)
     table = table.without_title().with_header(0) if index is None else table.with_header(index)
     columns = [table.find_column("place_columns", name) for name in wanted]

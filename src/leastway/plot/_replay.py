@@ -19,7 +19,7 @@ from matplotlib.patches import Patch
 from PIL import Image
 
 from leastway import _checks
-from leastway._checks import printable
+from leastway._checks import counted, printable
 from leastway._describe import QuantileScale, ground_colours
 from leastway._files import replacing
 from leastway.errors import InputError
@@ -125,7 +125,7 @@ def _frames(stage: _Stage, path: Path, trace: Trace, goals: list[Any]) -> Iterat
         yield stage.photograph([*passing, *stage.route(_way_to(visit, parents))], caption)
 
     outcome = f"Found a path of cost {path.cost:.6g}" if path else f"No path: {path.status}"
-    caption = f"{outcome}, after {count:,} expansion{'s' * (count != 1)}"
+    caption = f"{outcome}, after {counted(count, 'expansion')}"
     yield stage.photograph([*stage.route(path.nodes, path.cost), *ends()], caption)
 
 

@@ -21,5 +21,8 @@ cdef enum:  # where the cost of the cell at a step's head is read from, if it co
 cdef enum:  # a 2-D move is its bit in the 3 x 3 block round a cell, read row by row
     NORTH_WEST, NORTH, NORTH_EAST, WEST, STAY, EAST, SOUTH_WEST, SOUTH, SOUTH_EAST
 
+cdef enum:  # with more goals, an estimate to each costs more than it saves
+    FEW_GOALS = 16
+
 cdef extern from *:
     const long long NO_LIMIT "(1LL << 62)"  # on the number of expansions

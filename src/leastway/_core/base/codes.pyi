@@ -28,4 +28,5 @@ EAST: int
 SOUTH_WEST: int
 SOUTH: int
 SOUTH_EAST: int
+FEW_GOALS: int
 NO_LIMIT: int

@@ -1,5 +1,6 @@
 cimport cython
 
+from leastway._core.base.codes cimport FEW_GOALS
 from leastway._core.base.lists cimport IntList
 from leastway._core.base.machine cimport INF, sqrt
 from leastway._core.graph.network cimport Arcs, Network
@@ -7,9 +8,6 @@ from leastway._core.routing.workspace cimport Outcome, Workspace
 from leastway._core.search.heuristic cimport Heuristic, PointSet
 from leastway._core.search.neighbors cimport Neighbors
 from leastway._core.search.request cimport Request
-
-cdef enum:
-    MOST_GOALS = 16
 
 
 @cython.final

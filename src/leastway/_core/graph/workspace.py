@@ -3,6 +3,7 @@
 import cython
 
 if not cython.compiled:
+    from leastway._core.base.codes import FEW_GOALS
     from leastway._core.base.lists import IntList
     from leastway._core.base.machine import INF, sqrt
     from leastway._core.base.watch import Callbacks
@@ -12,8 +13,6 @@ if not cython.compiled:
     from leastway._core.search.neighbors import Neighbors
     from leastway._core.search.request import Request
     from leastway._core.search.topology import Caches
-
-    MOST_GOALS = 16
 
 
 class GraphHeuristic(Heuristic):
@@ -27,13 +26,13 @@ class GraphHeuristic(Heuristic):
         return self.targets.extend(goals)
 
     def estimate(self, node: int) -> float:
-        if self.network.rate == 0 or self.targets.size > MOST_GOALS:
+        if self.network.rate == 0 or self.targets.size > FEW_GOALS:
             return 0.0
         return self.network.rate * self._to_nearest(node)
 
     def remoteness(self, node: int, bound: float) -> float:
         """The network must have points."""
-        if self.targets.size <= MOST_GOALS:
+        if self.targets.size <= FEW_GOALS:
             return self._to_nearest(node)
         if not self.has_goal_tree:
             self._plant_goals()

@@ -1,13 +1,13 @@
 cimport cython
 
 from leastway._core.grid.lattice cimport Lattice
+from leastway._core.base.codes cimport FEW_GOALS
 from leastway._core.base.lists cimport IntList
 from leastway._core.base.machine cimport INF, sqrt
 from leastway._core.search.heuristic cimport Heuristic, PointSet
 from leastway._core.grid.terrain cimport Links, Terrain
 
 cdef enum:
-    MOST_GOALS = 16
     MOST_PORTALS = 8
     MANY_PORTALS = 256
 

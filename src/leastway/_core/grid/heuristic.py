@@ -3,12 +3,13 @@
 import cython
 
 if not cython.compiled:
+    from leastway._core.base.codes import FEW_GOALS
     from leastway._core.base.lists import IntList
     from leastway._core.base.machine import INF, sqrt
     from leastway._core.grid.terrain import Links, Terrain
     from leastway._core.search.heuristic import Heuristic, PointSet
 
-    MOST_GOALS, MOST_PORTALS, MANY_PORTALS = 16, 8, 256
+    MOST_PORTALS, MANY_PORTALS = 8, 256
 
 
 class GridHeuristic(Heuristic):
@@ -37,7 +38,7 @@ class GridHeuristic(Heuristic):
         self.targets.size = 0
         for at in range(goals.size):
             self._remember(self.targets, goals.items[at])
-        self.is_blind = not 0 < goals.size <= MOST_GOALS
+        self.is_blind = not 0 < goals.size <= FEW_GOALS
         self._set_prices()
         self.has_goal_tree = False
         self.portals.size = self.portal_count = 0
@@ -60,7 +61,7 @@ class GridHeuristic(Heuristic):
         return max(min(walk, to_portal + self.after_portal), walk * self.portal_ratio)
 
     def remoteness(self, node: int, bound: float) -> float:
-        if self.targets.size > 3 * MOST_GOALS:
+        if self.targets.size > 3 * FEW_GOALS:
             return self.box_remoteness(node, node, bound)
         place = self.lattice.locate(node)
         least = INF

@@ -3,7 +3,7 @@
 import cython
 
 if not cython.compiled:
-    from leastway._core.base.codes import AUTO, FOUND, LIMIT, UNREACHABLE
+    from leastway._core.base.codes import AUTO, FEW_GOALS, FOUND, LIMIT, UNREACHABLE
     from leastway._core.base.lists import IntList
     from leastway._core.base.machine import INF
     from leastway._core.blocks.estimates import Estimates
@@ -104,7 +104,7 @@ class SweepByBlocks(Method):
         On even ground it goes straight to a goal that nothing hides, where a sweep would cover all
         the paths that tie. Elsewhere it is ahead only on the shortest trips.
         """
-        if not 0 < goals.size <= 16:
+        if not 0 < goals.size <= FEW_GOALS:
             return 0
         goal = goals.items[0]
         steps = self.grid.steps_between(request.start, goal)

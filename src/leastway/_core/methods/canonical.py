@@ -3,7 +3,7 @@
 import cython
 
 if not cython.compiled:
-    from leastway._core.base.codes import ASTAR, AUTO
+    from leastway._core.base.codes import ASTAR, AUTO, FEW_GOALS
     from leastway._core.base.lists import IntList
     from leastway._core.grid.workspace import GridWorkspace
     from leastway._core.methods.best_first import BestFirst
@@ -27,7 +27,7 @@ class CanonicalAStar(BestFirst):
             request.algorithm in (AUTO, ASTAR)
             and is_plain(request)
             # With no estimates, a sweep covers the region sooner in search of the closest cell.
-            and not (request.may_sweep and goals.size > 16)
+            and not (request.may_sweep and goals.size > FEW_GOALS)
             and self.grid.terrain.has_canonical_paths()
         )
 

@@ -1,7 +1,7 @@
 cimport cython
 
 from leastway._core.base.codes cimport (
-    ASTAR, AUTO, BLOCKED, DIJKSTRA, FOUND, JPS, NO_LIMIT, RUNNING, UNREACHABLE,
+    ASTAR, AUTO, BLOCKED, DIJKSTRA, FEW_GOALS, FOUND, JPS, NO_LIMIT, RUNNING, UNREACHABLE,
 )
 from leastway._core.base.lists cimport IntList
 from leastway._core.base.machine cimport INF
@@ -11,9 +11,6 @@ from leastway._core.search.request cimport (
     Request, calls_python, copy_of, has_budget, is_plain, is_too_dear,
 )
 from leastway._core.search.topology cimport Topology
-
-cdef enum:
-    FEW_GOALS = 16
 
 
 @cython.final

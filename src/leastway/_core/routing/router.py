@@ -18,6 +18,7 @@ if not cython.compiled:
         AUTO,
         BLOCKED,
         DIJKSTRA,
+        FEW_GOALS,
         FOUND,
         JPS,
         NO_LIMIT,
@@ -39,7 +40,6 @@ if not cython.compiled:
     from leastway._core.search.topology import Topology
 
     Kind = TypeVar("Kind", bound=Method)
-    FEW_GOALS = 16
 
 STATUS_NAMES = ("found", "unreachable", "blocked", "limit")  # in the order of codes.pxd
 

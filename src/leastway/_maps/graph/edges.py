@@ -35,7 +35,7 @@ def from_python(source: Any) -> Edges:
         return _from_adjacency(source)
     if isinstance(source, str | bytes) or not isinstance(source, Iterable):
         raise InputTypeError(f"a Graph takes an adjacency dict or edges, not {brief(source)}")
-    if len(fields := _arrays.column_names(source)) in (2, 3) and isinstance(source, np.ndarray):
+    if isinstance(source, np.ndarray) and len(fields := _arrays.column_names(source)) in (2, 3):
         return Edges(*[*(source[name] for name in fields), None][:3])
     edges, unweighted = Edges([], [], []), []
     for at, edge in enumerate(source.tolist() if isinstance(source, np.ndarray) else source):

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from leastway._checks import counted
 from leastway._core.grid.sight import Sight
 from leastway._maps.grid.colours import QuantileScale, ground_colours, seen_from_above
 from leastway._maps.grid.hex_lines import HexLines
@@ -96,7 +97,7 @@ class GridView:
         facts = [
             " x ".join(map(str, self.shape)),
             self.rules.layout or f"{self.neighbour_count()} neighbours",
-            f"{walls:,} wall{'s' * (walls != 1)}",
+            counted(walls, "wall"),
         ]
         if least < most:
             facts.append(f"costs {least:.4g} to {most:.4g}")

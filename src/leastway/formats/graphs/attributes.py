@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from leastway.formats.graphs.common import with_positions
+from leastway.formats.graphs.common import chosen_weight, with_positions
 from leastway.formats.graphs.ways import Edges, weight_among
-from leastway.formats.source import Source, listed
+from leastway.formats.source import Source
 from leastway.formats.tables.columns import OBVIOUS
 from leastway.formats.tables.table import SAMPLE_ROWS
 
@@ -42,10 +42,7 @@ class AttributedEdges(Edges):
         if weight is OBVIOUS:
             filled = {name: list(filter(None, cells)) for name, cells in self.samples.items()}
             return weight_among(self.source, filled)
-        if weight is None or (isinstance(weight, str) and weight in self.samples):
-            return weight
-        there = listed(self.names) or "none"
-        raise self.source.error(f"no edge has the attribute {weight!r}; the attributes are {there}")
+        return chosen_weight(self.source, weight, self.names)
 
     def graph_of(
         self, nodes: list[Any], weight: str | None, rules: dict[str, Any], default: bool = True

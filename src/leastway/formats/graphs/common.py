@@ -1,19 +1,27 @@
-"""What the graph readers share: checking weights by line, and positions from a table of nodes."""
+"""What the graph readers share: checks on weights, and positions from a table of nodes."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Collection, Hashable
+from collections.abc import Callable, Collection, Hashable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from leastway._geometry.points import spare_columns
 from leastway.formats.points import read_positions
-from leastway.formats.source import Source
+from leastway.formats.source import Source, listed
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
+
+
+def chosen_weight(source: Source, weight: object, attributes: Sequence[str]) -> str | None:
+    """The user's weight=, which must be None or one of the edges' attributes."""
+    if weight is None or (isinstance(weight, str) and weight in attributes):
+        return weight
+    there = listed(attributes) or "none"
+    raise source.error(f"no edge has the attribute {weight!r}; the attributes are {there}")
 
 
 def check_weights(source: Source, weights: NDArray[Any], line_of: Callable[[int], int]) -> None:

@@ -16,7 +16,7 @@ from leastway.formats.source import Source, counted, shown
 from leastway.formats.tables.columns import OBVIOUS, is_weight_name, named_ends, with_edge_header
 from leastway.formats.tables.labels import are_plain_integers, labels_of, was_rounded
 from leastway.formats.tables.sections import check_one_table
-from leastway.formats.tables.table import Table, is_number, read_table
+from leastway.formats.tables.table import SAMPLE_ROWS, Table, is_number, read_table
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -107,7 +107,7 @@ def _check_widths(table: Table) -> None:
     if table.names is not None:
         width = max((c + 1 for c, name in enumerate(table.names) if name), default=table.width)
     else:
-        sample = (table.row(index) for index in range(min(len(table), 200)))
+        sample = (table.row(index) for index in range(min(len(table), SAMPLE_ROWS)))
         widths = Counter(max(c + 1 for c, cell in enumerate(row) if cell) for row in sample)
         width = max(widths.most_common(1)[0][0], 3)
     for column in range(width, table.width):

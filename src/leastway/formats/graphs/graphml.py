@@ -9,8 +9,7 @@ import numpy as np
 
 from leastway._geometry.crs import WGS84, stated_crs
 from leastway._geometry.points import Points
-from leastway.errors import warn
-from leastway.formats.graphs.common import check_weights, with_positions
+from leastway.formats.graphs.common import check_weights, chosen_weight, with_positions
 from leastway.formats.graphs.graphmlfile import BACKWARD, BOTH_WAYS, FORWARD, GraphmlFile
 from leastway.formats.graphs.ways import names_of_ways_back
 from leastway.formats.source import Source, listed, shown
@@ -28,10 +27,11 @@ _AXES = (("x", "y"), ("lon", "lat"), ("longitude", "latitude"), ("Longitude", "L
 def read(source: Source, *, weight: object = OBVIOUS, **rules: Any) -> Graph:
     file = GraphmlFile(source)
     if (misplaced := file.misplaced).count:
-        warn(
-            f"{source.place(misplaced.line)}: the element {shown(misplaced.text)} is left out, "
+        source.warn(
+            f"the element {shown(misplaced.text)} is left out, "
             f"with any like it ({misplaced.count:,} in all); write each node and edge in this "
-            "file, directly in a <graph> and in lower case"
+            "file, directly in a <graph> and in lower case",
+            misplaced.line,
         )
     if not file.numbers:
         raise source.error("the graph has no nodes", file.of_graph.lines[0])
@@ -81,39 +81,40 @@ def _check_declarations(file: GraphmlFile) -> None:
     counts = np.bincount(declared, minlength=len(ids))
     if len(repeated := np.flatnonzero(counts > 1)):
         line = file.of_nodes.lines[np.flatnonzero(declared == repeated[0])[1]]
-        warn(
-            f"{file.source.place(line)}: nodes that share an id are read as one, as for "
-            f"{shown(ids[repeated[0]])} ({len(repeated):,} in all); give each node its own id"
+        file.source.warn(
+            f"nodes that share an id are read as one, as for {shown(ids[repeated[0]])} "
+            f"({len(repeated):,} in all); give each node its own id",
+            line,
         )
     if len(missing := np.flatnonzero(counts == 0)):
         edge = ((file.tails == missing[0]) | (file.heads == missing[0])).argmax()
-        warn(
-            f"{file.source.place(file.of_edges.lines[edge])}: an edge ends at "
-            f"{shown(ids[missing[0]])}, which no node declares, so it is added with any like it "
-            f"({len(missing):,} in all); correct the id, or add its <node>"
+        file.source.warn(
+            f"an edge ends at {shown(ids[missing[0]])}, which no node declares, so it is added "
+            f"with any like it ({len(missing):,} in all); correct the id, or add its <node>",
+            file.of_edges.lines[edge],
         )
 
 
 def _check_ways(file: GraphmlFile, backs: list[str]) -> None:
     """Warn of data that an edge table would follow, but that GraphML gives no meaning."""
     if backs:
-        warn(
-            f"{file.source.name}: the edges' {listed(backs)} is left out; write each way back as "
-            "an edge of its own"
+        file.source.warn(
+            f"the edges' {listed(backs)} is left out; write each way back as an edge of its own"
         )
     if (closed := file.closed).count:
-        warn(
-            f"{file.source.place(closed.line)}: {shown(closed.text)} may close some edges "
-            f"({closed.count:,}), but they are left open; remove them, or give them the weight inf"
+        file.source.warn(
+            f"{shown(closed.text)} may close some edges ({closed.count:,}), but they are left "
+            "open; remove them, or give them the weight inf",
+            closed.line,
         )
 
 
 def _check_directions(file: GraphmlFile) -> None:
     if (unclear := file.unclear).count:
-        warn(
-            f"{file.source.place(unclear.line)}: {shown(unclear.text)} is not one of GraphML's "
-            f"directions, and counts as directed ({unclear.count:,} in all); give directed=True "
-            "or directed=False"
+        file.source.warn(
+            f"{shown(unclear.text)} is not one of GraphML's directions, and counts as directed "
+            f"({unclear.count:,} in all); give directed=True or directed=False",
+            unclear.line,
         )
     drawn, is_directed = np.asarray(file.drawn), np.asarray(file.is_directed, np.bool_)
     differs = (drawn == BACKWARD) | ((drawn == FORWARD) & ~is_directed)
@@ -122,11 +123,11 @@ def _check_directions(file: GraphmlFile) -> None:
         tails, heads = np.asarray(file.tails, np.int64), np.asarray(file.heads, np.int64)
         differs |= one_way & ~np.isin(heads << 32 | tails, tails << 32 | heads)
     if differs.any():
-        warn(
-            f"{file.source.place(file.of_edges.lines[differs.argmax()])}: the arrows or oneway "
-            f"data of {differs.sum():,} of {len(differs):,} edges disagree with their direction "
-            "in GraphML, which is the one used; give directed=False for both ways, or "
-            "directed=True for source to target"
+        file.source.warn(
+            f"the arrows or oneway data of {differs.sum():,} of {len(differs):,} edges disagree "
+            "with their direction in GraphML, which is the one used; give directed=False for both "
+            "ways, or directed=True for source to target",
+            file.of_edges.lines[differs.argmax()],
         )
 
 
@@ -135,10 +136,7 @@ def _weight_name(file: GraphmlFile, weight: object) -> str | None:
     if weight is OBVIOUS:
         from_osmnx = {"length", "osmid"} <= samples.keys()  # these may have a travel_time too
         return "length" if from_osmnx else obvious_weight(file.source, samples)
-    if weight is None or (isinstance(weight, str) and weight in samples):
-        return weight
-    there = listed(list(samples)) or "none"
-    raise file.source.error(f"no edge has the attribute {weight!r}; the attributes are {there}")
+    return chosen_weight(file.source, weight, list(samples))
 
 
 def _weights(file: GraphmlFile, weight: str | None) -> NDArray[np.float64]:
@@ -173,8 +171,8 @@ def _check_unweighted(file: GraphmlFile, known: set[str | None]) -> None:
         example = f"{shown(strays.text)} on line {strays.line}"
         places.insert(0, f"the edges' labels ({strays.count:,}, such as {example})")
     if places:
-        warn(
-            f"{source.name}: each edge costs 1, though there are numbers in "
+        source.warn(
+            "each edge costs 1, though there are numbers in "
             f"{' and '.join(places[:5])}; give each edge its cost as data and name that with "
             "weight=, or give weight=None if 1 is right"
         )
@@ -191,8 +189,8 @@ def _axes(file: GraphmlFile) -> tuple[str, str] | None:
         if count > most:
             most, partial = count, axes
     if most:
-        warn(
-            f"{file.source.name}: the graph has no positions, because only {most:,} of its "
+        file.source.warn(
+            f"the graph has no positions, because only {most:,} of its "
             f"{size:,} nodes have {' and '.join(partial)}; add the others', or give positions=None"
         )
     return None

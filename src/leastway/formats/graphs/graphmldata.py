@@ -11,13 +11,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from leastway.errors import warn
 from leastway.formats.source import Source, listed, shown
+from leastway.formats.tables.table import SAMPLE_ROWS
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-_SAMPLE = 200
 _QUANTITY = re.compile(r"[^\w#]{0,3}\d|[\w ]{1,20}[=:] ?\d")  # such as $5, 5 km or cost: 5
 
 
@@ -54,9 +53,10 @@ class Attributes:
             self._other_names[identifier] = name
             return
         if (former := self._own_names.get(identifier, name)) != name and self.domain != "graph":
-            warn(
-                f"{self.source.place(line)}: the {self.domain} key {shown(identifier)} is declared "
-                f"as {shown(former)} and as {shown(name)}, and the last counts; use two ids"
+            self.source.warn(
+                f"the {self.domain} key {shown(identifier)} is declared "
+                f"as {shown(former)} and as {shown(name)}, and the last counts; use two ids",
+                line,
             )
         self._own_names[identifier] = name
 
@@ -66,7 +66,7 @@ class Attributes:
 
     def add(self, key: str, index: int, text: str) -> None:
         column = self._columns[key]
-        if len(column.sample) < _SAMPLE:
+        if len(column.sample) < SAMPLE_ROWS:
             column.sample.append(text)
         column.indices.append(index)
         if column.first_text is None:
@@ -86,10 +86,10 @@ class Attributes:
             texts = {i: text for c in columns for i, text in zip(c.indices, c.sample, strict=False)}
             if name in self._defaults:
                 *_, default = self._defaults[name]
-                first = range(min(len(self.lines), _SAMPLE))
+                first = range(min(len(self.lines), SAMPLE_ROWS))
                 samples[name] = [texts.get(index, default) for index in first]
             else:
-                samples[name] = [texts[index] for index in sorted(texts)[:_SAMPLE]]
+                samples[name] = [texts[index] for index in sorted(texts)[:SAMPLE_ROWS]]
         return samples
 
     def quantities(self) -> dict[str, int]:

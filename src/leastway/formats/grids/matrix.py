@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from leastway import _checks
-from leastway.formats.grids.meaning import Numbers, grid_of_numbers, marks_in
+from leastway.formats.grids.meaning import GOAL, Numbers, grid_of_numbers, marks_in
 from leastway.formats.grids.padding import (
     IF_WALLS,
     Doubt,
@@ -103,7 +103,7 @@ def _numbers(source: Source, header: Any, delimiter: Any, decimal: Any, empty: A
 
 def _is_binary(sheet: Sheet) -> bool:
     numbers = sheet.numbers
-    return bool(((numbers == 0) | (numbers == 1) | (numbers == 9) | np.isnan(numbers)).all())
+    return bool(((numbers == 0) | (numbers == 1) | (numbers == GOAL) | np.isnan(numbers)).all())
 
 
 def _layout(head: Table, header: object) -> Layout | None:

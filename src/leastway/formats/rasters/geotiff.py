@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from leastway.errors import InputError, warn
+from leastway.errors import InputError
 from leastway.formats.rasters.raster import Raster, grid_of, opened
 from leastway.formats.source import MAX_PIXELS, Source
 
@@ -28,12 +28,12 @@ def read(source: Source, *, band: int | None = None, **options: Any) -> Grid:
         scale, offset = dataset.scales[band - 1], dataset.offsets[band - 1]
         is_unplaced = transform.is_identity and options.get("transform") is None
         if is_unplaced and (dataset.gcps[0] or dataset.rpcs):
-            warn(
-                f"{source.name}: control points or a camera model place this raster, and they are "
+            source.warn(
+                "control points or a camera model place this raster, and they are "
                 "not read, so lengths count in cells; warp the raster, or give transform="
             )
         if (pages := len(dataset.subdatasets)) > 1:
-            warn(f"{source.name}: only the first of its {pages:,} pages is read; save that alone")
+            source.warn(f"only the first of its {pages:,} pages is read; save that alone")
     cells, missing = _cells(source, band, nodata)
     if (scale, offset) != (1, 0):
         cells = cells * np.float64(scale) + offset

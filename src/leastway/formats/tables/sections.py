@@ -32,10 +32,7 @@ def check_one_table(table: Table, ends: tuple[int, int]) -> None:
         is_declared = first == 0 and named_ends(table.names or ()) is not None
         if not is_declared and _lists_nodes(tails[first:end], heads[first:end], counts, fractions):
             raise _refusal(table, first or end, _TWO_TABLES, "close the gap")
-    # Names that stand once beside a number, and again beside other names.
-    nodes, edges = (slice(turn), slice(turn, None))[:: 1 if is_number(heads[0]) else -1]
-    names = set(tails[nodes]) if turn else set()
-    if len(names) == len(tails[nodes]) > 1 and len(names & {*tails[edges], *heads[edges]}) > 1:
+    if turn and _are_listed_apart(tails, heads, turn):
         if turn in starts:
             raise _refusal(table, turn, _TWO_TABLES, "close the gap")
         table.source.warn(
@@ -43,6 +40,15 @@ def check_one_table(table: Table, ends: tuple[int, int]) -> None:
             "edges; if some list nodes, save those apart and name them with positions=",
             table.lines[turn],
         )
+
+
+def _are_listed_apart(tails: list[str], heads: list[str], turn: int) -> bool:
+    """Whether names stand once beside a number on one side of the turn, and again beside other
+    names on the other."""
+    above, below = slice(turn), slice(turn, None)
+    nodes, edges = (above, below) if is_number(heads[0]) else (below, above)
+    names = set(tails[nodes])
+    return len(names) == len(tails[nodes]) > 1 and len(names & {*tails[edges], *heads[edges]}) > 1
 
 
 def _turn(heads: list[str]) -> int:

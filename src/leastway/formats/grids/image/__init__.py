@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from leastway import _checks
-from leastway.errors import warn
 from leastway.formats.grids.image.shades import read_shades
 from leastway.formats.source import Source
 from leastway.grid import Grid
@@ -21,8 +20,8 @@ def read(source: Source, *, threshold: float = 0.5, negate: bool = False, **rule
         levels = white - (white - levels) * (alpha / np.float32(255))
     dark = levels < threshold * white
     if dark.all() and (low := float(levels.min())) < (high := float(levels.max())):
-        warn(  # as when a mask of 0 and 1, or 8-bit shades, are saved at a greater depth
-            f"{source.name}: every pixel counts as dark, since the brightest is {high:g} of "
+        source.warn(  # as when a mask of 0 and 1, or 8-bit shades, are saved at a greater depth
+            f"every pixel counts as dark, since the brightest is {high:g} of "
             f"{white}; to tell its shades apart, give a threshold= such as "
             f"{(low + high) / 2 / white:.3g}"
         )

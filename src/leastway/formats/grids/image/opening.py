@@ -12,7 +12,7 @@ from typing import Any, BinaryIO
 from PIL import Image, ImageSequence
 from PIL import TiffImagePlugin as tiff
 
-from leastway.errors import LeastwayError, TooLargeError, warn
+from leastway.errors import LeastwayError, TooLargeError
 from leastway.formats.source import MAX_PIXELS, Source
 
 # Only plain raster formats: some of Pillow's others run an outside program.
@@ -75,8 +75,8 @@ def check_for_more(source: Source) -> None:
     with opened(source) as image:
         if image.format == "PPM":
             if surplus := _surplus(source, image):
-                warn(
-                    f"{source.name}: the last {surplus} are left out, beyond the {image.width} x "
+                source.warn(
+                    f"the last {surplus} are left out, beyond the {image.width} x "
                     f"{image.height} pixels of the header; check that size, and that the file "
                     "holds one image and was not saved as text with other line ends"
                 )
@@ -85,8 +85,8 @@ def check_for_more(source: Source) -> None:
             with suppress(*_FAULTS, LookupError):  # a fault in a frame that is not read
                 count = _count_frames(image)
             if count != 1:
-                warn(
-                    f"{source.name}: only the first of {count} frames or pages is read; save the "
+                source.warn(
+                    f"only the first of {count} frames or pages is read; save the "
                     "one that is the map as a file of its own"
                 )
 

@@ -8,7 +8,6 @@ import numpy as np
 from PIL import Image, ImageOps
 from PIL.TiffImagePlugin import BITSPERSAMPLE, SAMPLEFORMAT
 
-from leastway.errors import warn
 from leastway.formats.grids.image.opening import Tiff, check_for_more, opened
 from leastway.formats.source import Source
 
@@ -78,8 +77,8 @@ def _greys(source: Source, image: Image.Image, packing: Any, maxval: int | None)
     if isinstance(image, Tiff):
         levels, white = _tiff_levels(image, levels)
     elif maxval and (count := np.count_nonzero(levels > maxval)):
-        warn(
-            f"{source.name}: pixels above the header's maximum of {maxval} count as white "
+        source.warn(
+            f"pixels above the header's maximum of {maxval} count as white "
             f"({count:,} in all); correct the header"
         )
         levels = levels.clip(max=maxval)

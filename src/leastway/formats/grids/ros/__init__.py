@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from leastway import _checks
-from leastway.errors import InputError, warn
+from leastway.errors import InputError
 from leastway.formats.grids.image.shades import read_shades
 from leastway.formats.grids.ros.settings import Settings
 from leastway.formats.source import Source
@@ -60,7 +60,7 @@ def read(
         if (negate, free_thresh, occupied_thresh) != (None, None, None):
             raise InputError("negate and the thresholds do not apply in the raw mode")
         if "negate" in settings.nodes and _TRUTH.get(settings.text("negate").lower()):
-            warn(f"{source.name}: negate is left out in the raw mode, as in Nav2 but not in ROS 1")
+            source.warn("negate is left out in the raw mode, as in Nav2 but not in ROS 1")
         by_level = np.rint(shades * 255).clip(max=UNKNOWN)
         is_freed_grey = np.zeros(len(shades), np.bool_)
     else:
@@ -108,8 +108,8 @@ def image_of(source: Source) -> str:
 def _check_grey(source: Source, is_freed: NDArray[np.bool_], mode: str) -> None:
     if count := np.count_nonzero(is_freed):
         remedy = "free_thresh=0.196" + ("" if mode == "trinary" else " and mode='trinary'")
-        warn(
-            f"{source.name}: under its free_thresh, the grey of unexplored space "
+        source.warn(
+            f"under its free_thresh, the grey of unexplored space "
             f"({UNEXPLORED_GREY}) is free ground, in {count:,} of {is_freed.size:,} cells; give "
             f"{remedy} to keep it unknown, or unknown='free' to cross it"
         )
@@ -124,8 +124,8 @@ def _check_luma(
 ) -> None:
     differs = (by_average != by_luma) & is_opaque
     if count := np.count_nonzero(costs[by_average[differs]] != costs[by_luma[differs]]):
-        warn(
-            f"{image.name}: colours are averaged, as in ROS 1, but current Nav2 takes their luma "
+        image.warn(
+            f"colours are averaged, as in ROS 1, but current Nav2 takes their luma "
             f"and reads {count:,} of {differs.size:,} cells otherwise; save the image in grey"
         )
 

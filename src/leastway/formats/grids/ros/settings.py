@@ -10,7 +10,7 @@ from typing import Any
 
 import yaml
 
-from leastway.errors import MissingFileError, TooLargeError, warn
+from leastway.errors import MissingFileError, TooLargeError
 from leastway.formats.references import is_local
 from leastway.formats.source import Source, listed, shown
 
@@ -51,9 +51,10 @@ class Settings:
             if key not in _KEYS
             and (_BEARS_ON_ROUTES.search(key) or get_close_matches(key, absent, cutoff=0.75))
         ]:
-            warn(
-                f"{self.source.place(self.nodes[others[0]][0].start_mark.line + 1)}: ROS has no "
-                f"key {listed(others)}, so it is left out; the keys are {', '.join(_KEYS)}"
+            self.source.warn(
+                f"ROS has no key {listed(others)}, so it is left out; "
+                f"the keys are {', '.join(_KEYS)}",
+                self.nodes[others[0]][0].start_mark.line + 1,
             )
 
     def node(self, key: str) -> yaml.Node:

@@ -8,7 +8,7 @@ from typing import Any
 from leastway import _checks
 from leastway._geometry.frames import HexFrame
 from leastway._geometry.hexes import LAYOUTS
-from leastway.errors import FormatError, InputTypeError, warn
+from leastway.errors import FormatError, InputTypeError
 from leastway.formats.grids.tiled.choice import Choice
 from leastway.formats.grids.tiled.file import whole
 from leastway.formats.grids.tiled.level import Level
@@ -35,7 +35,7 @@ def read(
     choice = Choice(level, layer, wall_tiles, legend)
     costs = choice.costs()
     for problem in omissions(choice, costs):
-        warn(f"{source.name}: {problem}")
+        source.warn(problem)
 
     if orientation == "hexagonal":
         if others := sorted(rules.keys() - HEX_RULES):
