@@ -10,8 +10,8 @@ import leastway as lw
 from leastway._core.base.lists import IntList
 from leastway._core.base.records import scan_records
 from leastway._core.base.watch import Watch
-from leastway._core.grid.sight import Sight
-from leastway._core.grid.tighten import Tightener
+from leastway._core.movement.sight import Sight
+from leastway._core.movement.tighten import Tightener
 
 CHECKED = os.environ.get("LEASTWAY_CHECKED") == "1"
 

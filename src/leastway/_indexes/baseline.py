@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from leastway._core.grid.terrain import Links, Terrain
+from leastway._core.grid.links import Links
+from leastway._core.grid.terrain import Terrain
 from leastway._indexes.base import Index
 from leastway._indexes.stored import all_below, require, take
 from leastway._names.cells import CellNames

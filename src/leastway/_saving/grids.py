@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from leastway import _checks
-from leastway._core.grid.terrain import Links
+from leastway._core.grid.links import Links
 from leastway._indexes.stored import Arrays, all_below, require, take
 from leastway._maps.grid.arrays import MOST_CELLS
 from leastway._maps.grid.ground import Ground, with_spare_bytes

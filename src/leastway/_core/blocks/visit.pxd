@@ -11,7 +11,8 @@ from leastway._core.blocks.kernel cimport (
 from leastway._core.blocks.tiling cimport Tiling
 from leastway._core.grid.lattice cimport Lattice
 from leastway._core.grid.steps cimport GridSteps
-from leastway._core.grid.terrain cimport Links, Terrain
+from leastway._core.grid.links cimport Links
+from leastway._core.grid.terrain cimport Terrain
 
 cdef struct Call:
     double key

@@ -27,8 +27,9 @@ if not cython.compiled:
         numbered_kernel,
     )
     from leastway._core.blocks.tiling import Tiling
+    from leastway._core.grid.links import Links
     from leastway._core.grid.steps import GridSteps
-    from leastway._core.grid.terrain import Links, Terrain
+    from leastway._core.grid.terrain import Terrain
 
 CALL = np.dtype([("key", np.float64), ("target", np.intc), ("dirty", np.uint16, 3)], align=True)
 

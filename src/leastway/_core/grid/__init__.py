@@ -1,1 +1,1 @@
-"""Grids: their cells, steps, estimates, jumps and lines of sight."""
+"""Grids: their cells, links and barriers, steps, estimates and jumps."""

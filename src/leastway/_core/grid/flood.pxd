@@ -3,7 +3,8 @@ cimport cython
 from leastway._core.base.codes cimport SQUEEZE
 from leastway._core.base.machine cimport load_word, lowest_bit
 from leastway._core.grid.steps cimport GridSteps
-from leastway._core.grid.terrain cimport Links, Terrain
+from leastway._core.grid.links cimport Links
+from leastway._core.grid.terrain cimport Terrain
 from leastway._core.search.flood cimport Flood, Word
 
 

@@ -6,8 +6,9 @@ if not cython.compiled:
     from leastway._core.base.codes import SQUEEZE
     from leastway._core.base.machine import load_word, lowest_bit
     from leastway._core.base.watch import Watch
+    from leastway._core.grid.links import Links
     from leastway._core.grid.steps import GridSteps
-    from leastway._core.grid.terrain import Links, Terrain
+    from leastway._core.grid.terrain import Terrain
     from leastway._core.search.flood import Flood
 
 

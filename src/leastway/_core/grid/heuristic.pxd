@@ -5,7 +5,8 @@ from leastway._core.base.codes cimport FEW_GOALS
 from leastway._core.base.lists cimport IntList
 from leastway._core.base.machine cimport INF, sqrt
 from leastway._core.search.heuristic cimport Heuristic, PointSet
-from leastway._core.grid.terrain cimport Links, Terrain
+from leastway._core.grid.links cimport Links
+from leastway._core.grid.terrain cimport Terrain
 
 cdef enum:
     MOST_PORTALS = 8

@@ -6,7 +6,8 @@ if not cython.compiled:
     from leastway._core.base.codes import FEW_GOALS
     from leastway._core.base.lists import IntList
     from leastway._core.base.machine import INF, sqrt
-    from leastway._core.grid.terrain import Links, Terrain
+    from leastway._core.grid.links import Links
+    from leastway._core.grid.terrain import Terrain
     from leastway._core.search.heuristic import Heuristic, PointSet
 
     MOST_PORTALS, MANY_PORTALS = 8, 256

@@ -7,6 +7,11 @@ from leastway._core.base.machine cimport INF
 cdef object _empty, _INT64
 
 
+cdef inline long long steps_between((int, int, int) a, (int, int, int) b) noexcept nogil:
+    """Along the axis on which the cells lie farthest apart."""
+    return max(a[0] - b[0], b[0] - a[0], a[1] - b[1], b[1] - a[1], a[2] - b[2], b[2] - a[2])
+
+
 @cython.locals(indexes=tuple, axis=Py_ssize_t, place=int, stride=int, node=int)
 cpdef int node_of_cell(tuple shape, tuple strides, cell) except -2
 

@@ -21,6 +21,9 @@ if not cython.compiled:
     from leastway._core.base.lists import IntList
     from leastway._core.base.machine import INF
 
+    Cell = tuple[int, int, int]
+    steps_between: Callable[[Cell, Cell], int]  # in the .pxd
+
 _empty, _INT64 = np.empty, np.dtype(np.int64)  # looking them up would show on a short path
 
 

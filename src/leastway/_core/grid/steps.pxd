@@ -3,7 +3,8 @@ cimport cython
 from leastway._core.base.codes cimport FLOAT32, FLOAT64, UNREAD
 from leastway._core.base.machine cimport load_word, lowest_bit
 from leastway._core.grid.lattice cimport Lattice
-from leastway._core.grid.terrain cimport Links, Terrain
+from leastway._core.grid.links cimport Links
+from leastway._core.grid.terrain cimport Terrain
 from leastway._core.search.neighbors cimport Neighbors
 
 

@@ -5,7 +5,8 @@ import cython
 if not cython.compiled:
     from leastway._core.base.codes import FLOAT32, FLOAT64, UNREAD
     from leastway._core.base.machine import load_word, lowest_bit
-    from leastway._core.grid.terrain import Links, Terrain
+    from leastway._core.grid.links import Links
+    from leastway._core.grid.terrain import Terrain
     from leastway._core.search.neighbors import Neighbors
 
 

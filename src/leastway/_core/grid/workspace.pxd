@@ -6,12 +6,11 @@ from leastway._core.base.machine cimport INF, sqrt
 from leastway._core.grid.flood cimport GridFlood
 from leastway._core.grid.heuristic cimport GridHeuristic
 from leastway._core.grid.jumps cimport Jumps
-from leastway._core.grid.lattice cimport Lattice
+from leastway._core.grid.lattice cimport Lattice, steps_between
 from leastway._core.grid.steps cimport GridSteps
 from leastway._core.grid.stops cimport Stops
 from leastway._core.grid.straighten cimport Straightener
 from leastway._core.grid.terrain cimport Terrain
-from leastway._core.grid.tighten cimport steps_between
 from leastway._core.routing.workspace cimport Outcome, Workspace
 from leastway._core.search.best_first cimport Expander, StepExpander
 from leastway._core.search.flood cimport Flood

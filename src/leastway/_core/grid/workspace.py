@@ -10,11 +10,11 @@ if not cython.compiled:
     from leastway._core.grid.flood import GridFlood
     from leastway._core.grid.heuristic import GridHeuristic
     from leastway._core.grid.jumps import Jumps
+    from leastway._core.grid.lattice import steps_between
     from leastway._core.grid.steps import GridSteps
     from leastway._core.grid.stops import Stops
     from leastway._core.grid.straighten import Straightener
     from leastway._core.grid.terrain import Terrain
-    from leastway._core.grid.tighten import steps_between
     from leastway._core.routing.workspace import Outcome, Workspace
     from leastway._core.search.best_first import Expander, StepExpander
     from leastway._core.search.flood import Flood

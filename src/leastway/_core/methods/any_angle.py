@@ -5,10 +5,10 @@ import cython
 if not cython.compiled:
     from leastway._core.base.codes import AVOID, NEVER, UNREACHABLE
     from leastway._core.base.lists import IntList
-    from leastway._core.grid.sight import Sight
     from leastway._core.grid.terrain import Terrain
-    from leastway._core.grid.tighten import Tightener, no_dearer
     from leastway._core.grid.workspace import GridWorkspace
+    from leastway._core.movement.sight import Sight
+    from leastway._core.movement.tighten import Tightener, no_dearer
     from leastway._core.routing.method import Method, chained
     from leastway._core.routing.workspace import Outcome
     from leastway._core.search.request import Request, copy_of, is_too_dear

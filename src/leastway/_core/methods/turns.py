@@ -6,9 +6,9 @@ if not cython.compiled:
     from leastway._core.base.codes import DIJKSTRA
     from leastway._core.base.lists import IntList
     from leastway._core.grid.steps import GridSteps
-    from leastway._core.grid.turns import States, TurnExpander
     from leastway._core.grid.workspace import GridWorkspace
     from leastway._core.methods.best_first import BestFirst
+    from leastway._core.movement.turns import States, TurnExpander
     from leastway._core.routing.method import Method
     from leastway._core.routing.workspace import Outcome
     from leastway._core.search.best_first import Search

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from leastway import _checks
-from leastway._core.grid.clearance import spread
 from leastway._core.grid.lattice import padded_shape
+from leastway._core.movement.clearance import spread
 from leastway._geometry.hexes import PITCH, HexLayout
 from leastway._maps.grid.ground import Ground, packed
 from leastway.errors import InputError

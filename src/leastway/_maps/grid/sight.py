@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from leastway._core.base.lists import IntList
-from leastway._core.grid.sight import Sight
-from leastway._core.grid.tighten import no_dearer
 from leastway._core.methods.any_angle import AnyAngle
+from leastway._core.movement.sight import Sight
+from leastway._core.movement.tighten import no_dearer
 from leastway._maps.grid.hex_lines import HexLines
 from leastway._maps.grid.rules import check_legs, refuse_wrap
 from leastway.errors import InputError, warn

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
+from leastway._core.grid.links import NO_LINKS, Links
 from leastway._core.grid.moves import CORNER_RULES
 from leastway._core.grid.steps import GridSteps
-from leastway._core.grid.terrain import NO_LINKS, Links, Terrain
+from leastway._core.grid.terrain import Terrain
 from leastway._core.grid.workspace import GridWorkspace
 from leastway._core.methods.block_sweep import SweepByBlocks
 from leastway._core.methods.lists import for_grid

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from leastway._checks import counted
-from leastway._core.grid.sight import Sight
+from leastway._core.movement.sight import Sight
 from leastway._maps.grid.colours import QuantileScale, ground_colours, seen_from_above
 from leastway._maps.grid.hex_lines import HexLines
 

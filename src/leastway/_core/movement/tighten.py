@@ -15,7 +15,8 @@ if not cython.compiled:
     from leastway._core.base.lists import IntList
     from leastway._core.base.machine import INF, floor
     from leastway._core.base.watch import Watch
-    from leastway._core.grid.sight import Cell, Sight
+    from leastway._core.grid.lattice import Cell, steps_between
+    from leastway._core.movement.sight import Sight
 
     MOST_ROUNDS, CELLS_BETWEEN_POLLS = 12, 200_000
 
@@ -244,10 +245,6 @@ class Tightener:
 def no_dearer(cost: float, old_cost: float) -> float:
     """One leg and the steps along it are the same sum, but for the last bits."""
     return old_cost if old_cost < cost <= old_cost * (1 + 1e-9) else cost
-
-
-def steps_between(a: "Cell", b: "Cell") -> int:
-    return max(abs(a[0] - b[0]), abs(a[1] - b[1]), abs(a[2] - b[2]))
 
 
 def round_away(position: float, pull: float) -> int:

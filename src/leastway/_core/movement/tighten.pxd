@@ -1,9 +1,9 @@
 cimport cython
 
-from leastway._core.grid.lattice cimport Lattice
+from leastway._core.grid.lattice cimport Lattice, steps_between
 from leastway._core.base.lists cimport IntList
 from leastway._core.base.machine cimport INF, floor
-from leastway._core.grid.sight cimport Index, Sight
+from leastway._core.movement.sight cimport Index, Sight
 from leastway._core.base.watch cimport Watch
 
 cdef enum:
@@ -56,5 +56,4 @@ cdef class Tightener:
 
 
 cpdef double no_dearer(double cost, double old_cost) noexcept nogil
-cdef Index steps_between((int, int, int) a, (int, int, int) b) noexcept nogil
 cdef int round_away(double position, double pull) noexcept nogil

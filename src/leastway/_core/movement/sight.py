@@ -11,9 +11,8 @@ if not cython.compiled:
 
     from leastway._core.base.codes import CUT, SQUEEZE
     from leastway._core.base.machine import INF, sqrt
+    from leastway._core.grid.lattice import Cell
     from leastway._core.grid.terrain import Terrain
-
-    Cell = tuple[int, int, int]
 
 NEVER_CROSSED = 2**62
 

@@ -1,0 +1,1 @@
+"""How a body moves over a grid: lines of sight, taut paths, turns and clearance."""
