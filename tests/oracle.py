@@ -101,10 +101,13 @@ class GridSpec:
     costs: np.ndarray
     options: dict = field(default_factory=dict)
     links: list = field(default_factory=list)
+    blocked: frozenset = frozenset()  # of steps, one way each
 
     def build(self):
         kind = lw.HexGrid if "layout" in self.options else lw.Grid
         grid = kind(costs=self.costs, **self.options)
+        if self.blocked:
+            grid.block(*zip(*sorted(self.blocked), strict=True), both_ways=False)
         for link in self.links:
             grid.link(*link)
         return grid
@@ -116,7 +119,7 @@ class GridSpec:
         for cell in free:
             for step in self.steps(cell):
                 head = self.moved(cell, step)
-                if self.is_free(head) and self.turns_corner(cell, step):
+                if self.is_free(head) and self.lets_pass(cell, step):
                     cost = float(self.costs[head])
                     if self.options.get("step_cost") == "mean":
                         cost = (cost + float(self.costs[cell])) / 2
@@ -131,8 +134,10 @@ class GridSpec:
         return adjacency
 
     def is_free(self, cell):
-        inside = all(0 <= at < n for at, n in zip(cell, self.costs.shape, strict=True))
-        return inside and self.costs[cell] < math.inf
+        return self.is_inside(cell) and self.costs[cell] < math.inf
+
+    def is_inside(self, cell):
+        return all(0 <= at < n for at, n in zip(cell, self.costs.shape, strict=True))
 
     def per_axis(self, name, default):
         value = self.options.get(name, default)
@@ -153,19 +158,31 @@ class GridSpec:
         steps = itertools.product((-1, 0, 1), repeat=len(cell))
         return [step for step in steps if 1 <= sum(map(abs, step)) <= most]
 
-    def turns_corner(self, cell, step):
+    def lets_pass(self, cell, step):
+        """Whether the blocked steps and the corner rule allow a step between free cells."""
+        if (cell, self.moved(cell, step)) in self.blocked:
+            return False
         rule = self.options.get("corners", "avoid")
         if rule == "squeeze" or "layout" in self.options:
             return True
         axes = [axis for axis, by in enumerate(step) if by]
         ways = [
-            all(
-                self.is_free(self.moved(cell, [by * (i in order[:n]) for i, by in enumerate(step)]))
-                for n in range(1, len(order))
-            )
+            [
+                self.moved(cell, [by * (i in order[:n]) for i, by in enumerate(step)])
+                for n in range(len(order) + 1)
+            ]
             for order in itertools.permutations(axes)
         ]
-        return all(ways) if rule == "avoid" else any(ways)
+        are_open = [
+            all(map(self.is_free, way[1:-1])) and self.blocked.isdisjoint(itertools.pairwise(way))
+            for way in ways
+        ]
+        return all(are_open) if rule == "avoid" else any(are_open)
+
+    def neighbors(self, cell):
+        """Walls among them."""
+        heads = {self.moved(cell, step) for step in self.steps(cell)} - {cell}
+        return sorted(filter(self.is_inside, heads))
 
     def length(self, cell, step):
         rows = cell[0], (cell[0] + step[0]) % len(self.costs)

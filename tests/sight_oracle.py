@@ -3,6 +3,7 @@
 import heapq
 import itertools
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -21,10 +22,15 @@ def crossed(a, b):
 
 
 def sees(spec, a, b):
-    judge = spec if spec.options.get("diagonal") else GridSpec(spec.costs)
+    both_ways = frozenset(step for step in spec.blocked if step[::-1] in spec.blocked)
+    return is_clear(replace(spec, blocked=both_ways), a, b)
+
+
+def is_clear(spec, a, b):
+    judge = spec if spec.options.get("diagonal") else GridSpec(spec.costs, blocked=spec.blocked)
     cells = [cell for cell, _ in crossed(a, b)]
     return all(map(spec.is_free, cells)) and all(
-        judge.turns_corner(p, np.subtract(q, p).tolist()) for p, q in itertools.pairwise(cells)
+        judge.lets_pass(p, np.subtract(q, p).tolist()) for p, q in itertools.pairwise(cells)
     )
 
 
@@ -34,7 +40,7 @@ def leg_cost(spec, a, b):
     for tail, head, cost, both_ways in spec.links:
         if (a, b) == (tail, head) or (both_ways and (b, a) == (tail, head)):
             price = cost if spec.is_free(a) and spec.is_free(b) else math.inf
-    if not sees(spec, a, b):
+    if not is_clear(spec, a, b):
         return price
     cells, shares = map(list, zip(*crossed(a, b), strict=True))
     if spec.options.get("step_cost") != "mean":

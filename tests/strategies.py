@@ -2,7 +2,7 @@
 more quickly than drawing them one by one."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from hypothesis import strategies as st
@@ -105,7 +105,27 @@ def grids(draw, in_blocks=False):
     options["wrap"] = tuple(wrap)
     link = st.tuples(cells(shape), cells(shape), st.sampled_from([0, 0.5, 3, 50]), st.booleans())
     links = draw(st.one_of(st.just([]), st.lists(link, max_size=12)))
-    return GridSpec(draw(cost_arrays(shape)), options, links)
+    return draw(perhaps_blocked(GridSpec(draw(cost_arrays(shape)), options, links)))
+
+
+def random_steps(spec, random, count):
+    """Pairs of neighbours, walls among them."""
+    tails = map(tuple, random.integers(spec.costs.shape, size=(count, spec.costs.ndim)).tolist())
+    return [(a, near[random.integers(len(near))]) for a in tails if (near := spec.neighbors(a))]
+
+
+@st.composite
+def with_blocks(draw, specs):
+    """A few or many steps blocked: all both ways, or some only one way."""
+    spec, random = draw(specs), draw(seeds)
+    count = 1 + int(spec.costs.size * draw(st.sampled_from([0.3, 0.05, 0, 1.5])))
+    steps = random_steps(spec, random, count)
+    steps += [step[::-1] for step in steps[:: draw(st.sampled_from([1, 2]))]]
+    return replace(spec, blocked=frozenset(steps))
+
+
+def perhaps_blocked(spec):
+    return st.booleans().flatmap(lambda does: with_blocks(st.just(spec)) if does else st.just(spec))
 
 
 @dataclass
@@ -143,7 +163,7 @@ def graphs(draw):
 
 
 def maps():
-    return st.one_of(grids(), even_grids(12), graphs())
+    return st.one_of(grids(), even_grids(12), graphs(), with_blocks(even_grids(12)))
 
 
 def nodes_of(spec):

@@ -63,7 +63,7 @@ def test_a_changed_header_makes_the_build_stale(tmp_path):
 QUESTIONS = "cost_matrix field_from field_to path path_costs path_to_nearest paths prepare save "
 QUESTIONS += "is_prepared path_via steps "
 ON_CELLS = QUESTIONS + "cell_at inflated line_of_sight link shape smooth to_world "
-ON_CELLS += "crs spacing transform with_costs"
+ON_CELLS += "block crs spacing transform unblock with_costs"
 
 
 @pytest.mark.parametrize(

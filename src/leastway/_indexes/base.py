@@ -62,7 +62,14 @@ class Index:
     def allows_cells(self, nodes: NDArray[np.intc], costs: NDArray[np.float64]) -> bool:
         return False
 
-    def allows_link(self, tail: int, head: int, cost: float) -> bool:
+    def allows_links(
+        self, tails: NDArray[np.intc], heads: NDArray[np.intc], costs: NDArray[np.float64]
+    ) -> bool:
+        return False
+
+    def allows_barriers(
+        self, tails: NDArray[np.intc], heads: NDArray[np.intc], blocks: bool
+    ) -> bool:
         return False
 
     def beats_sweeps(self, rows: int, columns: int) -> bool:

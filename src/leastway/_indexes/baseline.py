@@ -8,8 +8,10 @@ import numpy as np
 
 from leastway._core.grid.links import Links
 from leastway._core.grid.terrain import Terrain
+from leastway._core.search.topology import Caches
 from leastway._indexes.base import Index
-from leastway._indexes.stored import all_below, require, take
+from leastway._indexes.stored import require, take
+from leastway._indexes.stored_cells import blocked_arrays, take_blocked, take_cells
 from leastway._names.cells import CellNames
 
 if TYPE_CHECKING:
@@ -19,8 +21,8 @@ if TYPE_CHECKING:
 
 
 class LowerBounds(Index):
-    """An index of bounds on costs. They hold while no cell or link is cheaper than in `baseline`,
-    since no step then is. Only where the grid differs from that does `arrays` store it."""
+    """An index of bounds on costs. They hold while no cell or link is cheaper than in `baseline` and
+    none of its barriers is gone, since no step then is cheaper. Only where the grid differs from that does `arrays` store it."""
 
     def __init__(self, terrain: Terrain, arrays: Arrays) -> None:
         self.names = CellNames(terrain.lattice.shape, None)
@@ -40,6 +42,13 @@ class LowerBounds(Index):
             links = Links(next(ends), next(ends), prices)
         lattice, mean = terrain.lattice, terrain.takes_mean
         self.baseline = Terrain(lattice, free, costs, terrain.even_cost, mean, links)
+        if "blocked_tails" in arrays:
+            steps = take_blocked(arrays, self.names, lattice)
+            require(terrain.barriers.count_among(*steps) == len(steps[0]), "landmarks")
+        else:
+            steps = terrain.barriers.arrays()
+        if len(steps[0]):
+            self.baseline.edit_barriers(Caches(self.baseline), *steps, True)
 
     def arrays(self, terrain: Terrain) -> Arrays:
         arrays: dict[str, NDArray[Any]] = {}
@@ -56,6 +65,8 @@ class LowerBounds(Index):
                 "link_heads": number(heads),
                 "link_costs": costs,
             }
+        if self.baseline.barriers.count != terrain.barriers.count:
+            arrays |= blocked_arrays(self.baseline, self.names)
         return arrays
 
     def is_sharp(self, terrain: Terrain) -> bool:
@@ -67,13 +78,18 @@ class LowerBounds(Index):
     def allows_cells(self, nodes: NDArray[np.intc], costs: NDArray[np.float64]) -> bool:
         return bool((costs >= self.baseline.read_all(nodes)).all())
 
-    def allows_link(self, tail: int, head: int, cost: float) -> bool:
-        return cost >= self.baseline.links.price(tail, head)
+    def allows_links(
+        self, tails: NDArray[np.intc], heads: NDArray[np.intc], costs: NDArray[np.float64]
+    ) -> bool:
+        return not self.baseline.links.is_undercut(tails, heads, costs)
+
+    def allows_barriers(
+        self, tails: NDArray[np.intc], heads: NDArray[np.intc], blocks: bool
+    ) -> bool:
+        return blocks or self.baseline.barriers.count_among(tails, heads) == 0
 
     def _nodes(self, arrays: Arrays, name: str, count: int | None) -> NDArray[np.intc]:
-        cells = take(arrays, name, np.int64, count)
-        require(all_below(cells, int(np.prod(self.names.shape))), "landmarks")
-        return self.names.nodes_of_numbers(cells)
+        return take_cells(arrays, name, count, self.names, "landmarks")
 
 
 def _costs(arrays: Arrays, name: str, count: int | None) -> NDArray[np.float64]:

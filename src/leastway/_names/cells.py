@@ -78,6 +78,16 @@ class CellNames:
             [self.node(cell, f"{role}[{at}]") for at, cell in enumerate(values)], np.intc
         )
 
+    def one_or_many(self, value: Any, role: str, role_of_many: str) -> int | NDArray[np.intc]:
+        if (node := self.quick_node(value)) >= 0:
+            return node
+        if _arrays.is_array(value):
+            are_many = np.ndim(value) > 1 or np.size(value) == 0
+        elif are_many := _arrays.is_collection(value) and not isinstance(value, str | bytes):
+            value = list(value) if iter(value) is value else value
+            are_many = _arrays.is_collection(next(iter(value), ()))
+        return self.nodes(value, role_of_many) if are_many else self.node(value, role)
+
     def is_one(self, value: Any) -> bool:
         return (
             isinstance(value, tuple | list | np.ndarray)

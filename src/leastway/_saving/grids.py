@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 
 from leastway import _checks
 from leastway._core.grid.links import Links
-from leastway._indexes.stored import Arrays, all_below, require, take
+from leastway._indexes.stored import Arrays, require, take
+from leastway._indexes.stored_cells import blocked_arrays, take_blocked, take_cells
 from leastway._maps.grid.arrays import MOST_CELLS
 from leastway._maps.grid.ground import Ground, with_spare_bytes
 from leastway._maps.grid.rules import Rules, check_rules
@@ -29,6 +30,8 @@ def pack(grid: GridSnapshot) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
         arrays["costs"] = grid.names.shaped(costs).flatten()
     tails, heads, arrays["link_costs"] = grid.terrain.links.arrays()
     arrays["link_tails"], arrays["link_heads"] = map(grid.names.cell_numbers, (tails, heads))
+    if grid.terrain.barriers.count:
+        arrays |= blocked_arrays(grid.terrain, grid.names)
     facts = {
         "kind": "grid" if grid.rules.layout is None else "hexgrid",
         "shape": shape,
@@ -61,18 +64,19 @@ def unpack(facts: dict[str, Any], arrays: Arrays) -> GridSnapshot:
 
     link_costs = take(arrays, "link_costs", np.float64, None)
     require(are_costs(link_costs) and np.isfinite(link_costs).all(), "links")
-    ends = []
-    for name in ("link_tails", "link_heads"):
-        cells = take(arrays, name, np.int64, len(link_costs))
-        require(all_below(cells, size), "links")
-        ends.append(names.nodes_of_numbers(cells))
+    tails = take_cells(arrays, "link_tails", len(link_costs), names, "links")
+    heads = take_cells(arrays, "link_heads", len(link_costs), names, "links")
 
     rules = Rules(**facts["rules"])
     require((rules.layout is None) == (facts["kind"] == "grid"), "layout")
     frame = None if facts["frame"] is None else _frame(facts["frame"], rules.layout)
     require(frame is None or (len(shape) == 2 and isinstance(frame.crs, str | None)), "frame")
-    links = Links(ends[0], ends[1], link_costs)
-    return GridSnapshot.of(ground, check_rules(shape, rules), frame, links)
+    grid = GridSnapshot.of(
+        ground, check_rules(shape, rules), frame, Links(tails, heads, link_costs)
+    )
+    if "blocked_tails" in arrays or "blocked_heads" in arrays:
+        grid.terrain.edit_barriers(grid.caches, *take_blocked(arrays, names, grid.lattice), True)
+    return grid
 
 
 def _frame(facts: dict[str, Any], layout: str | None) -> Frame:

@@ -51,7 +51,7 @@ def write_snapshot(snapshot: Snapshot, file: str | os.PathLike[str]) -> None:
     facts, arrays = state["facts"], state["arrays"]
     is_new = facts["index"] == "face landmarks" or not NEW_ARRAYS.isdisjoint(arrays)
     has_placed_hexes = facts["kind"] == "hexgrid" and facts["frame"] is not None
-    version = 3 if has_placed_hexes else 2 if is_new else 1
+    version = 4 if "blocked_tails" in arrays else 3 if has_placed_hexes else 2 if is_new else 1
     write_file(file, facts, graphs.with_labels_as_text(arrays), version)
 
 

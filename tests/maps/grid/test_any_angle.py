@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import leastway as lw
 from oracle import GridSpec, dijkstra, near
 from sight_oracle import lazy_theta_star, sees, visibility_graph, walk_legs
-from strategies import CORNERS, cells, cost_arrays, free_cells, seeds
+from strategies import CORNERS, cells, cost_arrays, free_cells, perhaps_blocked, seeds
 
 BRIEFLY = settings(max_examples=settings().max_examples // 2)  # the oracles are slow
 
@@ -33,7 +33,7 @@ def straight_grids(draw):
     link = st.tuples(cells(shape), cells(shape), st.sampled_from([0, 0.5, 3, 50]), st.booleans())
     links = draw(st.one_of(st.just([]), st.lists(link, max_size=4)))
     costs = draw(st.one_of(cost_arrays(shape, ["even"]), cost_arrays(shape)))
-    return GridSpec(costs, options, links)
+    return draw(perhaps_blocked(GridSpec(costs, options, links)))
 
 
 def drawn(rows, **options):

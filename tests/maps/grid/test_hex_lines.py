@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import leastway as lw
 from oracle import GridSpec
-from strategies import LAYOUTS, cost_arrays, free_cells
+from strategies import LAYOUTS, cost_arrays, free_cells, perhaps_blocked
 
 SHAPE = (6, 7)
 
@@ -19,7 +19,8 @@ SHAPE = (6, 7)
 def hex_grids(draw):
     options = {"layout": draw(st.sampled_from(LAYOUTS)), "spacing": draw(st.sampled_from([1, 2.5]))}
     options["step_cost"] = draw(st.sampled_from(["enter", "mean"]))
-    return GridSpec(draw(cost_arrays(SHAPE, ["even", "patches", "zeros"])), options)
+    costs = draw(cost_arrays(SHAPE, ["even", "patches", "zeros"]))
+    return draw(perhaps_blocked(GridSpec(costs, options)))
 
 
 def centre(spec, cell):
@@ -27,7 +28,8 @@ def centre(spec, cell):
     return complex(along + spec.is_shifted(cell) / 2, line * 3**0.5 / 2)
 
 
-def sampled_price(spec, a, b):
+def sampled_price(spec, a, b, is_sight=False):
+    blocked = {step for step in spec.blocked if not is_sight or step[::-1] in spec.blocked}
     if a == b:
         return 0 if spec.is_free(a) else math.inf
     cells = list(itertools.product(range(-1, SHAPE[0] + 1), range(-1, SHAPE[1] + 1)))
@@ -41,7 +43,9 @@ def sampled_price(spec, a, b):
         near = np.flatnonzero(abs(centres[:, None] - points[::300]).min(axis=1) < 1)
         inside = near[abs(points[:, None] - centres[near]).argmin(axis=1)]
         crossed = costs[inside]
-        if spec.options["step_cost"] == "enter" and spec.is_free(a):
+        if not blocked.isdisjoint(itertools.pairwise(cells[at] for at in dict.fromkeys(inside))):
+            crossed[:] = np.inf
+        if spec.options["step_cost"] == "enter" and crossed[0] < math.inf:
             crossed[inside == inside[0]] = spec.costs[b]
         prices.append(crossed.mean() * abs(end - start) * spec.options["spacing"])
     return min(prices)
@@ -50,7 +54,7 @@ def sampled_price(spec, a, b):
 @given(hex_grids(), st.data())
 def test_sight_is_symmetric_and_matches_the_sampled_line(spec, data):
     grid, a, b = spec.build(), data.draw(free_cells(spec)), data.draw(free_cells(spec))
-    expected = sampled_price(spec, a, b) < math.inf
+    expected = sampled_price(spec, a, b, is_sight=True) < math.inf
     assert grid.line_of_sight(a, b) == grid.line_of_sight(b, a) == expected
 
 

@@ -38,7 +38,7 @@ def test_walls_grow_and_all_else_is_kept(spec, random, radius, margin, data):
     np.testing.assert_allclose(inflated[:], costs, rtol=1e-9)
     np.testing.assert_array_equal(grid[:], spec.costs)
     start, goal = data.draw(free_cells(spec)), data.draw(free_cells(spec))
-    adjacency = GridSpec(costs, spec.options, spec.links).adjacency()
+    adjacency = GridSpec(costs, spec.options, spec.links, spec.blocked).adjacency()
     check_path(adjacency, inflated.path(start, goal), start, goal)
 
 

@@ -29,7 +29,7 @@ def moves_of(spec):
     for cell, listed in moves.items():
         for step in spec.steps(cell):
             head = spec.moved(cell, step)
-            if spec.is_free(head) and spec.turns_corner(cell, step):
+            if spec.is_free(head) and spec.lets_pass(cell, step):
                 tail = cell if spec.options.get("step_cost") == "mean" else head
                 cost = (float(spec.costs[head]) + float(spec.costs[tail])) / 2
                 listed.append((head, step, cost * spec.length(cell, step)))

@@ -42,6 +42,8 @@ cdef class FieldArrays:
     cpdef choose_parents(self, Py_ssize_t first, Py_ssize_t end, Watch watch)
     @cython.locals(node=Py_ssize_t, end=Py_ssize_t, line=int, col=int, count=int, at=Py_ssize_t)
     cdef void _choose_in_row(self, Py_ssize_t row, Arrivals *arrivals) noexcept nogil
+    @cython.locals(near=uint64_t, has_undone=bint, node=int, tail=int, head=int)
+    cdef bint _undo_blocked(self, Py_ssize_t first, int count) noexcept nogil
     @cython.locals(ways=uint64_t, parts=int, move=int)
     cdef void _mind_corners(self, Py_ssize_t node, Arrivals *arrivals) noexcept nogil
     @cython.locals(shift=int, odd=int)

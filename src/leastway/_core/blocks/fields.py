@@ -142,6 +142,22 @@ class FieldArrays:
                 count,
                 cython.address(self.parents[0]),
             )
+            if self.terrain.barriers.count:
+                self.is_undecided[row] |= self._undo_blocked(node, count)
+
+    def _undo_blocked(self, first: int, count: int) -> bool:
+        """The kernel may choose a blocked step that ties with the right one. Returns if it has."""
+        near, has_undone = self.terrain.barriers.near_from(first), False
+        while near and lowest_bit(near) < count:
+            node, near = first + lowest_bit(near), near & (near - 1)
+            tail, head = self.parents[node], node
+            if tail < 0:
+                continue
+            if self.visitor.is_backward:
+                tail, head = head, tail
+            if not self.terrain.lets_pass(tail, head, False):
+                self.parents[node], has_undone = UNDECIDED, True
+        return has_undone
 
     def _mind_corners(self, node: int, arrivals: Any) -> None:
         """`Lattice.legal_moves`, for the cells from this node on, with a bit for each."""

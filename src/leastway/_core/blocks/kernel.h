@@ -37,6 +37,10 @@ typedef struct {
     const uint8_t *free;
     const void *costs; /* of the type that `source` names; if unread, all are `even_cost` */
     double even_cost;
+    /* Each node's blocked moves, and a bit for each node that has any; NULL if there are none. */
+    const uint32_t *barriers;
+    const uint8_t *barrier_tails;
+    int is_backward;
     ptrdiff_t stride, plane;
     int ndim, corners, source, payer;
     double weights[8]; /* in 3-D, by set of axes: 1 for columns, 2 for rows, 4 for layers */

@@ -1,6 +1,6 @@
 # kernel.h says what each of these means. Only `visit` is linked with the kernels' code.
 
-from libc.stdint cimport uint8_t, uint16_t, uint64_t
+from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 
 cdef extern from "leastway/_core/blocks/kernel.h" nogil:
     enum:
@@ -18,6 +18,9 @@ cdef extern from "leastway/_core/blocks/kernel.h" nogil:
         const uint8_t *free
         const void *costs
         double even_cost
+        const uint32_t *barriers
+        const uint8_t *barrier_tails
+        bint is_backward
         Py_ssize_t stride, plane
         int ndim, corners, source, payer
         double weights[8]

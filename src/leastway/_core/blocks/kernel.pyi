@@ -15,6 +15,9 @@ class Ground:
     free: Any
     costs: Any
     even_cost: float
+    barriers: Any
+    barrier_tails: Any
+    is_backward: bool
     stride: int
     plane: int
     ndim: int

@@ -11,6 +11,10 @@ typedef struct {
     double totals[2][CELLS];
     double costs[2][MARGIN + CELLS + MARGIN]; /* a diagonal step reads one place to either side */
     uint64_t free[3][LW_SQUARE]; /* for each axis and line, a bit for each free cell */
+    /* If the block `has_barriers`: for each axis, line and move, the line's cells that cannot make
+       that move. Moves are numbered as if the axis came first; in 2-D, rows count as axis 0. */
+    uint64_t barred[3 * LW_CUBE * 27];
+    int has_barriers;
 } Scratch;
 
 typedef struct {
@@ -52,6 +56,18 @@ INLINE vec relaxed_from_row(vec best, const vec *row, int v, int n, const vec *w
     return relaxed(best, right, weights[2], row_costs + at + 1, cost, legal[2] >> at, rules);
 }
 
+/* Take from a line's `legal` steps those that barriers stop. `a` and `b` are the free cells of the
+   line before and of this one, and `at_a` and `at_b` their `barred` moves. */
+INLINE void bar_in_line(unsigned *legal, uint64_t a, uint64_t b, const uint64_t *at_a,
+                        const uint64_t *at_b, int way, int corners) {
+    const uint64_t *onward = at_a + 4 + 3 * way, on_a = a & ~onward[0], on_b = b & ~onward[0];
+    legal[0] &= ~(onward[1] << 1) &
+                passable(corners, on_a & ~(at_a[5] << 1), (on_b & ~at_b[5]) << 1);
+    legal[1] &= ~onward[0];
+    legal[2] &= ~(onward[-1] >> 1) &
+                passable(corners, on_a & ~(at_a[3] >> 1), (on_b & ~at_b[3]) >> 1);
+}
+
 /* `way` is 1 or -1. The pass starts at the first dirty line, and ends once it is past the last
    and lowers nothing. */
 INLINE Lowered pass_square(const lw_ground *ground, const lw_block *block, Scratch *scratch,
@@ -64,6 +80,7 @@ INLINE Lowered pass_square(const lw_ground *ground, const lw_block *block, Scrat
     const int corners = ground->corners;
     const double *straight = axis == ROWS ? block->down : block->across, *slant = block->slanting;
     const uint16_t *slants = block->slants ? block->slants + 8 * (axis == COLS) + 4 * (way < 0) : 0;
+    const uint64_t *barred = scratch->barred + (axis == COLS) * SIDE * 9;
     int from = way > 0 ? lowest_bit(dirty) : highest_bit(dirty);
     Lowered lowered = {0, 0};
     vec row[N], next[N];
@@ -78,6 +95,8 @@ INLINE Lowered pass_square(const lw_ground *ground, const lw_block *block, Scrat
             legal[1] = (unsigned)(b & a);
             legal[2] = (unsigned)(b & a >> 1 & passable(corners, a, b >> 1));
             if (slants) legal[0] &= slants[2 * (to & 1)], legal[2] &= slants[2 * (to & 1) + 1];
+            if (scratch->has_barriers)
+                bar_in_line(legal, a, b, barred + 9 * from, barred + 9 * to, way, corners);
         }
         UNROLLED for (int v = 0; v < N; v++) {
             const int at = v * LANES;
@@ -119,7 +138,41 @@ INLINE uint64_t legal_between(uint64_t a, uint64_t b, int rows, int cols, int co
     return ends & passable(corners, by_layer, passable(corners, by_row, by_col));
 }
 
-/* The same in 3-D, where a line is a plane. Its rows are the block's rows in a pass along layers,
+/* Of those, the cells that no barrier keeps it from. The step's box has a corner for each set of
+   axes along which it has been taken: 4 between the planes, 2 for rows and 1 for columns. */
+INLINE uint64_t unbarred_between(const Scratch *scratch, int axis, int from, int way, int rows,
+                                 int cols, int corners) {
+    const int all = 4 + 2 * !!rows + !!cols, moves[3] = {13 - cols, 13 - 3 * rows, 13 + 9 * way};
+    const uint64_t *barred = scratch->barred + (axis * LW_CUBE + from) * 27;
+    const uint64_t direct = ~seen_from(barred[13 + 9 * way - 3 * rows - cols], rows, cols);
+    if (all == 4 || corners == LW_SQUEEZE) return direct;
+    uint64_t reached[8] = {~0ULL};
+    UNROLLED for (int corner = 1; corner < 8; corner++) {
+        if (corner & ~all) continue;
+        uint64_t ways = corners == LW_CUT ? 0 : ~0ULL;
+        UNROLLED for (int last = 0; last < 3; last++) {
+            const int prior = corner ^ 1 << last;
+            if (prior > corner) continue;
+            const uint64_t shut = seen_from(barred[(prior >> 2) * 27 * way + moves[last]],
+                                            prior & 2 ? 0 : rows, prior & 1 ? 0 : cols);
+            ways = passable(corners, ways, reached[prior] & ~shut);
+        }
+        reached[corner] = ways & seen_from(scratch->free[axis][from + (corner >> 2) * way],
+                                           corner & 2 ? 0 : rows, corner & 1 ? 0 : cols);
+    }
+    return direct & reached[all];
+}
+
+static void bar_in_plane(uint64_t planes[3][3], const Scratch *scratch, int axis, int from, int way,
+                         int corners) {
+    UNROLLED for (int move = 0; move < 9; move++) {
+        if (move == 4 || corners != LW_NEVER)
+            planes[move / 3][move % 3] &=
+                unbarred_between(scratch, axis, from, way, move / 3 - 1, move % 3 - 1, corners);
+    }
+}
+
+/* A pass in 3-D, where a line is a plane. Its rows are the block's rows in a pass along layers,
    and else the block's layers. */
 INLINE Lowered pass_cube(const lw_ground *ground, const lw_block *block, Scratch *scratch,
                          int axis, int way, unsigned dirty, Rules rules) {
@@ -146,6 +199,8 @@ INLINE Lowered pass_cube(const lw_ground *ground, const lw_block *block, Scratch
             UNROLLED for (int move = 0; move < 9; move++)
                 planes[move / 3][move % 3] =
                     legal_between(a, b, move / 3 - 1, move % 3 - 1, ground->corners);
+            if (scratch->has_barriers)
+                bar_in_plane(planes, scratch, axis, from, way, ground->corners);
         }
         for (int y = 0; y < rows; y++) {
             const int here = to * line_step + y * row_step;

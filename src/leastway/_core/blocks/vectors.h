@@ -19,6 +19,7 @@
 #define UNROLLED _Pragma("GCC unroll 16")
 #define ALIGNED __attribute__((aligned(64)))
 #define lowest_bit(word) __builtin_ctz(word)
+#define lowest_of_64(word) __builtin_ctzll(word)
 #define highest_bit(word) (31 ^ __builtin_clz(word))
 #define prefetch_line(address) __builtin_prefetch(address)
 #else
@@ -27,6 +28,7 @@
 #define UNROLLED
 #define ALIGNED __declspec(align(64))
 INLINE int lowest_bit(unsigned word) { unsigned long at; _BitScanForward(&at, word); return at; }
+INLINE int lowest_of_64(uint64_t word) { unsigned long at; _BitScanForward64(&at, word); return at; }
 INLINE int highest_bit(unsigned word) { unsigned long at; _BitScanReverse(&at, word); return at; }
 #define prefetch_line(address) ((void)0)
 #endif

@@ -95,6 +95,10 @@ class Visitor:
             self._mark_links()
         self.ground.totals = cython.address(self.totals[0])
         self.ground.free = cython.address(self.terrain.free[0])
+        self.ground.barriers, self.ground.is_backward = cython.NULL, backward
+        if self.terrain.barriers.count:
+            self.ground.barriers = cython.address(self.terrain.barriers.masks[0])
+            self.ground.barrier_tails = cython.address(self.terrain.barriers.tails[0])
         self.ground.stride, self.ground.plane = self.lattice.stride, self.lattice.plane
         self.ground.ndim, self.ground.corners = self.lattice.ndim, self.lattice.corners
         self.ground.source = self.terrain.head_source(False)

@@ -15,6 +15,8 @@ cdef class GridFlood(Flood):
     cdef int offset_count
     cdef bint is_regular
 
+    @cython.locals(near=Word)
+    cdef Word _runs_among_barriers(self, Py_ssize_t word, Word bits) except? 1 nogil
     cdef inline Word _whole_runs(self, Word bits, Word free) noexcept nogil
     @cython.locals(shift=int, low=Word, high=Word)
     cdef inline int _move(self, Py_ssize_t word, Word bits, Py_ssize_t offset) except -1 nogil

@@ -16,7 +16,8 @@ class GridFlood(Flood):
     """`offsets` are those of the moves that lead to a later row or layer, and that a flood needs:
     only a diagonal that squeezes between walls has no way round by straight steps.
 
-    Hexes and wrapped grids have no fixed offsets, and are flooded a cell at a time.
+    Hexes and wrapped grids have no fixed offsets, and are flooded a cell at a time. So are the
+    cells near barriers.
     """
 
     def __init__(self, terrain: Terrain, watch: Watch) -> None:
@@ -35,7 +36,10 @@ class GridFlood(Flood):
     def spread(self, word: int, bits: int) -> int:
         if not self.is_regular:
             return Flood.spread(self, word, bits)
-        bits = self._whole_runs(bits, self._free(word))
+        if self.terrain.barriers.count:
+            bits = self._runs_among_barriers(word, bits)
+        else:
+            bits = self._whole_runs(bits, self._free(word))
         self.words[word, 0] |= bits
         self.work += self.offset_count
         # The last word to be reached spreads first, so this order heads for the target.
@@ -53,6 +57,15 @@ class GridFlood(Flood):
         if self.is_backward:
             return self._take_links(self.terrain.links.back, word, bits)
         return self._take_links(self.terrain.links, word, bits)
+
+    def _runs_among_barriers(self, word: int, bits: int) -> int:
+        """`_whole_runs` of the cells that are near none. It sees to the others itself."""
+        near = self.terrain.barriers.near_from(64 * word) & self._free(word)
+        Flood.spread(self, word, bits & near)
+        bits = self._whole_runs(bits & ~near, self._free(word) & ~near)
+        with cython.overflowcheck(False):  # a run may reach the top bit
+            self.reach(word, (bits << 1 | bits >> 1) & near)
+        return bits
 
     def _whole_runs(self, bits: int, free: int) -> int:
         """The runs of free cells that hold any of these. A carry fills them upward, and shifts of

@@ -5,8 +5,8 @@ the canonical order, and opens only the cells at which a wall forces a turn. Wit
 opens every cell on the way, which is canonical A* (Sturtevant and Rabin 2016).
 
 A move is pruned only for the sake of another way through the 3 x 3 cells round the mover, so the
-rules hold wherever those cost the same. Jumps stop where they do not, and go on from there in
-single steps (compare Carlson and others, "Optimal Pathfinding on Weighted Grid Maps", 2023).
+rules hold wherever those cost the same and have no barrier among them. Jumps stop elsewhere, and go
+on in single steps (compare Carlson and others, "Optimal Pathfinding on Weighted Grid Maps", 2023).
 """
 
 import cython
@@ -179,6 +179,8 @@ class Jumps(Expander):
         """The cells of this cost are even ground by themselves, and moves among them are pruned
         as if all others were walls. Every move that needs one of the others is made."""
         legal, alike = self._moves(node, STAY), self._block(node)
+        if self.terrain.barriers.is_near(node):
+            return self.terrain.unblocked(node, legal, False)
         for move in range(9):
             if self.terrain.cost_at(node + self.terrain.lattice.offset[move]) != self.ground:
                 alike &= ~(1 << move)

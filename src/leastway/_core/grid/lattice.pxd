@@ -2,7 +2,7 @@ cimport cython
 
 from leastway._core.base.codes cimport AVOID, CUT, NEVER
 from leastway._core.base.lists cimport IntList
-from leastway._core.base.machine cimport INF
+from leastway._core.base.machine cimport INF, lowest_bit
 
 cdef object _empty, _INT64
 
@@ -41,6 +41,17 @@ cdef class Lattice:
         """`nodes // stride`, for 0 up to 2**31. Multiplying is much quicker than dividing."""
         return nodes * self.row_factor >> self.row_shift
 
+    cdef inline int neighbor(self, int node, int move) noexcept nogil:
+        """Where a move leads from a cell: perhaps across a seam, or into the border."""
+        return self.neighbor_by_place(node, move) if self.wraps else node + self.offset[move]
+
+    cdef inline int move_by(self, int offset) noexcept nogil:
+        """The move that has this offset."""
+        cdef int layer = (offset > self.stride + 1) - (offset < -self.stride - 1)
+        cdef int rest = offset - layer * self.plane
+        cdef int row = (rest > 1) - (rest < -1)
+        return self.move_count // 2 + 9 * layer + 3 * row + rest - row * self.stride
+
     cpdef int node_of(self, cell) except -2
     cdef inline int node_at(self, int layer, int row, int col) noexcept nogil
     @cython.locals(layer=int, row=int, rest=int)
@@ -54,4 +65,9 @@ cdef class Lattice:
     cdef inline int shift_of(self, int row, int col) noexcept nogil
     cdef bint touches_seam(self, int layer, int row, int col) noexcept nogil
     cdef int wrapped_neighbor(self, int layer, int row, int col, int move) noexcept nogil
+    cdef int neighbor_by_place(self, int node, int move) noexcept nogil
+    cdef bint holds(self, int node) noexcept nogil
+    @cython.locals(moves=cython.uint, joining=cython.uint, move=int)
+    cdef unsigned int moves_between(self, int tail, int head) noexcept nogil
+    cpdef Py_ssize_t next_pair(self, const int[::1] tails, const int[::1] heads, Py_ssize_t first, bint are_neighbors)
     cdef inline int _wrapped(self, int axis, int index) noexcept nogil

@@ -19,7 +19,7 @@ if not cython.compiled:
 
     from leastway._core.base.codes import AVOID, CUT, NEVER
     from leastway._core.base.lists import IntList
-    from leastway._core.base.machine import INF
+    from leastway._core.base.machine import INF, lowest_bit
 
     Cell = tuple[int, int, int]
     steps_between: Callable[[Cell, Cell], int]  # in the .pxd
@@ -57,8 +57,10 @@ class Lattice:
     A set of axes is a mask: 1 for columns, 2 for rows, 4 for layers.
     """
 
-    if not cython.compiled:
-        whole_rows: "Callable[[int], int]"  # in the .pxd
+    if not cython.compiled:  # these are written in the .pxd
+        whole_rows: "Callable[[int], int]"
+        neighbor: "Callable[[int, int], int]"
+        move_by: "Callable[[int], int]"
 
     def __init__(
         self,
@@ -178,6 +180,38 @@ class Lattice:
             self._wrapped(1, row + self.d_row[move]),
             self._wrapped(2, col + self.d_col[move]),
         )
+
+    def neighbor_by_place(self, node: int, move: int) -> int:
+        layer, row, col = self.locate(node)
+        return self.wrapped_neighbor(layer, row, col, move)
+
+    def holds(self, node: int) -> bool:
+        """Whether the node is a cell, and not of the border."""
+        layer, row, col = self.locate(node)
+        return (
+            node >= self.origin
+            and layer < self.extent[0]
+            and row < self.extent[1]
+            and col < self.extent[2]
+        )
+
+    def moves_between(self, tail: int, head: int) -> int:
+        """The mask of those that lead from one cell to another where there are no walls."""
+        _, row, col = self.locate(tail)
+        moves, joining = self.legal_moves((1 << self.move_count) - 1, row, col), 0
+        while moves and tail != head:
+            move, moves = lowest_bit(moves), moves & (moves - 1)
+            joining |= (self.neighbor(tail, move) == head) << move
+        return joining
+
+    def next_pair(
+        self, tails: NDArray[np.intc], heads: NDArray[np.intc], first: int, are_neighbors: bool
+    ) -> int:
+        """From `first` on, the position of two cells that are neighbours, or are not; or -1."""
+        for at in range(first, tails.shape[0]):
+            if (self.moves_between(tails[at], heads[at]) != 0) == are_neighbors:
+                return at
+        return -1
 
     def _wrapped(self, axis: int, index: int) -> int:
         return (index + self.extent[axis]) % self.extent[axis] if self.wrap[axis] else index

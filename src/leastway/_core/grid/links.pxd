@@ -27,6 +27,8 @@ cdef class Links:
         return self.before[link] < 0
 
     cpdef double price(self, int tail, int head) noexcept nogil
+    cpdef bint differs(self, const int[::1] tails, const int[::1] heads, const double[::1] costs) noexcept
+    cpdef bint is_undercut(self, const int[::1] tails, const int[::1] heads, const double[::1] costs) noexcept
     cdef void set(self, int tail, int head, double cost) noexcept
     cdef _set_all(self, const int[::1] tails, const int[::1] heads, const double[::1] costs)
     cdef void _append(self, int tail, int head, double cost) noexcept

@@ -61,6 +61,24 @@ class Links:
         link = self.numbers.get(_pair(tail, head))
         return INF if link < 0 or self.is_removed(link) else self.costs[link]
 
+    def differs(
+        self, tails: NDArray[np.intc], heads: NDArray[np.intc], costs: NDArray[np.float64]
+    ) -> bool:
+        """Whether setting these would change anything."""
+        at = 0
+        while at < tails.shape[0] and costs[at] == self.price(tails[at], heads[at]):
+            at += 1
+        return at < tails.shape[0]
+
+    def is_undercut(
+        self, tails: NDArray[np.intc], heads: NDArray[np.intc], costs: NDArray[np.float64]
+    ) -> bool:
+        """Whether any of these is new, or cheaper than the link that it would replace."""
+        at = 0
+        while at < tails.shape[0] and costs[at] >= self.price(tails[at], heads[at]):
+            at += 1
+        return at < tails.shape[0]
+
     def set(self, tail: int, head: int, cost: float) -> None:
         """Add or replace a link, or with a cost of inf remove it."""
         change = cython.declare(cython.int, 0)

@@ -37,6 +37,14 @@ def diagonal_parts(ndim: int) -> tuple[int, list[int], list[int]]:
     return straight, [number[vector] for vector in diagonals], parts
 
 
+@cache
+def inner_moves(ndim: int) -> list[int]:
+    """For each cell of a block, and 0 up to 27, the mask of the moves that stay in the block."""
+    vectors = move_vectors(ndim)
+    stays = (abs(vectors[:, None] + vectors) <= 1).all(axis=2)
+    return [*(stays @ (1 << np.arange(len(vectors)))).tolist(), *[0] * (27 - len(vectors))]
+
+
 def _bit(row: int, col: int) -> int:
     return 1 << (4 + 3 * row + col)
 

@@ -19,6 +19,7 @@ cdef class GridSteps(Neighbors):
     cdef inline Py_ssize_t _list_moves(self, int node, unsigned int moves, Py_ssize_t line) noexcept nogil
     @cython.locals(count=Py_ssize_t, base=double)
     cdef inline Py_ssize_t _list_priced(self, int node, unsigned int moves, Py_ssize_t line, int source) noexcept nogil
+    cdef inline unsigned int _note_unblocked(self, int node, unsigned int moves) noexcept nogil
     cdef inline bint _is_rounded(self) noexcept nogil
     @cython.locals(layer=int, row=int, col=int)
     cdef Py_ssize_t _list_by_place(self, int node) noexcept nogil

@@ -1,4 +1,4 @@
-"""Single steps on any grid: squares, cubes or hexes, with costs, wrapping and links."""
+"""Single steps on any grid: squares, cubes or hexes, with costs, wrapping, links and barriers."""
 
 import cython
 
@@ -34,7 +34,7 @@ class GridSteps(Neighbors):
         return self._list_links(self.terrain.links, node, count)
 
     def _list_moves(self, node: int, moves: int, line: int) -> int:
-        self.listed = moves
+        moves = self._note_unblocked(node, moves)
         if self._is_rounded():
             count = 0
             while moves:
@@ -62,6 +62,12 @@ class GridSteps(Neighbors):
             count += 1
         return count
 
+    def _note_unblocked(self, node: int, moves: int) -> int:
+        if self.terrain.barriers.is_near(node):
+            moves = self.terrain.unblocked(node, moves, self.is_backward)
+        self.listed = moves
+        return moves
+
     def _is_rounded(self) -> bool:
         return self.rounds and self.terrain.is_even()
 
@@ -83,8 +89,7 @@ class GridSteps(Neighbors):
         for move in range(self.lattice.move_count):
             if self.terrain.is_free(self.lattice.wrapped_neighbor(layer, row, col, move)):
                 block |= 1 << move
-        moves = self.lattice.legal_moves(block, row, col)
-        self.listed = moves
+        moves = self._note_unblocked(node, self.lattice.legal_moves(block, row, col))
         source = self.terrain.head_source(self.is_backward)
         count, base = 0, self.terrain.step_base(node, source)
         while moves:

@@ -5,7 +5,7 @@ bitmap of the walls and of the cells at which a wall forces a turn. Those for no
 are transposed, so that every scan runs along consecutive bits.
 
 Jumps also stop at every "uneven" cell: one that has a free cell of another cost among the eight
-round it, or that a link leaves.
+round it, that a link leaves, or that is near a barrier.
 """
 
 import cython
@@ -54,6 +54,9 @@ class Stops(Cache):
         self.bits = array
         self.shortfall = 0
         self.has_uneven = self.terrain.odd_cells > 0 or self.terrain.links.count > 0
+        if self.terrain.barriers.count:
+            first, self.has_uneven = self.uneven_rows // 8, True
+            array[first : first + used] = free[:used] & self.terrain.barriers.near[:used]
         with cython.nogil:
             self._find_uneven()
             self._mark(False, self.row_bytes, (self.rows - 1) * self.row_bytes)
@@ -77,12 +80,13 @@ class Stops(Cache):
             self.shortfall += self._shortfall_of(new) - self._shortfall_of(old)
             for move in range(9):
                 self._review(node + self.terrain.lattice.offset[move])
-        elif self.terrain.links.count:
-            self._review(node)  # one may leave it
+        elif self.terrain.links.count or self.terrain.barriers.count:
+            self._review(node)
         return True
 
     def survives_step(self, tail: int, head: int, old: float, new: float) -> bool:
-        self._review(tail)
+        for move in range(9):
+            self._review(tail + self.terrain.lattice.offset[move])
         return True
 
     def _find_uneven(self) -> None:
@@ -114,7 +118,7 @@ class Stops(Cache):
             for move in range(9):
                 if cost != self.terrain.stored_cost(node + self.terrain.lattice.offset[move]) < INF:
                     return True
-        return self.terrain.links.first_from(node) >= 0
+        return self.terrain.barriers.is_near(node) or self.terrain.links.first_from(node) >= 0
 
     def _review(self, node: int) -> None:
         if self._is_uneven(node) != (self.bits[(self.uneven_rows + node) >> 3] >> (node & 7)) & 1:

@@ -132,7 +132,7 @@ class Straightener:
         return True
 
     def _try_line(self, trail: IntList, run: int, runs: int, slant: int, slants: int) -> bool:
-        if self.terrain.odd_cells or self.sides_needed != 2:
+        if self.terrain.odd_cells or self.terrain.barriers.count or self.sides_needed != 2:
             return self._deal_out(trail, run, runs, slant, slants, ANY_RULE)
         origin = trail.items[trail.size - 1]
         end = origin + runs * run + slants * slant
@@ -183,7 +183,11 @@ class Straightener:
             sides = self.terrain.is_free(before + run) + self.terrain.is_free(node - run)
             if sides < self.sides_needed:
                 return False
-        return self.terrain.is_free(node) != 0 and self._costs_alike(origin, node)
+        return (
+            self.terrain.is_free(node) != 0
+            and self._costs_alike(origin, node)
+            and self.terrain.lets_pass(before, node, False)
+        )
 
     def _repeat(self, trail: IntList, step: int, count: int) -> None:
         node = trail.items[trail.size - 1]

@@ -1,7 +1,10 @@
 cimport cython
 
-from leastway._core.base.codes cimport EAST, FLOAT32, FLOAT64, NEVER, SOUTH, SOUTH_EAST, UNREAD
-from leastway._core.base.machine cimport INF, bits_of, floor
+from leastway._core.base.codes cimport (
+    CUT, EAST, FLOAT32, FLOAT64, NEVER, SOUTH, SOUTH_EAST, SQUEEZE, UNREAD,
+)
+from leastway._core.base.machine cimport INF, bits_of, floor, lowest_bit
+from leastway._core.grid.barriers cimport Barriers
 from leastway._core.grid.lattice cimport Lattice
 from leastway._core.grid.links cimport Links
 from leastway._core.search.topology cimport Caches, Topology
@@ -29,6 +32,7 @@ cdef class Terrain(Topology):
     cdef double[8] rounded_by_axes
     cdef double[27] rounded_prices
     cdef readonly Links links
+    cdef readonly Barriers barriers
 
     # The bodies below stand here so that the hot loops of other modules can inline them.
 
@@ -70,6 +74,22 @@ cdef class Terrain(Topology):
             base += self.costs32[head] if source == FLOAT32 else self.costs64[head]
         return self.weights[line, move] * base
 
+    cdef inline bint lets_pass(self, int tail, int head, bint is_sight) noexcept nogil:
+        """Whether the barriers allow a step that the walls do, and that crosses no seam. Only
+        those that block both ways stop sight."""
+        return not self.barriers.is_near(tail) or self.passes(
+            tail, self.lattice.move_count // 2, self.lattice.move_by(head - tail), is_sight
+        )
+
+    @cython.locals(rest=cython.uint, move=int, middle=int, is_open=bint)
+    cdef unsigned int unblocked(self, int node, unsigned int moves, bint backward) noexcept nogil
+    @cython.locals(axes=int)
+    cdef inline bint passes(self, int node, int tail, int head, bint is_sight) noexcept nogil
+    @cython.locals(axes=int, unit=int, onward=int, is_open=bint)
+    cdef bint _goes_round(self, int node, int tail, int head, bint is_sight) noexcept nogil
+    @cython.locals(move=int)
+    cdef inline bint _is_barred(self, int node, int tail, int head, bint is_sight) noexcept nogil
+
     cpdef double even_price(self, int move) noexcept nogil
     cpdef double read(self, int node) noexcept nogil
     cpdef bint has_canonical_paths(self) noexcept nogil
@@ -82,8 +102,11 @@ cdef class Terrain(Topology):
     cpdef bint edit_cell(self, Caches caches, int node, double cost) except -1
     @cython.locals(leaving_even=Py_ssize_t)
     cpdef bint edit_cells(self, Caches caches, const int[::1] nodes, const double[::1] costs) except -1
-    @cython.locals(tail=int, head=int, links=Links)
-    cpdef bint edit_links(self, Caches caches, list pairs, double cost) except -1
+    @cython.locals(links=Links)
+    cpdef bint edit_links(self, Caches caches, const int[::1] tails, const int[::1] heads, const double[::1] costs) except -1
+    @cython.locals(barriers=Barriers)
+    cpdef bint edit_barriers(self, Caches caches, const int[::1] tails, const int[::1] heads, bint blocks) except -1
+    cdef int _tell_step(self, Caches caches, int tail, int head, double old, double new) except -1
     @cython.locals(old=double)
     cdef int _write(self, Caches caches, int node, double cost) except -1
     @cython.locals(runs=int)

@@ -1,9 +1,11 @@
-"""A grid's content: which cells are free, what they cost, and the links between them."""
+"""A grid's content: which cells are free, what they cost, and its links and barriers."""
 
 from typing import Any
 
 import cython
 import numpy as np
+
+from leastway._core.grid.barriers import NO_BARRIERS
 
 if not cython.compiled:
     from collections.abc import Callable
@@ -11,8 +13,9 @@ if not cython.compiled:
 
     from numpy.typing import NDArray
 
-    from leastway._core.base.codes import EAST, NEVER, SOUTH, SOUTH_EAST
-    from leastway._core.base.machine import INF, bits_of, floor
+    from leastway._core.base.codes import CUT, EAST, NEVER, SOUTH, SOUTH_EAST, SQUEEZE
+    from leastway._core.base.machine import INF, bits_of, floor, lowest_bit
+    from leastway._core.grid.barriers import Barriers
     from leastway._core.grid.lattice import Lattice
     from leastway._core.grid.links import Links
     from leastway._core.search.topology import Caches, Topology
@@ -33,7 +36,7 @@ class Terrain(Topology):
     `odd_cells` counts the free cells that cost something else. On a plain grid `cost_changes`
     counts the straight steps onto another cost or onto a cost of 0, or is near `UNCOUNTED` if the
     ground was too rough for jumps. A step's `weights` are its length, halved under the mean rule.
-    It takes the arrays and the links for its own, and an edit may write to them.
+    It takes the arrays, links and barriers for its own, and an edit may write to them.
     """
 
     if not cython.compiled:  # these are written in the .pxd
@@ -44,6 +47,7 @@ class Terrain(Topology):
         head_source: "Callable[[bool], int]"
         step_base: "Callable[[int, int], float]"
         step_price: "Callable[[int, int, float, int, int], float]"
+        lets_pass: "Callable[[int, int, bool], bool]"
 
     cheapest: float
 
@@ -55,9 +59,11 @@ class Terrain(Topology):
         even_cost: float,
         takes_mean: bool,
         links: Links,
+        barriers: Barriers = NO_BARRIERS,
     ) -> None:
-        self.lattice, self.links = lattice, links
-        Topology.__init__(self, self.lattice.size, self.links.unpaired == 0, True)
+        self.lattice, self.links, self.barriers = lattice, links, barriers
+        two_way = self.links.unpaired == self.barriers.unpaired == 0
+        Topology.__init__(self, self.lattice.size, two_way, True)
         self.free = self.free_array = free
         self.even_cost, self.takes_mean = even_cost, takes_mean
         self.weights = self.lattice.lengths
@@ -71,10 +77,58 @@ class Terrain(Topology):
         """Under another rule for diagonals. It shares these arrays, so an edit outdates it."""
         costs, even_cost = (self.cost_array, self.even_cost) if keeps_costs else (None, 1.0)
         lattice = self.lattice.with_corners(corners)
-        return Terrain(lattice, self.free_array, costs, even_cost, self.takes_mean, self.links)
+        return Terrain(
+            lattice, self.free_array, costs, even_cost, self.takes_mean, self.links, self.barriers
+        )
 
     def is_open(self, node: int) -> bool:
         return self.is_free(node)  # type: ignore[return-value]
+
+    def unblocked(self, node: int, moves: int, backward: bool) -> int:
+        """Of the moves that the walls allow a cell, those that the barriers do too. Backward, a
+        move stands for the step from the cell that it leads to."""
+        rest, middle = moves, self.lattice.move_count // 2
+        while rest:
+            move, rest = lowest_bit(rest), rest & (rest - 1)
+            if backward:
+                is_open = self.passes(node, move, middle, False)
+            else:
+                is_open = self.passes(node, middle, move, False)
+            moves ^= (not is_open) << move
+        return moves
+
+    def passes(self, node: int, tail: int, head: int, is_sight: bool) -> bool:
+        """The ends of the step are given as the moves that lead to them from `node`."""
+        if self._is_barred(node, tail, head, is_sight):
+            return False
+        axes = self.lattice.axes[self.lattice.move_count // 2 + head - tail]
+        if axes & (axes - 1) == 0 or self.lattice.corners == SQUEEZE:
+            return True
+        return self._goes_round(node, tail, head, is_sight)
+
+    def _goes_round(self, node: int, tail: int, head: int, is_sight: bool) -> bool:
+        """Whether all the ways by straight steps are open; or one, where corners may be cut."""
+        move = self.lattice.move_count // 2 + head - tail
+        axes = self.lattice.axes[move]
+        while axes:
+            unit = 1 if axes & 1 else 3 if axes & 2 else 9
+            axes &= axes - 1
+            onward = tail + (move // unit % 3 - 1) * unit
+            is_open = not self._is_barred(node, tail, onward, is_sight)
+            if is_open and onward != head:
+                is_open = self.is_free(self.lattice.neighbor(node, onward))  # type: ignore[assignment]
+                is_open = is_open and self._goes_round(node, onward, head, is_sight)
+            if is_open == (self.lattice.corners == CUT):
+                return is_open
+        return self.lattice.corners != CUT
+
+    def _is_barred(self, node: int, tail: int, head: int, is_sight: bool) -> bool:
+        move = self.lattice.move_count // 2 + head - tail
+        if not self.barriers.blocks(self.lattice.neighbor(node, tail), move):
+            return False
+        return not is_sight or self.barriers.blocks(
+            self.lattice.neighbor(node, head), self.lattice.move_count - 1 - move
+        )
 
     def even_price(self, move: int) -> float:
         """The exact price of a move, where the ground is even."""
@@ -90,15 +144,18 @@ class Terrain(Topology):
 
     def has_canonical_paths(self) -> bool:
         """Whether the steps of any path may be reordered wherever the walls allow it."""
-        return self.is_even() and self.allows_jumps() and not self.links.count
+        return (
+            self.is_even() and self.allows_jumps() and self.links.count == self.barriers.count == 0
+        )
 
     def allows_jumps(self) -> bool:
-        """Whether jump point search is exact here. Costs and links decide only its speed."""
+        """Whether jump point search is exact here. Costs, links and barriers set only its speed."""
         return self.has_fair_steps
 
     def jumps_pay(self) -> bool:
         """Whether it is exact, and finds stops so rare that it is the quickest search."""
         stops = min(self.cost_changes, 8 * self.odd_cells) + 8 * self.links.count
+        stops += 4 * self.barriers.count
         return self.allows_jumps() and self.has_price and stops <= self._most_changes()
 
     def next_odd_cell(self, node: int) -> int:
@@ -160,22 +217,46 @@ class Terrain(Topology):
             self._write(caches, nodes[at], costs[at])
         return True
 
-    def edit_links(self, caches: Caches, pairs: list[tuple[int, int]], cost: float) -> bool:
-        """Give this cost to the link from each tail to its head. Inf removes it."""
+    def edit_links(
+        self,
+        caches: Caches,
+        tails: NDArray[np.intc],
+        heads: NDArray[np.intc],
+        costs: NDArray[np.float64],
+    ) -> bool:
+        """Give a cost to the link from each tail to its head. Inf removes it."""
         links = self.links
-        if links.size + len(pairs) > links.tails.shape[0]:
+        if links.size + tails.shape[0] > links.tails.shape[0]:
             # Doubling keeps a run of edits linear. NumPy lets go of the GIL, so this comes first.
-            links = links.copy(links.count + 16 * len(pairs))
+            links = links.copy(links.count + tails.shape[0] + 32)
         if self.readers:
             return False
         self.links = links
-        for tail, head in pairs:
-            old = links.price(tail, head)
-            links.set(tail, head, cost)
-            self.two_way = links.unpaired == 0
-            self.splits += cost == INF
-            caches.tell_step(tail, head, old, cost)
+        for at in range(tails.shape[0]):
+            old = links.price(tails[at], heads[at])
+            links.set(tails[at], heads[at], costs[at])
+            self._tell_step(caches, tails[at], heads[at], old, costs[at])
         return True
+
+    def edit_barriers(
+        self, caches: Caches, tails: NDArray[np.intc], heads: NDArray[np.intc], blocks: bool
+    ) -> bool:
+        """Block or unblock the step from each tail to its head, which is a neighbour."""
+        barriers = Barriers(self.lattice) if self.barriers is NO_BARRIERS else self.barriers
+        if self.readers:
+            return False
+        self.barriers = barriers
+        old, new = 1.0 if blocks else INF, INF if blocks else 1.0
+        for at in range(tails.shape[0]):
+            if barriers.separates(tails[at], heads[at]) != blocks:
+                barriers.set(tails[at], heads[at], blocks)
+                self._tell_step(caches, tails[at], heads[at], old, new)
+        return True
+
+    def _tell_step(self, caches: Caches, tail: int, head: int, old: float, new: float) -> int:
+        self.two_way = self.links.unpaired == self.barriers.unpaired == 0
+        self.splits += new == INF
+        return caches.tell_step(tail, head, old, new)
 
     def _write(self, caches: Caches, node: int, cost: float) -> int:
         old = self.read(node)
@@ -199,7 +280,7 @@ class Terrain(Topology):
 
     def _has_way_round(self, node: int) -> bool:
         """Whether the free cells round this one are sure to be joined without it."""
-        if not self.lattice.is_plain or self.links.count:
+        if not self.lattice.is_plain or self.links.count or self.barriers.is_near(node):
             return False
         runs, was_free = 0, self.is_free(node - 1)
         for at in range(8):

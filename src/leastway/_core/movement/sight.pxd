@@ -28,7 +28,7 @@ cdef class Sight:
         node=Index, layers=Index, rows=Index, cols=Index, whole=Index, now=Index, then=Index,
         up=Index, down=Index, across=Index, total=double, half_step=Index, is_diagonal=bint,
     )
-    cdef double _mean_cost(self, (int, int, int) a, (int, int, int) b, double limit) noexcept nogil
+    cdef double _mean_cost(self, (int, int, int) a, (int, int, int) b, double limit, bint is_sight) noexcept nogil
     @cython.locals(
         node=Index, rows=Index, cols=Index, down=Index, across=Index, lead=Index, end=Index,
         is_down=Index,

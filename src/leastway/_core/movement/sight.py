@@ -2,6 +2,7 @@
 
 A leg visits every cell whose inside it crosses (Amanatides and Woo 1987, in integers). Where it
 passes exactly through a corner or an edge it takes a diagonal step, which the corner rule judges.
+A barrier stops a leg that crosses it the blocked way, but sight only if it blocks both ways.
 """
 
 import cython
@@ -29,7 +30,10 @@ class Sight:
     def sees(self, a: int, b: int) -> bool:
         if not (self.terrain.is_free(a) and self.terrain.is_free(b)):
             return False
-        return a == b or self._mean_cost(self.lattice.locate(a), self.lattice.locate(b), INF) < INF
+        return (
+            a == b
+            or self._mean_cost(self.lattice.locate(a), self.lattice.locate(b), INF, True) < INF
+        )
 
     def length(self, a: "Cell", b: "Cell") -> float:
         z = abs(b[0] - a[0]) * self.lattice.spacing[0]
@@ -49,15 +53,15 @@ class Sight:
             price = 0.0
         elif length * self.terrain.cheapest > limit:
             price = INF
-        elif self.terrain.odd_cells == 0 and self.lattice.ndim == 2:
+        elif self.terrain.odd_cells == self.terrain.barriers.count == 0 and self.lattice.ndim == 2:
             price = length * self.terrain.even_cost if self._is_clear_2d(a, b) else INF
         else:
-            price = length * self._mean_cost(a, b, limit / length)
+            price = length * self._mean_cost(a, b, limit / length, False)
         if self.terrain.links.count and self.terrain.is_free(self._node(b)):
             price = min(price, self.terrain.links.price(self._node(a), self._node(b)))
         return price if price <= limit else INF
 
-    def _mean_cost(self, a: "Cell", b: "Cell", limit: float) -> float:
+    def _mean_cost(self, a: "Cell", b: "Cell", limit: float, is_sight: bool) -> float:
         """Each cell weighs as much as the leg spends in it. Inf at a wall, or well past `limit`.
 
         Time runs from 0 to 2 * `whole`, which makes every crossing fall on a whole number.
@@ -84,6 +88,8 @@ class Sight:
             across = col_step if next_col == now else 0
             is_diagonal = (up != 0 and down != 0) or (up + down != 0 and across != 0)
             if is_diagonal and not self._turns_corner(node, up, down, across):
+                return INF
+            if not self.terrain.lets_pass(node, node + up + down + across, is_sight):
                 return INF
             node += up + down + across
             if not self.terrain.is_free(node) or total > limit:

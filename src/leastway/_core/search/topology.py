@@ -58,7 +58,7 @@ class Cache:
         return False
 
     def survives_step(self, tail: int, head: int, old: float, new: float) -> bool:
-        """The step is a graph's edge or a grid's link."""
+        """The step is a graph's edge, a grid's link, or one that a barrier blocks or did block."""
         return False
 
 

@@ -1,16 +1,15 @@
-"""What `Grid` and `HexGrid` share: cells that can be read, edited and linked."""
+"""What `Grid` and `HexGrid` share: cells that can be read, edited, linked and walled off."""
 
 from __future__ import annotations
 
 import sys
-from math import inf
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
 from leastway import _arrays, _checks
 from leastway._maps.base import Map
-from leastway._maps.grid import edits
+from leastway._maps.grid import edits, step_edits
 from leastway._maps.grid.ground import read_ground
 from leastway._maps.grid.snapshot import GridSnapshot
 from leastway.errors import InputError, InputTypeError, warn
@@ -78,7 +77,7 @@ class CellMap(Map[GridSnapshot]):
         with self._editing:
             self._snapshot = edits.set_cells(self._snapshot, nodes, costs)
 
-    def link(self, a: Any, b: Any, cost: float, both_ways: bool = True) -> None:
+    def link(self, a: Any, b: Any, cost: Any, both_ways: bool = True) -> None:
         """Add a portal or stair from cell `a` to cell `b`. `cost` is the step's whole cost.
 
         A link is closed while either end is a wall. Linking the same cells again replaces it,
@@ -89,22 +88,41 @@ class CellMap(Map[GridSnapshot]):
         >>> grid.link((0, 0), (0, 2), 5)
         >>> grid.path((0, 2), (0, 0)).cost
         5.0
+
+        `a`, `b` and `cost` may each be many, which are paired one by one.
         """
-        names = self._snapshot.names
-        tail, head = names.node(a, "the link's end"), names.node(b, "the link's end")
-        cost = _checks.cost(cost, f"the cost of the link from {names.label(tail)}")
-        pairs = [(tail, head), (head, tail)][: 1 + _checks.flag(both_ways, "both_ways")]
-        if self._are_cheaper_by_a_step(pairs, cost):
-            warn(
-                f"the link from {names.label(tail)} to {names.label(head)} changes nothing: a link "
-                "adds a step, and the plain one between these neighbours stays and costs less. "
-                "To make a way dearer or close it, write grid[cell] = cost"
-            )
+        links = step_edits.checked_links(self._snapshot, a, b, cost, both_ways)
         with self._editing:
-            self._snapshot = edits.set_links(self._snapshot, pairs, cost)
+            self._snapshot = step_edits.set_links(self._snapshot, *links)
+
+    def block(self, a: Any, b: Any, both_ways: bool = True) -> None:
+        """Close the step from cell `a` to its neighbour `b`: a thin wall, or one way a ledge.
+
+        >>> import leastway as lw
+        >>> grid = lw.Grid(walls=[[0, 0], [0, 0]])
+        >>> grid.block((0, 0), (0, 1), both_ways=False)
+        >>> grid.path((0, 0), (0, 1)).cost, grid.path((0, 1), (0, 0)).cost
+        (3.0, 1.0)
+
+        `a` and `b` may each be many cells, which are paired one by one. Under `corners="avoid"` a
+        diagonal needs both ways round unblocked, and under `"cut"` one. Links stay open.
+        """
+        self._set_barriers(a, b, both_ways, True)
+
+    def unblock(self, a: Any, b: Any, both_ways: bool = True) -> None:
+        """Open the steps that `block` closes, given the same way.
+
+        >>> import leastway as lw
+        >>> grid = lw.Grid(walls=[[0, 0]])
+        >>> grid.block((0, 0), (0, 1))
+        >>> grid.unblock((0, 0), (0, 1))
+        >>> grid.path((0, 0), (0, 1)).cost
+        1.0
+        """
+        self._set_barriers(a, b, both_ways, False)
 
     def with_costs(self, costs: Any) -> Self:
-        """A new grid of these costs, with the same rules, links and world coordinates.
+        """A new grid of these costs, with the same rules, links, blocks and world coordinates.
 
         >>> import leastway as lw
         >>> grid = lw.Grid(walls=[[0, 1, 0]], spacing=10)
@@ -122,7 +140,7 @@ class CellMap(Map[GridSnapshot]):
             return self._of(snapshot.with_ground(ground))
 
     def inflated(self, radius: float, *, margin: float = 0.0, penalty: float | None = None) -> Self:
-        """A new grid for a round agent, with the same rules, links and world coordinates.
+        """A new grid for a round agent, with the same rules, links, blocks and world coordinates.
 
         A cell becomes a wall if its centre is within `radius` of a wall's centre, in the units
         of `spacing`. The edge of the map is not a wall.
@@ -181,15 +199,10 @@ class CellMap(Map[GridSnapshot]):
 
         return as_html(GridView(self._snapshot), type(self).__name__)
 
-    def _are_cheaper_by_a_step(self, pairs: list[tuple[int, int]], cost: float) -> bool:
-        now = self._snapshot
-        ends = zip(*map(now.names.label, pairs[0]), self.shape, strict=True)
-        if any(1 < abs(a - b) < extent - 1 for a, b, extent in ends):
-            return False
-        if any(now.terrain.links.price(*pair) < inf for pair in pairs):
-            return False  # it replaces or removes a link
-        steps = [map(now.names.label, pair) for pair in pairs]
-        return all(dict(now.steps(a)).get(b, inf) < cost for a, b in steps)
+    def _set_barriers(self, a: Any, b: Any, both_ways: bool, blocks: bool) -> None:
+        steps = step_edits.checked_steps(self._snapshot, a, b, both_ways)
+        with self._editing:
+            self._snapshot = step_edits.set_barriers(self._snapshot, *steps, blocks)
 
     def _need_frame(self, method: str) -> Frame:
         if self._snapshot.frame is None:

@@ -1,4 +1,4 @@
-"""Edits of a grid's cells and links. Each returns the snapshot that holds the result: the same
+"""Edits of a grid's cells. Each returns the snapshot that holds the result: the same
 one if nothing changed or it could be changed in place, and otherwise a new one."""
 
 from __future__ import annotations
@@ -69,20 +69,11 @@ def set_cells(
     return new
 
 
-def set_links(old: GridSnapshot, pairs: list[tuple[int, int]], cost: float) -> GridSnapshot:
-    """Give this cost to the link from each tail to its head. Inf removes it."""
-    if all(old.terrain.links.price(*pair) == cost for pair in pairs):
-        return old
-    index = old.index
-    if index is not None and not all(index.allows_link(*pair, cost) for pair in pairs):
-        index = None
-    if index is old.index and old.terrain.edit_links(old.caches, pairs, cost):
-        return old
+def copy_to_edit(old: GridSnapshot) -> GridSnapshot:
+    """Nothing pins it, and it has no index."""
     with old.pinned("this edit"):
-        ground = _edited_copy(old.ground(), old.terrain.size, np.empty(0, np.intc), np.empty(0))
-        new = old.with_ground(ground)
-        new.terrain.edit_links(new.caches, pairs, cost)
-    return new if index is None else new.with_index(index)
+        no_nodes = np.empty(0, np.intc)
+        return old.with_ground(_edited_copy(old.ground(), old.terrain.size, no_nodes, np.empty(0)))
 
 
 def _edited_copy(

@@ -7,6 +7,7 @@ import math
 from collections.abc import Iterator
 from itertools import pairwise
 
+from leastway._core.grid.terrain import Terrain
 from leastway._geometry.hexes import LAYOUTS
 from leastway._maps.grid.snapshot import GridSnapshot
 
@@ -16,8 +17,11 @@ _DIRECTIONS = ((0, 2), (1, 1), (1, -1))
 
 
 class HexLines:
-    def __init__(self, grid: GridSnapshot) -> None:
-        self.terrain, self.rules, self.names = grid.terrain, grid.rules, grid.names
+    """On this version of the grid's terrain. If it `is_sight`, one-way barriers stop nothing."""
+
+    def __init__(self, grid: GridSnapshot, terrain: Terrain, is_sight: bool = False) -> None:
+        self.terrain, self.rules, self.names = terrain, grid.rules, grid.names
+        self.is_sight = is_sight
         self.hexes = LAYOUTS[str(grid.rules.layout)]
 
     def price(self, a: int, b: int) -> float:
@@ -67,12 +71,15 @@ class HexLines:
         return [self.hexes.to_cell(line + i, half + j) for (i, j), _ in _crossed(offset, side)]
 
     def _mean_cost(self, start: Place, offset: Place, side: int) -> float:
-        costs, shares = [], []
+        costs, shares, before = [], [], -1
         for (line, half), share in _crossed(offset, side):
-            costs.append(self._cost((start[0] + line, start[1] + half)))
-            shares.append(share)
-            if costs[-1] == math.inf:
+            cell = self.hexes.to_cell(start[0] + line, start[1] + half)
+            node = self.terrain.lattice.node_of(cell)
+            if node < 0 or self.terrain.is_wall(node) or self._is_barred(before, node):
                 return math.inf
+            costs.append(self.terrain.read(node))
+            shares.append(share)
+            before = node
         if self.rules.step_cost == "enter":  # the last cell takes the first one's share
             costs[0] = costs[-1]
         return sum(cost * share for cost, share in zip(costs, shares, strict=True))
@@ -80,9 +87,9 @@ class HexLines:
     def _place(self, node: int) -> Place:
         return self.hexes.to_doubled(*self.names.label(node))
 
-    def _cost(self, place: Place) -> float:
-        node = self.terrain.lattice.node_of(self.hexes.to_cell(*place))
-        return self.terrain.read(node) if node >= 0 else math.inf
+    def _is_barred(self, tail: int, head: int) -> bool:
+        separates = self.terrain.barriers.separates
+        return tail >= 0 and separates(tail, head) and (not self.is_sight or separates(head, tail))
 
 
 def _crossed(end: Place, side: int) -> Iterator[tuple[Place, float]]:

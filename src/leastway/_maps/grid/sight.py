@@ -32,7 +32,7 @@ def line_of_sight(grid: GridSnapshot, a: Any, b: Any) -> bool:
         warn("line_of_sight looks across the raster, though the way over its seam is shorter")
     if grid.rules.layout is not None:
         with grid.pinned():
-            return HexLines(grid).price(*ends) < math.inf
+            return HexLines(grid, grid.terrain, True).price(*ends) < math.inf
     return Sight(grid.terrain).sees(*ends)  # it keeps the GIL, so no edit can come between
 
 
@@ -70,7 +70,7 @@ def _pulled(
 ) -> tuple[NDArray[np.int64], float]:
     """The waypoints from position `first` to `last`, and their cost."""
     if grid.rules.layout is not None:
-        kept, prices = HexLines(grid).pull(nodes[first : last + 1].tolist())
+        kept, prices = HexLines(grid, grid.terrain).pull(nodes[first : last + 1].tolist())
         if math.inf in prices:
             raise _blocked(grid, nodes, first + prices.index(math.inf) + 1)
         return grid.names.labels(np.array(kept)), math.fsum(prices)

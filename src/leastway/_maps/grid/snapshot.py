@@ -62,9 +62,9 @@ class GridSnapshot(Snapshot):
 
     def with_ground(self, ground: Ground) -> Self:
         """Other cells of the same shape, and no index."""
-        old, links = self.terrain, self.terrain.links.copy()
+        old, steps = self.terrain, (self.terrain.links.copy(), self.terrain.barriers.copy())
         terrain = Terrain(
-            self.lattice, ground.free, ground.costs, ground.even_cost, old.takes_mean, links
+            self.lattice, ground.free, ground.costs, ground.even_cost, old.takes_mean, *steps
         )
         terrain.splits = 1
         return type(self)(terrain, self.rules, self.frame)

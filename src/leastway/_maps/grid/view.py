@@ -90,7 +90,9 @@ class GridView:
         if self.hexes is None:
             points = np.linspace(a, b, np.abs(b - a).max() + 1)
             return list(map(tuple, np.rint(points).astype(int).tolist()))
-        return HexLines(self._snapshot).cells_between(a.tolist(), b.tolist())
+        return HexLines(self._snapshot, self._snapshot.terrain).cells_between(
+            a.tolist(), b.tolist()
+        )
 
     def summary(self, kind: str) -> str:
         walls, (least, most) = self.wall_count(), self.cost_range()
@@ -129,7 +131,7 @@ class GridView:
     def _is_clear(self, a: int, b: int) -> bool:
         if self.hexes is None:
             return Sight(self._snapshot.terrain).sees(a, b)
-        return HexLines(self._snapshot).price(a, b) < math.inf
+        return HexLines(self._snapshot, self._snapshot.terrain).price(a, b) < math.inf
 
 
 def _symbol(cost: float, least: float) -> str:
