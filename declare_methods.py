@@ -7,7 +7,7 @@ import ast
 from collections.abc import Iterator
 from pathlib import Path
 
-C_TYPES = {"bool": "bint", "int": "int", "float": "double"}
+C_TYPES = {"bool": "bint", "int": "int", "float": "double", "cython.longlong": "long long"}
 OF_EVERY_METHOD = ("fits", "run", "algorithm_for")  # as routing/method.pxd declares them
 
 

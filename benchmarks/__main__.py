@@ -14,6 +14,7 @@ SUITES = [
     "grids",
     "mixed",
     "odd_cells",
+    "units",
     "terrain",
     "roads",
     "prepared",

@@ -7,7 +7,7 @@ straight from the rules in the manual.
 import heapq
 import itertools
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pytest
@@ -15,10 +15,13 @@ import pytest
 import leastway as lw
 
 
-def dijkstra(adjacency, sources):
+def dijkstra(adjacency, sources, initial=None):
     """The cost of every node that can be reached."""
     order = itertools.count()
-    heap = [(0.0, next(order), source) for source in sources if source in adjacency]
+    starts = zip(itertools.repeat(0.0) if initial is None else initial, sources, strict=False)
+    heap = sorted(
+        (cost, next(order), at) for cost, at in starts if at in adjacency and cost < math.inf
+    )
     costs = {}
     while heap:
         cost, _, node = heapq.heappop(heap)
@@ -111,6 +114,16 @@ class GridSpec:
         for link in self.links:
             grid.link(*link)
         return grid
+
+    def without(self, cells):
+        """With walls on these cells."""
+        costs = self.costs.copy()
+        for cell in cells:
+            costs[cell] = math.inf
+        return replace(self, costs=costs)
+
+    def nodes(self):
+        return list(np.ndindex(self.costs.shape))
 
     def adjacency(self):
         """Walls are left out."""

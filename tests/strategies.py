@@ -2,12 +2,15 @@
 more quickly than drawing them one by one."""
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 from hypothesis import strategies as st
 
 import leastway as lw
+from leastway._maps.grid.rules import check_legs
+from leastway.errors import InputError
 from oracle import GridSpec, graph_adjacency
 
 CORNERS = ["avoid", "cut", "squeeze"]
@@ -134,14 +137,22 @@ class GraphSpec:
     edges: list
     directed: bool
     positions: np.ndarray | None
+    walls: frozenset = frozenset()  # in the adjacency alone
 
     def build(self):
         tails, heads, weights = zip(*self.edges, strict=True) if self.edges else ([], [], [])
         options = {"directed": self.directed, "positions": self.positions}
         return lw.Graph.from_arrays(tails, heads, weights, nodes=range(self.size), **options)
 
+    def without(self, nodes):
+        return replace(self, walls=frozenset(nodes))
+
+    def nodes(self):
+        return list(range(self.size))
+
     def adjacency(self):
-        return graph_adjacency(range(self.size), self.edges, self.directed)
+        edges = [edge for edge in self.edges if self.walls.isdisjoint(edge[:2])]
+        return graph_adjacency(set(self.nodes()) - self.walls, edges, self.directed)
 
     def straight_line(self, a, b):
         return math.dist(self.positions[a], self.positions[b])
@@ -168,3 +179,35 @@ def maps():
 
 def nodes_of(spec):
     return st.integers(0, spec.size - 1) if isinstance(spec, GraphSpec) else free_cells(spec)
+
+
+def some_nodes(spec, random, count=None):
+    """With repeats, and walls among them. By default from none up to a third of the map."""
+    nodes = spec.nodes()
+    count = random.integers(2 + len(nodes) // 3) if count is None else count
+    return [nodes[at] for at in random.integers(len(nodes), size=count)]
+
+
+@st.composite
+def path_options(draw, spec):
+    """Any that the map takes, but for budgets of expansions and time."""
+    is_graph = isinstance(spec, GraphSpec)
+    has_distances = not is_graph or spec.positions is not None
+    choices = [{}, {}, {"trace": True}, {"heuristic": lambda node, goal: 0}]
+    choices += [{"algorithm": name} for name in ("astar", "dijkstra", "bidirectional")]
+    if has_distances:
+        choices.append({"heuristic_weight": 2})
+    if not is_graph and "layout" not in spec.options:
+        choices.append({"turn_cost": 0.7})
+        snapshot = spec.build()._snapshot
+        if snapshot.terrain.allows_jumps():
+            choices.append({"algorithm": "jps"})
+        with suppress(InputError):
+            check_legs(snapshot.lattice, snapshot.rules, "any_angle")
+            choices += [{"any_angle": True}] * 2
+    options = dict(draw(st.sampled_from(choices)))
+    if has_distances and draw(st.booleans()):
+        options["closest"] = True
+    if draw(st.integers(0, 3)) == 0:
+        options["max_cost"] = draw(st.sampled_from([0, 4.0001, 20.0001]))
+    return options

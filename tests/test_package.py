@@ -61,9 +61,9 @@ def test_a_changed_header_makes_the_build_stale(tmp_path):
 
 
 QUESTIONS = "cost_matrix field_from field_to path path_costs path_to_nearest paths prepare save "
-QUESTIONS += "is_prepared path_via steps "
+QUESTIONS += "begin is_prepared path_via steps "
 ON_CELLS = QUESTIONS + "cell_at inflated line_of_sight link shape smooth to_world "
-ON_CELLS += "block crs spacing transform unblock with_costs"
+ON_CELLS += "block crs nearest_free spacing transform unblock with_costs"
 
 
 @pytest.mark.parametrize(
@@ -72,6 +72,7 @@ ON_CELLS += "block crs spacing transform unblock with_costs"
         (lw.Grid, ON_CELLS),
         (lw.HexGrid, ON_CELLS),
         (lw.Graph, QUESTIONS + "from_arrays from_networkx from_scipy nearest_node nodes"),
+        (lw.Search, "done run"),
         (lw.Field, "costs next owner path"),
         (lw.Path, "algorithm cost edges expanded found index nodes reason status trace waypoints"),
     ],

@@ -25,6 +25,7 @@ __all__ = [
     "LeastwayError",
     "LeastwayWarning",
     "Path",
+    "Search",
     "Status",
     "load",
     "search",
@@ -34,9 +35,16 @@ WALL = float("inf")
 """The cost of a cell or edge that cannot be crossed."""
 
 # Imported on first use, so that a small script starts about as fast as NumPy does.
-_HOMES = {"Graph": "graph", "HexGrid": "hexgrid", "load": "formats", "search": "implicit"}
+_HOMES = {
+    "Graph": "graph",
+    "HexGrid": "hexgrid",
+    "load": "formats",
+    "search": "implicit",
+    "Search": "_maps.searches",
+}
 
 if _TYPE_CHECKING:
+    from leastway._maps.searches import Search
     from leastway.formats import load
     from leastway.graph import Graph
     from leastway.hexgrid import HexGrid

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Set
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from leastway import _checks
+from leastway.errors import InputError, InputTypeError
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -64,6 +65,26 @@ def real_numbers(array: NDArray[Any], place: Callable[[int], str]) -> NDArray[An
             numbers[at] = item
     numbers = numbers.reshape(array.shape)
     return np.ma.array(numbers, mask=np.ma.getmask(array)) if _is_masked(array) else numbers
+
+
+def one_for_each(values: Any, count: int, name: str, items: str) -> NDArray[np.float64]:
+    """A number for each of so many `items`, given in their order or as one for all. A masked one
+    is NaN."""
+    if isinstance(values, str | bytes) or not is_collection(values):
+        return np.full(count, _checks.real(values, name) + 0.0)
+    if isinstance(values, Mapping | Set):
+        raise InputTypeError(f"{name} goes by the order of the {items}, so it must be a sequence")
+    values = values if is_array(values) else list(values)
+    try:
+        given = with_mask(values)
+    except ValueError:  # ragged, and the item to blame is named below
+        given = np.fromiter(values, object)
+    if given.shape != (count,):
+        raise InputError(
+            f"{name} is one number, or one for each of the {items}, {count:,} in all; but it has "
+            f"shape {given.shape}"
+        )
+    return filled(real_numbers(given, f"{name}[{{}}]".format).astype(np.float64), np.nan) + 0.0
 
 
 def column_names(table: Any) -> list[str]:

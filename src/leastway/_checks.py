@@ -132,7 +132,7 @@ def only_keys(nodes: Any, what: str) -> None:
     if isinstance(nodes, Mapping) and isinstance(next(iter(nodes.values()), None), Number):
         warn(
             f"{what} is a mapping, and only its keys are used: its numbers change nothing. "
-            f"Write list({what}) if that is meant"
+            f"Write list({what}) if that is meant, and give a field's starting costs as initial="
         )
 
 

@@ -30,13 +30,14 @@ class Failure:
         roles: What to call the start and a goal.
         budgets: If one ran out, all that the query had.
         start_is_wall, goals_are_walls: Whether that is the cause.
+        avoids: Whether avoided nodes are among those goals, or else may have cut them off.
         are_joined: Otherwise, tells whether the ends would be joined if no step were one-way.
             It returns None if it cannot tell.
     """
 
     roles = ("start", "goal")
     budgets: Mapping[str, float] = {}
-    start_is_wall = goals_are_walls = False
+    start_is_wall = goals_are_walls = avoids = False
     are_joined: Callable[[], bool | None] | bool | None = None
 
     def __init__(self, start: Any, goal: Any, goal_count: int) -> None:
@@ -53,18 +54,20 @@ class Failure:
         there = "every goal"
         if self.goal_count == 1:
             there = f"the {self.roles[1]} {wording.node(self.goal)}"
-        walls = [(here, self.start)] * self.start_is_wall
+        walls = [f"{here} {wording.wall(self.start)}"] if self.start_is_wall else []
         if self.goals_are_walls:
-            walls.append((there, self.goal))
+            avoided = "is avoided" if self.goal_count == 1 else "is avoided or on a wall"
+            walls.append(f"{there} {avoided if self.avoids else wording.wall(self.goal)}")
         if walls:
-            return ", and ".join(f"{end} {wording.wall(node)}" for end, node in walls)
+            return ", and ".join(walls)
         if not self.goal_count:
             return "no goal was given"
 
         if callable(are_joined := self.are_joined):
             self.are_joined = are_joined = are_joined()
         if are_joined is None:
-            return f"no steps lead from {here} to {there if self.goal_count == 1 else 'any goal'}"
+            way = f"from {here} to {there if self.goal_count == 1 else 'any goal'}"
+            return f"no steps lead {way}{' and keep off all that is avoided' * self.avoids}"
         if are_joined:
             return f"one-way steps cut {there} off from {here}{wording.one_way_hint}"
         return f"{here} and {there} lie in separate regions{wording.regions_hint}"

@@ -43,10 +43,13 @@ class Field:
         leads_to_roots: bool,
         free: NDArray[np.uint8] | None,
         was_cut_off: bool,
+        initial: NDArray[np.float64] | None = None,
+        avoided: NDArray[np.intc] | None = None,
     ) -> None:
         self._names, self._roots, self._leads_to_roots = names, roots, leads_to_roots
         self._costs, self._parents, self._edges = costs, parents, edges
         self._free, self._was_cut_off = free, was_cut_off
+        self._initial, self._avoided = initial, avoided
         self._owner: NDArray[np.intc] | None = None
 
     @property
@@ -59,14 +62,18 @@ class Field:
         """The position, among those given, of the nearest source or goal; -1 where none."""
         if self._owner is None:
             owners = np.full(len(self._parents), -1, np.intc)
-            roots, first_given = np.unique(self._roots, return_index=True)
-            owners[roots] = np.where(self._costs[roots] == 0, first_given, -1)
+            initial = 0.0 if self._initial is None else self._initial
+            costs = self._costs[self._roots]
+            # Another may lead to a root for less than its own initial cost.
+            own = np.flatnonzero((costs == initial) & (costs < np.inf))[::-1]
+            owners.put(self._roots[own], own)  # in order, so that the first given holds
             spread_owners(self._parents, owners)
             self._owner = self._names.shaped(owners)
         return self._owner
 
     def path(self, node: Any) -> Path:
-        """From the nearest source to `node`, or from `node` to the nearest goal."""
+        """From the nearest source to `node`, or from `node` to the nearest goal. Its cost is the
+        field's, and so includes that end's `initial` cost."""
         trail = [self._names.node(node, "node")]
         cost = float(self._costs[trail[0]])
         parent_of = self._parents.item
@@ -107,24 +114,28 @@ class Field:
         """Cells are numbered in NumPy's order with no border, whatever the kernels do."""
         names, costs, parents = self._names, self._costs, self._parents
         roots: NDArray[Any] = self._roots
-        state = {
+        avoided: NDArray[Any] | None = self._avoided
+        state: dict[str, Any] = {
             "version": _pickles.VERSION,
             "leads_to_roots": self._leads_to_roots,
             "was_cut_off": self._was_cut_off,
-            "attributes": {name: vars(self)[name] for name in vars(self).keys() - _OWN},
+            "initial": self._initial,
+            "attributes": {name: vars(self)[name] for name in vars(self).keys() - _OWN - _NEWER},
         }
         if isinstance(names, CellNames):
             roots, costs = names.cell_numbers(roots), names.shaped(costs).ravel()
             parents = _by_cell(parents, names.shaped)
+            avoided = None if avoided is None else names.cell_numbers(avoided)
             state |= {"shape": names.shape, "layout": names.layout}
             state["free"] = None if self._free is None else names.bits_by_cell(self._free)
         else:
             state |= {"labels": names.array, "edges": self._edges}  # type: ignore[attr-defined]
-        return state | {"roots": roots, "costs": costs, "parents": parents}
+        return state | {"roots": roots, "costs": costs, "parents": parents, "avoided": avoided}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         state = _upgraded(state) if _pickles.is_from_0_1(state) else state
         roots, costs, parents, free = state["roots"], state["costs"], state["parents"], None
+        avoided = state.get("avoided")
         names: Names
         if "shape" in state:
             names = cells = CellNames(state["shape"], state["layout"])
@@ -132,32 +143,50 @@ class Field:
             nodes = np.append(cells.shaped(np.arange(len(costs), dtype=np.intc)), np.intc(-1))
             parents = cells.by_node(nodes.take(parents), -1)
             free = cells.bits_by_node(state["free"])
+            avoided = None if avoided is None else cells.nodes_of_numbers(avoided)
         else:
             from leastway._names.labels import LabelNames
 
             names = LabelNames(state["labels"])
-        facts = state["leads_to_roots"], free, state["was_cut_off"]
+        facts = state["leads_to_roots"], free, state["was_cut_off"], state.get("initial"), avoided
         Field.__init__(self, names, roots, costs, parents, state.get("edges"), *facts)
         vars(self).update(state["attributes"])
 
     def _why_not(self, node: int) -> tuple[Status, str]:
         role, root = ("start", "goal") if self._leads_to_roots else ("goal", "source")
         end = f"the {role} {brief(self._names.label(node))}"
-        if self._free is not None and not self._free[node >> 3] >> (node & 7) & 1:
+        avoided = () if self._avoided is None else self._avoided
+        if not self._are_free(node):
             return Status.BLOCKED, f"{end} is on a wall"
+        if node in avoided and not (self._leads_to_roots or node in self._roots):
+            return Status.BLOCKED, f"{end} is avoided"
         if not len(self._roots):
             return Status.UNREACHABLE, f"no {root} was given"
-        if self._free is not None and self._costs[self._roots].min() > 0:
+        if not (are_free := self._are_free(self._roots)).any():
             return Status.BLOCKED, f"every {root} is on a wall"
+        if (
+            self._leads_to_roots
+            and np.isin(self._roots[are_free], avoided).all()
+            and node not in self._roots
+        ):
+            return Status.BLOCKED, "every goal is avoided or on a wall"
         if self._was_cut_off:
             return Status.LIMIT, f"the field stopped at its max_cost without reaching {end}"
         way = f"{end} to any goal" if self._leads_to_roots else f"any source to {end}"
+        if len(avoided):
+            way += " and keep off all that is avoided"
         return Status.UNREACHABLE, f"no steps lead from {way}"
 
+    def _are_free(self, nodes: Any) -> Any:
+        if self._free is None:
+            return np.ones(np.shape(nodes), bool)
+        return self._free[nodes >> 3] >> (nodes & 7) & 1 == 1
 
-# The attributes that are not a user's or a subclass's, now or in 0.1.0.
+
+# The attributes that are not a user's or a subclass's: those of 0.1.0, and those added since.
 _OWN = {"_names", "_roots", "_leads_to_roots", "_costs", "_parents", "_edges", "_free", "_owner"}
 _OWN |= {"_was_cut_off", "_spread_owners"}
+_NEWER = {"_initial", "_avoided"}
 
 
 def _by_cell(

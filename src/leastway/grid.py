@@ -97,6 +97,7 @@ class Grid(CellMap, Storable):
         timeout: float | None = None,
         closest: bool = False,
         trace: bool = False,
+        avoid: Any = None,
         any_angle: bool = False,
         turn_cost: float = 0.0,
     ) -> Path:
@@ -122,6 +123,7 @@ class Grid(CellMap, Storable):
             timeout: Give up after this many seconds.
             closest: With no path to the goal, lead to the reached cell that is nearest to it.
             trace: Record the search in `path.trace`.
+            avoid: Cells, or a mask, that are walls for this query alone. The path may start on one.
             any_angle: Give waypoints joined by straight legs, which cost no more than the steps.
             turn_cost: Add this for each change of direction. A tiny value gives the fewest turns
                 among the cheapest paths.
@@ -130,17 +132,15 @@ class Grid(CellMap, Storable):
         if (
             algorithm == "auto"
             and heuristic is None
-            and max_expansions is timeout is None
+            and max_expansions is timeout is avoid is None
             and closest is trace is any_angle is False
             and heuristic_weight == 1.0
             and max_cost == inf
             and turn_cost == 0.0
         ):
             return self._snapshot.path(start, goal, None)
-        budgets = max_cost, max_expansions, timeout
-        query = checked_query(
-            algorithm, heuristic, heuristic_weight, *budgets, closest, trace, any_angle, turn_cost
-        )
+        rest = max_cost, max_expansions, timeout, closest, trace, avoid, any_angle, turn_cost
+        query = checked_query(algorithm, heuristic, heuristic_weight, *rest)
         return self._snapshot.path(start, goal, query)
 
     def path_to_nearest(
@@ -156,6 +156,7 @@ class Grid(CellMap, Storable):
         timeout: float | None = None,
         closest: bool = False,
         trace: bool = False,
+        avoid: Any = None,
         any_angle: bool = False,
         turn_cost: float = 0.0,
     ) -> Path:
@@ -165,10 +166,8 @@ class Grid(CellMap, Storable):
         >>> list(lw.Grid(walls=[[0, 0, 0, 0]]).path_to_nearest((0, 1), [(0, 3), (0, 0)]))
         [(0, 1), (0, 0)]
         """
-        budgets = max_cost, max_expansions, timeout
-        query = checked_query(
-            algorithm, heuristic, heuristic_weight, *budgets, closest, trace, any_angle, turn_cost
-        )
+        rest = max_cost, max_expansions, timeout, closest, trace, avoid, any_angle, turn_cost
+        query = checked_query(algorithm, heuristic, heuristic_weight, *rest)
         return self._snapshot.path_to_nearest(start, goals, query)
 
     def line_of_sight(self, a: Any, b: Any) -> bool:
@@ -182,21 +181,21 @@ class Grid(CellMap, Storable):
         >>> grid.line_of_sight((0, 0), (0, 2)), grid.line_of_sight((1, 0), (1, 2))
         (False, True)
         """
-        from leastway._maps.grid import sight
+        from leastway._maps.grid.movement import sight
 
         return sight.line_of_sight(self._snapshot, a, b)
 
-    def smooth(self, path: Any) -> Path:
+    def smooth(self, path: Any, *, avoid: Any = None) -> Path:
         """Pull a path, or a sequence of cells, tight into straight legs that cost no more.
 
         Each cell must be in sight of the one before it, or linked from it. A path from
-        `path_via` keeps its stops.
+        `path_via` keeps its stops. One that was found with `avoid` needs it here again.
 
         >>> import leastway as lw
         >>> grid = lw.Grid(walls=[[0] * 5] * 4)
         >>> grid.smooth([(0, 0), (0, 4), (3, 4)])
         <Path found, cost 5, 2 nodes: (0, 0) (3, 4)>
         """
-        from leastway._maps.grid import sight
+        from leastway._maps.grid.movement import sight
 
-        return sight.smooth(self._snapshot, path)
+        return sight.smooth(self._snapshot, path, avoid)

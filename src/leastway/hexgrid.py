@@ -63,11 +63,11 @@ class HexGrid(CellMap, Storable):
         >>> grid.line_of_sight((0, 0), (0, 2)), grid.line_of_sight((0, 0), (1, 1))
         (False, True)
         """
-        from leastway._maps.grid import sight
+        from leastway._maps.grid.movement import sight
 
         return sight.line_of_sight(self._snapshot, a, b)
 
-    def smooth(self, path: Any) -> Path:
+    def smooth(self, path: Any, *, avoid: Any = None) -> Path:
         """Drop from a path, or a sequence of cells, those that a leg can skip for no more cost.
 
         >>> import leastway as lw
@@ -75,6 +75,6 @@ class HexGrid(CellMap, Storable):
         >>> grid.smooth(grid.path((0, 0), (2, 4)))
         <Path found, cost 4.3589, 2 nodes: (0, 0) (2, 4)>
         """
-        from leastway._maps.grid import sight
+        from leastway._maps.grid.movement import sight
 
-        return sight.smooth(self._snapshot, path)
+        return sight.smooth(self._snapshot, path, avoid)

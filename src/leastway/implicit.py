@@ -36,6 +36,7 @@ def search(
     timeout: float | None = None,
     closest: bool = False,
     trace: bool = False,
+    avoid: Iterable[Any] | None = None,
 ) -> Path:
     """The cheapest way from the state `start` to the state `goal`.
 
@@ -50,6 +51,7 @@ def search(
         successors: `successors(state)` yields `(next_state, cost)`, with costs of 0 or more.
         heuristic: `heuristic(state, goal)`; `closest` goes by it too.
         is_goal: `is_goal(state)`, in place of `goal`.
+        avoid: States that the path does not enter. It may start on one.
     """
     query = checked_query(
         algorithm, heuristic, heuristic_weight, max_cost, max_expansions, timeout, closest, trace
@@ -65,13 +67,17 @@ def search(
     if is_goal is not None:
         _checks.function(is_goal, "is_goal")
 
-    space = _StateSpace(start, goal, is_goal, successors)
+    space = _StateSpace(start, goal, is_goal, successors, avoid)
+    is_blocked = is_goal is None and goal in space.avoided
+    if is_blocked and not query.closest:
+        query = query._replace(max_expansions=0)  # an endless space would be searched in vain
     if 0 in (query.max_expansions, query.timeout) and space.is_goal(start):
         query = query._replace(max_expansions=1, timeout=inf)  # arriving takes no search
     options, recorder = query.for_router(space.state_of, [_GOAL])
     outcome = Router(ImplicitWorkspace(space.steps_from), for_implicit_graph()).explore(options, 0)
     states = [space.states[node] for node in outcome.trail.to_array().tolist()]
     status, name = STATUSES[outcome.status], ALGORITHM_NAMES[outcome.algorithm]
+    status = Status.BLOCKED if is_blocked else status
     path = Path(states, outcome.cost, status, outcome.expanded, name)
     if recorder is not None:
         path.trace = recorder.trace()
@@ -80,6 +86,7 @@ def search(
     elif not path:
         path._failure = failure = Failure(start, goal, 1)
         failure.budgets = query.budgets() if status is Status.LIMIT else {}
+        failure.goals_are_walls, failure.avoids = is_blocked, bool(space.avoided)
     return path
 
 
@@ -87,7 +94,12 @@ class _StateSpace:
     """Numbers the states in the order in which they are met."""
 
     def __init__(
-        self, start: Any, goal: Any, is_goal: Callable[[Any], object] | None, successors: Successors
+        self,
+        start: Any,
+        goal: Any,
+        is_goal: Callable[[Any], object] | None,
+        successors: Successors,
+        avoid: Any,
     ) -> None:
         _check_hashable(start, "start")
         _check_hashable(goal, "goal")
@@ -95,6 +107,14 @@ class _StateSpace:
         self.numbers = {start: 0}
         self.is_goal = {goal}.__contains__ if is_goal is None else is_goal
         self.successors = successors
+        try:
+            if isinstance(avoid, str | bytes):
+                raise TypeError
+            self.avoided = set(() if avoid is None else avoid) - {start}
+        except TypeError:
+            raise InputTypeError(
+                f"avoid must be a sequence of hashable states, not {brief(avoid)}"
+            ) from None
 
     def state_of(self, node: int) -> Any:
         return self.goal if node == _GOAL else self.states[node]
@@ -127,7 +147,8 @@ class _StateSpace:
                 states.append(following)
             if not is_plain:
                 cost = _checks.cost(cost, f"the cost from {brief(state)} to {brief(following)}")
-            steps.append((head, cost))
+            if not (self.avoided and following in self.avoided):
+                steps.append((head, cost))
         return steps
 
 

@@ -72,7 +72,7 @@ class _Recorder:
 
     def trace(self) -> Trace:
         still_open = sorted(self._open.values(), key=lambda visit: visit.f)
-        return Trace(self._expanded, still_open, self._opened)
+        return Trace(self._expanded.copy(), still_open, self._opened.copy())
 
     def _restart(self) -> None:
         self._expanded: list[Visit] = []

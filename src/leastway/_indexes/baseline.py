@@ -21,8 +21,9 @@ if TYPE_CHECKING:
 
 
 class LowerBounds(Index):
-    """An index of bounds on costs. They hold while no cell or link is cheaper than in `baseline` and
-    none of its barriers is gone, since no step then is cheaper. Only where the grid differs from that does `arrays` store it."""
+    """An index of bounds on costs. They hold while no cell or link is cheaper than in `baseline`,
+    and none of its barriers is gone, since no step then is cheaper. Only where the grid differs
+    from that does `arrays` store it."""
 
     def __init__(self, terrain: Terrain, arrays: Arrays) -> None:
         self.names = CellNames(terrain.lattice.shape, None)

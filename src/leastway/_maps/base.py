@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
+    from leastway._maps.searches import Search
     from leastway.field import Field
     from leastway.path import Path
 
@@ -45,6 +46,7 @@ class Map(Generic[Kind]):
         timeout: float | None = None,
         closest: bool = False,
         trace: bool = False,
+        avoid: Any = None,
     ) -> Path:
         """The cheapest path from `start` to `goal`. If there is none, its `status` says why.
 
@@ -63,18 +65,21 @@ class Map(Generic[Kind]):
             timeout: Give up after this many seconds.
             closest: With no path to the goal, lead to the reached node that is nearest to it.
             trace: Record the search in `path.trace`.
+            avoid: Nodes that are walls for this query alone. The path may start on one.
         """
         query = None
         if not (
             algorithm == "auto"
             and heuristic is None
-            and max_expansions is timeout is None
+            and max_expansions is timeout is avoid is None
             and closest is trace is False
             and heuristic_weight == 1.0
             and max_cost == inf
         ):
             budgets = max_cost, max_expansions, timeout
-            query = checked_query(algorithm, heuristic, heuristic_weight, *budgets, closest, trace)
+            query = checked_query(
+                algorithm, heuristic, heuristic_weight, *budgets, closest, trace, avoid
+            )
         return self._snapshot.path(start, goal, query)
 
     def path_to_nearest(
@@ -90,6 +95,7 @@ class Map(Generic[Kind]):
         timeout: float | None = None,
         closest: bool = False,
         trace: bool = False,
+        avoid: Any = None,
     ) -> Path:
         """The cheapest path to any of `goals`, by one search. The options are those of `path`.
 
@@ -98,7 +104,9 @@ class Map(Generic[Kind]):
         [(0, 1), (0, 0)]
         """
         budgets = max_cost, max_expansions, timeout
-        query = checked_query(algorithm, heuristic, heuristic_weight, *budgets, closest, trace)
+        query = checked_query(
+            algorithm, heuristic, heuristic_weight, *budgets, closest, trace, avoid
+        )
         return self._snapshot.path_to_nearest(start, goals, query)
 
     def path_via(self, stops: Any, **options: Any) -> Path:
@@ -115,8 +123,30 @@ class Map(Generic[Kind]):
 
         return path_via(self._snapshot, stops, self._query(options))
 
+    def begin(self, start: Any, goal: Any, **options: Any) -> Search:
+        """A search for `path(start, goal, **options)`, which its `run` does a little at a time.
+
+        >>> import leastway as lw
+        >>> search = lw.Grid(walls=[[0, 0, 0]]).begin((0, 0), (0, 2))
+        >>> while not search.done:
+        ...     path = search.run(timeout=0.002)
+        >>> path.cost
+        2.0
+
+        A budget that is given here holds for all the runs together.
+        """
+        from leastway._maps.searches import Search
+
+        return Search(self._snapshot, start, goal, self._query(options))
+
     def paths(
-        self, starts: Any, goals: Any, *, workers: int | None = None, progress: Progress = None
+        self,
+        starts: Any,
+        goals: Any,
+        *,
+        workers: int | None = None,
+        progress: Progress = None,
+        **options: Any,
     ) -> list[Path]:
         """The path from each start to the goal at the same position, on `workers` threads.
 
@@ -124,13 +154,22 @@ class Map(Generic[Kind]):
         >>> grid = lw.Grid(walls=[[0, 0, 1]])
         >>> [str(path.status) for path in grid.paths([(0, 0), (0, 0)], [(0, 1), (0, 2)])]
         ['found', 'blocked']
+
+        The options are those of `path`. A budget holds for each pair.
         """
         from leastway._maps.pairs import paths
 
-        return paths(self._snapshot, starts, goals, workers, progress)
+        query = self._query(options) if options else None
+        return paths(self._snapshot, starts, goals, query, workers, progress)
 
     def path_costs(
-        self, starts: Any, goals: Any, *, workers: int | None = None, progress: Progress = None
+        self,
+        starts: Any,
+        goals: Any,
+        *,
+        workers: int | None = None,
+        progress: Progress = None,
+        **options: Any,
     ) -> NDArray[np.float64]:
         """Like `paths`, but only the costs: `inf` where there is no path.
 
@@ -140,12 +179,21 @@ class Map(Generic[Kind]):
         """
         from leastway._maps.pairs import path_costs
 
-        return path_costs(self._snapshot, starts, goals, workers, progress)
+        query = self._query(options) if options else None
+        return path_costs(self._snapshot, starts, goals, query, workers, progress)
 
     def cost_matrix(
-        self, sources: Any, targets: Any, *, workers: int | None = None, progress: Progress = None
+        self,
+        sources: Any,
+        targets: Any,
+        *,
+        max_cost: float = inf,
+        avoid: Any = None,
+        workers: int | None = None,
+        progress: Progress = None,
     ) -> NDArray[np.float64]:
-        """The cost from every source (rows) to every target (columns); `inf` for no path.
+        """The cost from every source (rows) to every target (columns); `inf` for no path, or for
+        none within `max_cost`.
 
         >>> import leastway as lw
         >>> lw.Graph([("a", "b", 2)]).cost_matrix(["a", "b"], ["a", "b"])
@@ -154,13 +202,15 @@ class Map(Generic[Kind]):
         """
         from leastway._maps.matrices import cost_matrix
 
-        return cost_matrix(self._snapshot, sources, targets, workers, progress)
+        return cost_matrix(self._snapshot, sources, targets, max_cost, avoid, workers, progress)
 
     def field_from(
         self,
         sources: Any,
         *,
+        initial: Any = None,
         max_cost: float = inf,
+        avoid: Any = None,
         workers: int | None = None,
         progress: Progress = None,
     ) -> Field:
@@ -171,14 +221,21 @@ class Map(Generic[Kind]):
         array([[0., 5., 7.]])
 
         A large grid is swept on up to `workers` threads. The result does not depend on how many.
+
+        Args:
+            initial: A starting cost for each source, of any sign. All costs include it, and so
+                does `max_cost`.
+            avoid: Nodes that are walls for this field alone. A source may be one.
         """
-        return field(self._snapshot, sources, False, max_cost, workers, progress)
+        return field(self._snapshot, sources, False, initial, max_cost, avoid, workers, progress)
 
     def field_to(
         self,
         goals: Any,
         *,
+        initial: Any = None,
         max_cost: float = inf,
+        avoid: Any = None,
         workers: int | None = None,
         progress: Progress = None,
     ) -> Field:
@@ -187,10 +244,12 @@ class Map(Generic[Kind]):
         >>> import leastway as lw
         >>> lw.Grid(costs=[[1, 5, 2]]).field_to([(0, 0)]).costs
         array([[0., 1., 6.]])
-        """
-        return field(self._snapshot, goals, True, max_cost, workers, progress)
 
-    def steps(self, node: Any) -> list[tuple[Any, float]]:
+        The options are those of `field_from`. An avoided node holds the cost of stepping off it.
+        """
+        return field(self._snapshot, goals, True, initial, max_cost, avoid, workers, progress)
+
+    def steps(self, node: Any, *, avoid: Any = None) -> list[tuple[Any, float]]:
         """Each node that one step leads to from `node`, and the cost of the cheapest such step.
 
         >>> import leastway as lw
@@ -199,7 +258,7 @@ class Map(Generic[Kind]):
 
         Links count as steps, and a wall has none. It fits the `successors` of `lw.search`.
         """
-        return self._snapshot.steps(node)
+        return self._snapshot.steps(node, avoid)
 
     @property
     def is_prepared(self) -> bool:

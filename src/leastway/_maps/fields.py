@@ -3,36 +3,116 @@
 from __future__ import annotations
 
 from math import inf
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from leastway import _checks
+import numpy as np
+
+from leastway import _arrays, _checks
+from leastway._core.routing.batches import exits_of
+from leastway._maps.avoidance import Avoidance
 from leastway._maps.progress import Progress, reporter
-from leastway._maps.query import dearest_allowed
+from leastway._maps.query import checked_limit, dearest_allowed
+from leastway.errors import InputError
 from leastway.field import Field
 
 if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    from leastway._core.routing.workspace import Workspace
     from leastway._maps.snapshot import Snapshot
+
+
+class Offers(NamedTuple):
+    """Ways to reach some nodes: the cost of each, and the node before it or -1."""
+
+    nodes: NDArray[np.intc]
+    costs: NDArray[np.float64]
+    parents: NDArray[np.intc]
+
+    def only(self, chosen: NDArray[Any]) -> Offers:
+        return Offers(self.nodes[chosen], self.costs[chosen], self.parents[chosen])
 
 
 def field(
     snapshot: Snapshot,
     values: Any,
     backward: bool,
+    initial: Any,
     max_cost: float | None,
+    avoid: Any,
     workers: int | None,
     progress: Progress,
 ) -> Field:
     """To the nearest of `values` if `backward`, or else from it."""
-    limit = inf if max_cost is None else dearest_allowed(_checks.non_negative(max_cost, "max_cost"))
+    if initial is not None and max_cost is not None and _checks.real(max_cost, "max_cost") < 0:
+        limit = dearest_allowed(_checks.real(max_cost, "max_cost"))
+    else:
+        limit = checked_limit(max_cost)
     workers = None if workers is None else _checks.whole(workers, "workers", 1)
-    report, size = reporter(progress), snapshot.topology.size
-    with snapshot.borrowed() as router:
-        roots = snapshot.names.nodes(values, "goals" if backward else "sources")
+    report, size, lender = reporter(progress), snapshot.topology.size, snapshot.lender(avoid)
+    avoided = lender.nodes if isinstance(lender, Avoidance) else None
+    with snapshot.borrowed(lender) as router:
+        role, workspace = "goals" if backward else "sources", router.workspace
+        roots = snapshot.names.nodes(values, role)
+        initial = None if initial is None else _checked_initial(initial, len(roots), role)
         _checks.room_for(12 * size, "a field of this map")
         if report:
-            router.workspace.watch.listener = lambda done: report(min(done, size - 1), size)
-        costs, parents, was_cut_off = snapshot.sweep(router, roots, backward, limit, workers)
+            workspace.watch.listener = lambda done: report(min(done, size - 1), size)
+        router.admit(-1)
+        sources, totals = roots, np.zeros(len(roots)) if initial is None else initial
+        own = Offers(roots, totals, np.full(len(roots), -1, np.intc))
+        if avoided is not None and not backward:
+            first_steps = _steps_off(workspace, own)
+            sources, totals = (
+                np.append(roots, first_steps.nodes),
+                np.append(totals, first_steps.costs),
+            )
+        costs, parents, was_cut_off = snapshot.sweep(
+            router, sources, totals, backward, limit, workers
+        )
+        if avoided is not None:
+            # The sweep took them for walls, but a path may start on one.
+            if backward:
+                at, heads, prices = exits_of(workspace, avoided)
+                first_steps = Offers(avoided[at], costs[heads] + prices, heads)
+            was_cut_off |= _take_up(first_steps, costs, parents, limit)
+            is_pending = (own.costs < costs[roots]) | np.isin(roots, first_steps.nodes)
+            own = own.only(is_pending & snapshot.are_open(roots))
+            was_cut_off |= _take_up(own, costs, parents, limit)
         edges, free = snapshot.field_details(parents, backward)
     if report:
         report(size, size)
-    return Field(snapshot.names, roots, costs, parents, edges, backward, free, was_cut_off)
+    details = edges, backward, free, was_cut_off, initial, avoided
+    return Field(snapshot.names, roots, costs, parents, *details)
+
+
+def _checked_initial(initial: Any, count: int, role: str) -> NDArray[np.float64]:
+    """Inf leaves a source out."""
+    numbers = _arrays.one_for_each(initial, count, "initial", role)
+    is_bad = ~((abs(numbers) <= _checks.LARGEST_COST) | (numbers == inf))
+    if is_bad.any():
+        raise InputError(
+            f"initial[{is_bad.argmax()}] is {numbers[is_bad.argmax()]:g}; it must lie within "
+            f"{_checks.LARGEST_COST:g} of 0, or be lw.WALL to leave that one out"
+        )
+    return numbers
+
+
+def _steps_off(workspace: Workspace, sources: Offers) -> Offers:
+    """The first steps from those that are avoided."""
+    at, heads, prices = exits_of(workspace, sources.nodes)
+    return Offers(heads, sources.costs[at] + prices, sources.nodes[at])
+
+
+def _take_up(
+    offers: Offers, costs: NDArray[np.float64], parents: NDArray[np.intc], limit: float
+) -> bool:
+    """Give each node its cheapest offer, unless it has a cheaper way. Returns whether the limit has
+    kept any from being reached."""
+    order = np.lexsort((offers.costs, offers.nodes))
+    cheapest = order[np.unique(offers.nodes[order], return_index=True)[1]]
+    nodes, totals, before = offers.only(cheapest)
+    wins = (totals < inf) & (totals <= costs[nodes])
+    is_taken = wins & (totals <= limit)
+    costs[nodes[is_taken]], parents[nodes[is_taken]] = totals[is_taken], before[is_taken]
+    return bool((wins & ~is_taken).any())

@@ -11,6 +11,7 @@ from leastway import _checks
 from leastway._core.routing.batches import fill_rows
 from leastway._indexes.base import MOST_COLUMNS, Index, RowFiller
 from leastway._maps.progress import Progress, reporter
+from leastway._maps.query import checked_limit
 from leastway._maps.workers import share_out
 
 if TYPE_CHECKING:
@@ -21,23 +22,34 @@ if TYPE_CHECKING:
 
 
 def cost_matrix(
-    snapshot: Snapshot, sources: Any, targets: Any, workers: int | None, progress: Progress
+    snapshot: Snapshot,
+    sources: Any,
+    targets: Any,
+    max_cost: float | None,
+    avoid: Any,
+    workers: int | None,
+    progress: Progress,
 ) -> NDArray[np.float64]:
     def work(router: Router, part: slice) -> None:
-        fill_rows(router, snapshot.sweeper(router), few[part], many, backward, rows[part])
+        fill_rows(router, snapshot.sweeper(router), few[part], many, backward, limit, rows[part])
 
+    limit = checked_limit(max_cost)
     with snapshot.pinned():
-        names, index = snapshot.names, snapshot.index
+        names, lender = snapshot.names, snapshot.lender(avoid)
+        index = snapshot.index if lender is snapshot.pool else None
         few, many = names.nodes(sources, "sources"), names.nodes(targets, "targets")
         _checks.room_for(8 * len(few) * len(many), f"a {len(few)} x {len(many)} matrix")
         rows = matrix = np.empty((len(few), len(many)))
         if index is not None and index.beats_sweeps(len(few), len(many)):
             _fill_by_index(snapshot, index, few, many, matrix, workers, progress)
+            for row in matrix if limit < np.inf else ():
+                row[row > limit] = np.inf
             return matrix
-        backward = len(many) < len(few)  # one sweep for each node of the smaller side
+        # One sweep for each node of the smaller side.
+        backward = len(many) < len(few) and snapshot.sweeps_back_to(few, lender)
         if backward:
             few, many, rows = many, few, matrix.T
-        share_out(snapshot.pool, len(few), work, workers, progress, largest_slice=16)
+        share_out(lender, len(few), work, workers, progress, largest_slice=16)
     return matrix
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from leastway._core.routing.method import ALGORITHM_NAMES
 from leastway._core.routing.router import DEFAULTS, Router
 from leastway._maps import shared_ends
 from leastway._maps.progress import Progress, reporter
-from leastway._maps.query import STATUSES
+from leastway._maps.query import STATUSES, Query
 from leastway._maps.workers import share_out
 from leastway.errors import InputError
 from leastway.path import Path
@@ -23,50 +24,94 @@ if TYPE_CHECKING:
     from leastway._maps.snapshot import Snapshot
 
 
+class Batch:
+    """The pairs as nodes, and their options. No query stands for the defaults. The snapshot must be
+    pinned throughout."""
+
+    def __init__(self, snapshot: Snapshot, starts: Any, goals: Any, query: Query | None) -> None:
+        names = snapshot.names
+        self.sources, self.targets = names.nodes(starts, "starts"), names.nodes(goals, "goals")
+        if len(self.sources) != len(self.targets):
+            raise InputError(
+                f"starts and goals are paired one by one, but there are {len(self.sources)} starts "
+                f"and {len(self.targets)} goals; cost_matrix pairs each with each"
+            )
+        if query is not None:
+            snapshot.check_fit(query, 1)
+        self.snapshot, self.query = snapshot, query
+        self.lender = snapshot.lender(query and query.avoid)
+
+
 def paths(
-    snapshot: Snapshot, starts: Any, goals: Any, workers: int | None, progress: Progress
+    snapshot: Snapshot,
+    starts: Any,
+    goals: Any,
+    query: Query | None,
+    workers: int | None,
+    progress: Progress,
 ) -> list[Path]:
     def keep(pairs: NDArray[np.intp], outcomes: Outcomes) -> None:
-        found = _paths_of(snapshot, outcomes, sources[pairs], targets[pairs])
-        for pair, path in zip(pairs.tolist(), found, strict=True):
+        for pair, path in zip(pairs.tolist(), _paths_of(batch, pairs, outcomes), strict=True):
             answers[pair] = path
 
+    def search(query: Query, router: Router, part: slice) -> None:
+        for pair in range(part.start, part.stop):
+            source, target = batch.sources.item(pair), batch.targets[pair : pair + 1]
+            answers[pair] = snapshot.search(router, batch.lender, source, target, query)
+
     with snapshot.pinned():
-        sources, targets = _paired(snapshot, starts, goals)
-        answers: list[Any] = [None] * len(sources)
-        _route(snapshot, sources, targets, True, keep, workers, progress)
+        batch = Batch(snapshot, starts, goals, query)
+        answers: list[Any] = [None] * len(batch.sources)
+        if query is not None and query.calls_python():  # each pair has functions of its own
+            share_out(batch.lender, len(answers), partial(search, query), workers, progress)
+        else:
+            _route(batch, True, keep, workers, progress)
     return answers
 
 
 def path_costs(
-    snapshot: Snapshot, starts: Any, goals: Any, workers: int | None, progress: Progress
+    snapshot: Snapshot,
+    starts: Any,
+    goals: Any,
+    query: Query | None,
+    workers: int | None,
+    progress: Progress,
 ) -> NDArray[np.float64]:
     def keep(pairs: NDArray[np.intp], outcomes: Outcomes) -> None:
         costs[pairs] = outcomes.costs
 
+    if query is not None and query.trace:
+        raise InputError("path_costs gives no paths to hold a trace; use paths")
+    if query is not None and query.calls_python():
+        found = paths(snapshot, starts, goals, query, workers, progress)
+        return np.array([path.cost for path in found], np.float64)
     with snapshot.pinned():
-        sources, targets = _paired(snapshot, starts, goals)
-        costs = np.empty(len(sources))
-        _route(snapshot, sources, targets, False, keep, workers, progress)
+        batch = Batch(snapshot, starts, goals, query)
+        costs = np.empty(len(batch.sources))
+        _route(batch, False, keep, workers, progress)
     return costs
 
 
 def _route(
-    snapshot: Snapshot,
-    sources: NDArray[np.intc],
-    targets: NDArray[np.intc],
+    batch: Batch,
     keeps_trails: bool,
     keep: Callable[[NDArray[np.intp], Outcomes], None],
     workers: int | None,
     progress: Progress,
 ) -> None:
-    """Hand `keep` every pair once, with others and by their positions, in any thread."""
-    total, report = len(sources), reporter(progress)
+    """Hand `keep` every pair, with others and by their positions, in any thread. If a pair comes
+    twice, the second answer holds."""
+    snapshot, sources, targets, query = batch.snapshot, batch.sources, batch.targets, batch.query
+    options = DEFAULTS if query is None else query.for_router(snapshot.names.label, ())[0]
+    total, report, lender = len(sources), reporter(progress), batch.lender
     is_done, work_done = np.zeros(total, bool), np.empty((total, 3), np.int64)
     finished: list[int] = []
 
-    def finish(pairs: NDArray[np.intp], outcomes: Outcomes) -> None:
+    def finish(pairs: NDArray[np.intp], outcomes: Outcomes, is_swept: bool = False) -> None:
         keep(pairs, outcomes)
+        if is_swept and query is not None and (query.closest or query.max_cost < np.inf):
+            # A sweep knows neither option, so the pairs that they bear on are left to go singly.
+            pairs = pairs[(outcomes.costs < np.inf) & (outcomes.costs <= query.max_cost)]
         is_done[pairs] = True
         finished.append(len(pairs))
 
@@ -77,12 +122,12 @@ def _route(
     def route_singly(pairs: NDArray[np.intp], is_trial: bool) -> None:
         def work(router: Router, part: slice) -> None:
             some = pairs[part]
-            outcomes = route_pairs(router, DEFAULTS, sources[some], targets[some], keeps_trails)
+            outcomes = route_pairs(router, options, sources[some], targets[some], keeps_trails)
             finish(some, outcomes)
             if is_trial:
                 work_done[some] = outcomes.facts[:, :3]
 
-        share_out(snapshot.pool, len(pairs), work, workers, report and tell)
+        share_out(lender, len(pairs), work, workers, report and tell)
 
     def route_together(router: Router, part: slice) -> None:
         for pairs, backward, budget in sweeps[part]:
@@ -92,32 +137,25 @@ def _route(
                 router, sweeper, end, others[pairs], backward, budget, keeps_trails
             )
             if outcomes is not None:
-                finish(pairs, outcomes)
+                finish(pairs, outcomes, True)
 
-    if (groups := shared_ends.groups_of(sources, targets)) is not None:
+    may_share = query is None or query.allows_sweeps()
+    if may_share and (groups := shared_ends.groups_of(sources, targets)) is not None:
         route_singly(groups.trials(), True)
-        if sweeps := groups.worth_sweeping(snapshot, work_done):
-            share_out(snapshot.pool, len(sweeps), route_together, workers, report and tell)
+        sweeps = [
+            (pairs, backward, budget)
+            for pairs, backward, budget in groups.worth_sweeping(snapshot, work_done)
+            if not backward or snapshot.sweeps_back_to(sources[pairs], lender)
+        ]
+        if sweeps:
+            share_out(lender, len(sweeps), route_together, workers, report and tell)
     route_singly(np.flatnonzero(~is_done), False)
     if report:
         report(total, total)
 
 
-def _paired(
-    snapshot: Snapshot, starts: Any, goals: Any
-) -> tuple[NDArray[np.intc], NDArray[np.intc]]:
-    sources, targets = snapshot.names.nodes(starts, "starts"), snapshot.names.nodes(goals, "goals")
-    if len(sources) != len(targets):
-        raise InputError(
-            f"starts and goals are paired one by one, but there are {len(sources)} starts and "
-            f"{len(targets)} goals; cost_matrix pairs each with each"
-        )
-    return sources, targets
-
-
-def _paths_of(
-    snapshot: Snapshot, outcomes: Outcomes, sources: NDArray[np.intc], targets: NDArray[np.intc]
-) -> list[Path]:
+def _paths_of(batch: Batch, pairs: NDArray[np.intp], outcomes: Outcomes) -> list[Path]:
+    snapshot, sources, targets = batch.snapshot, batch.sources[pairs], batch.targets[pairs]
     labels, layout = snapshot.labels_of(outcomes.trail), snapshot.names.layout
     trail, edges = outcomes.trail.to_array(), outcomes.edges.to_array()
     has_edges = snapshot.has_edges
@@ -132,7 +170,7 @@ def _paths_of(
         paths.append(path := Path(labels[first:end].copy(), *facts, taken, layout))
         if status:
             path._failure = snapshot.failure(
-                path.status, sources.item(pair), [targets.item(pair)], None
+                path.status, sources.item(pair), [targets.item(pair)], batch.query, batch.lender
             )
         first, first_edge = end, edges_end
     return paths

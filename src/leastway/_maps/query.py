@@ -23,12 +23,26 @@ STATUSES = tuple(map(Status, STATUS_NAMES))
 def dearest_allowed(max_cost: float) -> float:
     """The limit that the kernels get for a caller's `max_cost`. Two methods may sum one path's
     steps in different orders, and 0.1 + 0.2 is over 0.3, so the last bits do not count."""
-    return max_cost * (1 + 1e-12)
+    return max_cost * (1 + 1e-12 if max_cost >= 0 else 1 - 1e-12)
+
+
+def checked_limit(max_cost: float | None) -> float:
+    """`dearest_allowed`, for a question that has no `Query`."""
+    return inf if max_cost is None else dearest_allowed(_checks.non_negative(max_cost, "max_cost"))
+
+
+def checked_budgets(max_expansions: int | None, timeout: float | None) -> tuple[float, float]:
+    """Inf for one that was not given."""
+    expansions = inf
+    if max_expansions is not None and max_expansions != inf:
+        expansions = min(_checks.whole(max_expansions, "max_expansions", 0), 2**62)
+    return expansions, inf if timeout is None else _checks.non_negative(timeout, "timeout")
 
 
 class Query(NamedTuple):
     """The keywords of `path`, checked. A budget that was not given is inf. `spent` is what the
-    earlier legs of a trip have taken of `max_cost`."""
+    earlier legs of a trip have taken of `max_cost`. `avoid` is as it was given, until a snapshot
+    has made it an `Avoidance`."""
 
     algorithm: str
     heuristic: Heuristic | None
@@ -38,6 +52,7 @@ class Query(NamedTuple):
     timeout: float
     closest: bool
     trace: bool
+    avoid: Any
     any_angle: bool
     turn_cost: float
     spent: float = 0.0
@@ -45,6 +60,15 @@ class Query(NamedTuple):
     def budgets(self) -> dict[str, float]:
         names = "max_cost", "max_expansions", "timeout"
         return {name: getattr(self, name) for name in names if getattr(self, name) < inf}
+
+    def calls_python(self) -> bool:
+        return self.heuristic is not None or self.trace
+
+    def allows_sweeps(self) -> bool:
+        """Whether any cheapest path of steps will do, where one is within `max_cost`."""
+        steering = self.algorithm, self.heuristic_weight, self.max_expansions, self.timeout
+        is_free = steering == ("auto", 1, inf, inf) and not self.calls_python()
+        return is_free and not (self.any_angle or self.turn_cost)
 
     def require_distances(self, remedy: str) -> None:
         """For a map whose nodes have no positions."""
@@ -88,6 +112,7 @@ def checked_query(
     timeout: float | None = None,
     closest: bool = False,
     trace: bool = False,
+    avoid: Any = None,
     any_angle: bool = False,
     turn_cost: float = 0.0,
 ) -> Query:
@@ -99,10 +124,7 @@ def checked_query(
     if weight > 1e12:
         raise InputError(f"heuristic_weight must be at most 1e12, not {weight:g}")
     max_cost = inf if max_cost is None else _checks.non_negative(max_cost, "max_cost")
-    expansions = inf
-    if max_expansions is not None and max_expansions != inf:
-        expansions = min(_checks.whole(max_expansions, "max_expansions", 0), 2**62)
-    timeout = inf if timeout is None else _checks.non_negative(timeout, "timeout")
+    expansions, timeout = checked_budgets(max_expansions, timeout)
     closest, trace = _checks.flag(closest, "closest"), _checks.flag(trace, "trace")
     if algorithm in ("dijkstra", "bidirectional") and (heuristic is not None or weight != 1):
         option = "heuristic_weight" if heuristic is None else "heuristic"
@@ -120,6 +142,7 @@ def checked_query(
         timeout,
         closest,
         trace,
+        avoid,
         any_angle,
         turn_cost,
     )

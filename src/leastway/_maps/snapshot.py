@@ -14,9 +14,11 @@ from leastway import _checks
 from leastway._core.base.watch import Callbacks
 from leastway._core.routing.batches import NodeSweeper, sweep_field
 from leastway._core.routing.router import DEFAULTS, Pool, Router
+from leastway._core.search.overlay import Overlay
 from leastway._core.search.regions import UndirectedRegions
-from leastway._core.search.topology import Caches
+from leastway._core.search.topology import Caches, Topology
 from leastway._failure import Failure
+from leastway._maps.avoidance import Avoidance, Lender
 from leastway._maps.regions import are_joined
 from leastway.path import Path, Status
 
@@ -30,6 +32,7 @@ if TYPE_CHECKING:
     from leastway._core.search.sweep import Sweeper
     from leastway._indexes.base import Index
     from leastway._maps.query import Query
+    from leastway._maps.stage import Stage
     from leastway._names import Names
 
 _BLOCKED, _UNREACHABLE = Status.BLOCKED, Status.UNREACHABLE  # looking a member up is slow
@@ -49,6 +52,7 @@ class Snapshot:
 
     has_edges = False
     sweep_name = "dijkstra"  # the algorithm of its `sweeper`
+    stage: Stage | None = None  # where its open searches run
 
     def __init__(
         self,
@@ -62,10 +66,10 @@ class Snapshot:
         self._quick_node = names.quick_node
         self.topology = topology = caches.topology
         methods = list_methods([] if index is None else [index.method])
-        # The function must not hold `self`, or only the garbage collector could free a map.
-        self.pool = Pool(
-            topology, lambda: Router(new_workspace(topology, caches, Callbacks()), methods)
-        )
+        # The functions must not hold `self`, or only the garbage collector could free a map.
+        self.new_router = new_router = partial(_new_router, new_workspace, methods)
+        self.pool = Pool(topology, lambda: new_router(caches))
+        self._overlays = Pool(topology, lambda: new_router(Overlay(caches)))
 
     # What each kind of map supplies.
 
@@ -107,6 +111,14 @@ class Snapshot:
         """Whether a query may expand far fewer nodes than lie as near the start as the goal."""
         return self.index is not None
 
+    def are_open(self, nodes: NDArray[np.intc]) -> NDArray[np.bool_]:
+        return np.ones(len(nodes), bool)
+
+    def sweeps_back_to(self, starts: NDArray[np.intc], lender: Lender) -> bool:
+        """Whether a sweep from the goals prices these starts as `path` does. To it an avoided start
+        is a wall, which is stepped off but never passed."""
+        return True
+
     def nodes_as_near(
         self, ends: NDArray[np.intc], others: NDArray[np.intc]
     ) -> NDArray[np.float64]:
@@ -120,25 +132,38 @@ class Snapshot:
         self,
         router: Router,
         sources: NDArray[np.intc],
+        initial: NDArray[np.float64],
         backward: bool,
         max_cost: float,
         workers: int | None,
     ) -> tuple[NDArray[np.float64], NDArray[np.intc], bool]:
         """A field's costs and parents by node, and whether `max_cost` left any node out. It takes
         `workers` threads at most, and a graph's takes one."""
-        return sweep_field(router, sources, backward, max_cost)
+        return sweep_field(router, sources, initial, backward, max_cost)
 
     # The same for all maps.
+
+    def lender(self, avoid: Any) -> Lender:
+        """Of routers that keep off the nodes of `avoid`, as a caller gives it."""
+        if avoid is None:
+            return self.pool
+        if type(avoid) is Avoidance:
+            return avoid
+        nodes = self.names.nodes_or_mask(avoid, "avoid")
+        return Avoidance(nodes, self.topology, self._overlays) if len(nodes) else self.pool
 
     def path(self, start: Any, goal: Any, query: Query | None) -> Path:
         """No query stands for the default options."""
         # Small maps are won or lost here, so this does without the context manager.
-        names, pool, quick_node = self.names, self.pool, self._quick_node
+        names, quick_node = self.names, self._quick_node
+        pool: Lender = self.pool
         source, target = quick_node(start), quick_node(goal)
         if source < 0 or target < 0:
             source, target = names.node(start, "start"), names.node(goal, "goal")
         options, recorder = DEFAULTS, None
         try:
+            if query is not None:
+                pool = self.lender(query.avoid)
             router = pool.borrow()
             try:
                 if query is not None:
@@ -147,7 +172,7 @@ class Snapshot:
                 outcome = router.route(options, source, target)
                 path = self.path_of(outcome)
                 if outcome.status:
-                    path._failure = self.failure(path.status, source, [target], query)
+                    path._failure = self.failure(path.status, source, [target], query, pool)
             finally:
                 pool.give_back(router)
         except MemoryError as error:
@@ -158,39 +183,55 @@ class Snapshot:
 
     def path_to_nearest(self, start: Any, goals: Any, query: Query) -> Path:
         source, targets = self.names.node(start, "start"), self.names.nodes(goals, "goals")
-        return self.search(source, targets, query)
+        lender = self.lender(query.avoid)
+        with self.borrowed(lender) as router:
+            return self.search(router, lender, source, targets, query)
 
-    def search(self, source: int, targets: NDArray[np.intc], query: Query) -> Path:
-        """`path_to_nearest`, between node numbers."""
-        with self.borrowed() as router:
-            self.check_fit(query, len(targets))
-            options, recorder = query.for_router(self.names.label, targets)
-            path = self.path_of(router.route_to_nearest(options, source, targets))
-            if not path:
-                path._failure = self.failure(path.status, source, targets.tolist(), query)
+    def search(
+        self, router: Router, lender: Lender, source: int, targets: NDArray[np.intc], query: Query
+    ) -> Path:
+        """`path_to_nearest`, between node numbers, on a router from that lender."""
+        self.check_fit(query, len(targets))
+        options, recorder = query.for_router(self.names.label, targets)
+        path = self.path_of(router.route_to_nearest(options, source, targets))
+        if not path:
+            path._failure = self.failure(path.status, source, targets.tolist(), query, lender)
         if recorder is not None:
             path.trace = recorder.trace()
         return path
 
-    def steps(self, label: Any) -> list[tuple[Any, float]]:
+    def steps(self, label: Any, avoid: Any = None) -> list[tuple[Any, float]]:
         # A user's own search calls this at every node, so it too does without the context manager.
-        node, label_of = self.names.node(label, "node"), self.names.label
-        router = self.pool.borrow()
+        node, label_of, pool = self.names.node(label, "node"), self.names.label, self.lender(avoid)
+        router = pool.borrow()
         try:
             if self.topology.is_wall(node):
                 return []
+            router.admit(node)
             prices = router.workspace.forward.cheapest_steps(node)
         finally:
-            self.pool.give_back(router)
+            pool.give_back(router)
         return [(label_of(head), price) for head, price in prices.items()]
 
-    def failure(self, status: Status, start: int, goals: list[int], query: Query | None) -> Failure:
-        """Call it while the snapshot is still pinned."""
-        label, topology = self.names.label, self.topology
+    def failure(
+        self,
+        status: Status,
+        start: int,
+        goals: list[int],
+        query: Query | None,
+        lender: Lender,
+        earlier: Topology | None = None,
+    ) -> Failure:
+        """Call it while the snapshot is still pinned. `earlier` is the version that was searched,
+        if the map has been edited since."""
+        label, topology = self.names.label, earlier or self.topology
         failure = Failure(label(start), label(goals[0]) if goals else None, len(goals))
-        if status is _UNREACHABLE and topology.two_way:
+        avoided = lender if isinstance(lender, Avoidance) else ()
+        if status is _UNREACHABLE and avoided:
+            failure.avoids = True
+        elif status is _UNREACHABLE and topology.two_way:
             failure.are_joined = False
-        elif status is _UNREACHABLE:
+        elif status is _UNREACHABLE and earlier is None:
             # Telling one-way steps from separate regions takes a flood. On a large map that waits
             # until someone asks, but a path must not keep such a map alive.
             regions = self.caches.need(UndirectedRegions)
@@ -200,8 +241,10 @@ class Snapshot:
                 failure.are_joined = partial(_joined_later, ref(self), ref(regions), start, goals)
         elif status is _BLOCKED:
             failure.start_is_wall = topology.is_wall(start)
-            failure.goals_are_walls = bool(goals) and all(map(topology.is_wall, goals))
-        elif query is not None:
+            others = [goal for goal in goals if goal == start or goal not in avoided]
+            failure.goals_are_walls = bool(goals) and all(map(topology.is_wall, others))
+            failure.avoids = len(others) < len(goals)
+        elif query is not None and status is not _UNREACHABLE:
             failure.budgets = query.budgets()
         return failure
 
@@ -217,15 +260,31 @@ class Snapshot:
             self.topology.pin(-1)
 
     @contextmanager
-    def borrowed(self) -> Iterator[Router]:
+    def borrowed(self, lender: Lender | None = None) -> Iterator[Router]:
+        pool = lender or self.pool
         try:
-            router = self.pool.borrow()
+            router = pool.borrow()
             try:
                 yield router
             finally:
-                self.pool.give_back(router)
+                pool.give_back(router)
         except MemoryError as error:
             raise _checks.out_of_memory(error, "this search") from None
+
+
+def _new_router(
+    new_workspace: Callable[..., Workspace],
+    methods: Makers,
+    on: Caches | Overlay,
+    is_sliced: bool = False,
+) -> Router:
+    """On the topology of those caches, or of that overlay."""
+    caches, callbacks = on.caches if isinstance(on, Overlay) else on, Callbacks()
+    callbacks.watch.is_sliced = is_sliced
+    workspace = new_workspace(caches.topology, caches, callbacks)
+    if isinstance(on, Overlay):
+        workspace.overlay = on
+    return Router(workspace, methods)
 
 
 def _joined_later(

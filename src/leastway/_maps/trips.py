@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from leastway._failure import Failure
+from leastway._maps.avoidance import Avoidance
 from leastway.errors import InputError, InputTypeError
 from leastway.path import Path
 from leastway.trace import Trace
@@ -31,11 +32,13 @@ def path_via(snapshot: Snapshot, stops: Any, query: Query, goals: Any = None) ->
     ends = ends or [nodes]
 
     legs: list[Path] = []
-    left = query
-    with snapshot.pinned():
+    left, lender = query, snapshot.lender(query.avoid)
+    if isinstance(lender, Avoidance):
+        lender = lender.without(nodes.item(0))  # later legs may pass it, or end there
+    with snapshot.borrowed(lender) as router:
         for start, targets in zip(nodes.tolist(), ends, strict=False):
             began = monotonic()
-            legs.append(leg := snapshot.search(start, targets, left))
+            legs.append(leg := snapshot.search(router, lender, start, targets, left))
             if isinstance(failure := leg._failure, Failure):
                 is_first, is_last = len(legs) == 1, len(legs) == len(ends)
                 failure.roles = (

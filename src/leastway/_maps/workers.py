@@ -5,7 +5,8 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from leastway import _checks
-from leastway._core.routing.router import Pool, Router
+from leastway._core.routing.router import Router
+from leastway._maps.avoidance import Lender
 from leastway._maps.progress import Progress, reporter
 
 
@@ -14,7 +15,7 @@ class _StoppedError(Exception):
 
 
 def share_out(
-    pool: Pool,
+    pool: Lender,
     total: int,
     work: Callable[[Router, slice], object],
     workers: int | None,

@@ -5,13 +5,14 @@ from __future__ import annotations
 import math
 from functools import partial
 from operator import index as as_int
+from operator import length_hint
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from leastway import _arrays
 from leastway._checks import brief, only_keys
-from leastway._core.grid.lattice import node_of_cell, padded_shape
+from leastway._core.grid.lattice import node_of_cell, nodes_of_rows, nodes_of_tuples, padded_shape
 from leastway.errors import InputError, InputTypeError, OutsideError
 
 if TYPE_CHECKING:
@@ -54,6 +55,11 @@ class CellNames:
             raise InputTypeError(
                 f"{role} must be a sequence of cells, not {brief(values)}"
             ) from None
+        if (
+            type(values) is list
+            and (nodes := nodes_of_tuples(self.shape, self.strides, values)) is not None
+        ):
+            return nodes
         if self.is_one(values):
             cell = tuple(map(int, values))
             raise InputTypeError(f"{role} must be a sequence of cells; for one cell write [{cell}]")
@@ -62,8 +68,10 @@ class CellNames:
         except ValueError:
             cells = np.empty(0, object)
         is_whole = cells.dtype.kind in "iu" and cells.shape[1:] == (len(self.shape),)
-        if is_whole and len(cells) and cells.min() >= 0 and (cells.max(axis=0) < self.shape).all():
-            return ((cells.astype(np.int64) + 1) @ self.strides).astype(np.intc)
+        if is_whole:  # an unsigned number that is too large turns negative
+            nodes = nodes_of_rows(self.shape, self.strides, cells.astype(np.longlong, copy=False))
+            if nodes is not None:
+                return nodes
         if np.ndim(cells) == 0:
             raise InputTypeError(f"{role} must be a sequence of cells, not {brief(values)}")
         if cells.dtype == bool or (
@@ -77,6 +85,33 @@ class CellNames:
         return np.array(
             [self.node(cell, f"{role}[{at}]") for at, cell in enumerate(values)], np.intc
         )
+
+    def nodes_or_mask(self, values: Any, role: str) -> NDArray[np.intc]:
+        """Flags are a mask. So are numbers in the grid's shape, unless they could be cells."""
+        first = values
+        while isinstance(first, list | tuple) and first:
+            first = first[0]
+        may_be_mask = type(first) is bool or _arrays.is_array(first)
+        if isinstance(values, list | tuple) and len(values) == self.shape[0]:
+            may_be_mask |= length_hint(values[0]) == self.shape[1]
+        if may_be_mask:
+            try:
+                array = _arrays.with_mask(values)
+            except ValueError:  # ragged, which `nodes` will say
+                array = np.empty(0)
+            is_like_cells = array.shape[1:] == (len(self.shape),)
+            if array.dtype == bool or (array.shape == self.shape and not is_like_cells):
+                return self._nodes_in(array, role)
+        return self.nodes(values, role)
+
+    def _nodes_in(self, mask: NDArray[Any], role: str) -> NDArray[np.intc]:
+        if mask.shape != self.shape or mask.dtype.kind not in "biuf":
+            raise InputTypeError(
+                f"{role} takes cells, or a mask of flags in the grid's shape {self.shape}, not an "
+                f"array of {mask.dtype} in the shape {mask.shape}"
+            )
+        flags = _arrays.filled(mask if mask.dtype == bool else mask != 0, False)
+        return np.flatnonzero(self.by_node(flags, False)).astype(np.intc)
 
     def one_or_many(self, value: Any, role: str, role_of_many: str) -> int | NDArray[np.intc]:
         if (node := self.quick_node(value)) >= 0:

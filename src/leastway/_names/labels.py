@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -88,6 +88,17 @@ class LabelNames:
             at = int(nodes.argmin())
             self.node(labels[at], f"{role}[{at}]")
         return nodes
+
+    def nodes_or_mask(self, values: Any, role: str) -> NDArray[np.intc]:
+        """A graph takes no mask, whose flags would pass for the nodes 0 and 1."""
+        if _arrays.is_collection(values) and not isinstance(values, str | bytes | Mapping):
+            labels = as_labels(values, role)
+            if len(labels) and isinstance(labels[0], bool | np.bool_):
+                node = self.find(labels[0])
+                if node < 0 or not isinstance(self.label(node), bool | np.bool_):
+                    raise InputTypeError(f"on a graph {role} takes nodes, not a mask of flags")
+            values = values if isinstance(values, tuple | frozenset) else labels
+        return self.nodes(values, role)
 
     def is_one(self, value: Any) -> bool:
         if isinstance(value, str | bytes) or not _arrays.is_collection(value):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import pickle
+from math import inf
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,10 +11,13 @@ import numpy as np
 from leastway import _checks
 from leastway._describe import AnyMap, names_of
 from leastway._maps.base import Map
+from leastway._maps.query import checked_limit
 from leastway.errors import InputTypeError, MissingExtraError
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
+
+    Shared = tuple[AnyMap, NDArray[np.intc], NDArray[np.intc]]  # the larger side, and those avoided
 
 __all__ = ["cost_matrix"]
 
@@ -21,8 +25,16 @@ _FEWEST_CHUNKS = 64
 _MOST_COSTS_IN_A_CHUNK = 2**23
 
 
-def cost_matrix(map: AnyMap, sources: Any, targets: Any, *, chunk_size: int | None = None) -> Any:
-    """`map.cost_matrix(sources, targets)` as a lazy Dask array, of the map as it is now.
+def cost_matrix(
+    map: AnyMap,
+    sources: Any,
+    targets: Any,
+    *,
+    max_cost: float = inf,
+    avoid: Any = None,
+    chunk_size: int | None = None,
+) -> Any:
+    """`map.cost_matrix(sources, targets, ...)` as a lazy Dask array, of the map as it is now.
 
     >>> import leastway as lw
     >>> from leastway.integrations.dask import cost_matrix
@@ -48,6 +60,8 @@ def cost_matrix(map: AnyMap, sources: Any, targets: Any, *, chunk_size: int | No
     # Tasks carry node numbers: a label that is equal only to itself would not survive the trip.
     names = names_of(map)
     few, many = names.nodes(sources, "sources"), names.nodes(targets, "targets")
+    avoided = names.nodes_or_mask([] if avoid is None else avoid, "avoid")
+    checked_limit(max_cost)
     if not (len(few) and len(many)):
         return dask.array.empty((len(few), len(many)), chunks=-1)
     backward = len(many) < len(few)  # each node of the smaller side costs one sweep
@@ -58,12 +72,13 @@ def cost_matrix(map: AnyMap, sources: Any, targets: Any, *, chunk_size: int | No
 
     # The map is one task, whose result each worker fetches once. Scattered data would be gone
     # with the workers that held it, but a task can be run again.
-    shared = delayed(_unpack)(cloudpickle.dumps((map, many)))
+    shared = delayed(_unpack)(cloudpickle.dumps((map, many, avoided)))
     parts = dask.array.from_array(few, chunks=chunk_size)
     rows = parts.map_blocks(
         _rows,
         shared,
         backward,
+        max_cost,
         new_axis=1,
         chunks=(parts.chunks[0], (len(many),)),
         meta=np.empty((0, 0)),
@@ -71,16 +86,16 @@ def cost_matrix(map: AnyMap, sources: Any, targets: Any, *, chunk_size: int | No
     return rows.T if backward else rows
 
 
-def _unpack(packed: bytes) -> tuple[AnyMap, NDArray[np.intc]]:
+def _unpack(packed: bytes) -> Shared:
     return pickle.loads(packed)
 
 
 def _rows(
-    few: NDArray[np.intc], shared: tuple[AnyMap, NDArray[np.intc]], backward: bool
+    few: NDArray[np.intc], shared: Shared, backward: bool, max_cost: float
 ) -> NDArray[np.float64]:
-    map, many = shared
+    map, many, avoided = shared
     labels = names_of(map).labels
     # Dask runs a task on each of its threads, so a task starts none of its own.
-    if backward:
-        return map.cost_matrix(labels(many), labels(few), workers=1).T
-    return map.cost_matrix(labels(few), labels(many), workers=1)
+    ends = (labels(many), labels(few)) if backward else (labels(few), labels(many))
+    costs = map.cost_matrix(*ends, max_cost=max_cost, avoid=labels(avoided), workers=1)
+    return costs.T if backward else costs

@@ -152,7 +152,11 @@ def test_one_cell_goes_with_each_of_many_and_none_is_no_edit():
         (lambda g: g.block([(0, 0)], [(0, 1), (1, 0)]), InputError, "a has 1 cell and b has 2"),
         (lambda g: g.block((0, 0), [(0, 1), (-1, 0)]), OutsideError, r"b\[1\] \(-1, 0\)"),
         (lambda g: g.block((0, 0), (0, 1), "yes"), TypeError, "both_ways must be True or False"),
-        (lambda g: g.link((0, 0), [(2, 2), (0, 2)], [1]), InputError, "each of the 2 links"),
+        (
+            lambda g: g.link((0, 0), [(2, 2), (0, 2)], [1]),
+            InputError,
+            "each of the links, 2 in all",
+        ),
         (lambda g: g.link([(0, 0), (2, 0)], (2, 2), [1, -1]), InputError, r"from \(2, 0\) must"),
         (lambda g: g.link([(0, 0)], (2, 2), [math.nan]), InputError, "must be 0 or more"),
     ],

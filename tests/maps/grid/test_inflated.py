@@ -24,6 +24,7 @@ def clearance(spec):
 
 
 @BRIEFLY
+@pytest.mark.filterwarnings("ignore:the radius keeps clear of walls, but not of blocked steps")
 @given(grids(), seeds, st.sampled_from([0, 0.3, 1, 2.5, 3.2]), st.sampled_from([0, 2]), st.data())
 def test_walls_grow_and_all_else_is_kept(spec, random, radius, margin, data):
     assume(not any(isinstance(size, list) for size in spec.per_axis("spacing", 1)))

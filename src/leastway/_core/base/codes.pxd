@@ -1,7 +1,7 @@
 # Numbers that the kernels share. routing/ names the first two groups for the layers above.
 
-cdef enum:  # how a search ended
-    FOUND, UNREACHABLE, BLOCKED, LIMIT, RUNNING
+cdef enum:  # how a search ended, or that it has not
+    FOUND, UNREACHABLE, BLOCKED, LIMIT, RUNNING, PAUSED
 
 cdef enum:  # the algorithm that a caller asks for
     AUTO, ASTAR, DIJKSTRA, BIDIRECTIONAL, JPS
@@ -23,6 +23,9 @@ cdef enum:  # a 2-D move is its bit in the 3 x 3 block round a cell, read row by
 
 cdef enum:  # with more goals, an estimate to each costs more than it saves
     FEW_GOALS = 16
+
+cdef enum:  # of expansions; a block sweep would seldom get by with fewer
+    LEAST_BUDGET = 2000
 
 cdef extern from *:
     const long long NO_LIMIT "(1LL << 62)"  # on the number of expansions

@@ -3,6 +3,7 @@ UNREACHABLE: int
 BLOCKED: int
 LIMIT: int
 RUNNING: int
+PAUSED: int
 AUTO: int
 ASTAR: int
 DIJKSTRA: int
@@ -29,4 +30,5 @@ SOUTH_WEST: int
 SOUTH: int
 SOUTH_EAST: int
 FEW_GOALS: int
+LEAST_BUDGET: int
 NO_LIMIT: int

@@ -75,3 +75,13 @@ cdef extern from *:
 
 cdef extern from "Python.h":
     int check_signals "PyErr_CheckSignals"() except -1
+
+cdef extern from *:
+    """
+    static CYTHON_INLINE long lw_small_int(PyObject *value) {
+        int overflows;
+        return PyLong_CheckExact(value) ? PyLong_AsLongAndOverflow(value, &overflows) : -1;
+    }
+    """
+    # -1 for anything but a Python int that fits.
+    long small_int "lw_small_int"(object value) noexcept

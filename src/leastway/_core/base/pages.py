@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -9,19 +10,27 @@ import numpy as np
 if TYPE_CHECKING:
     from numpy.typing import DTypeLike, NDArray
 
-MOST_IN_HUGE_PAGES, MOST_SPARSE_IN_HUGE_PAGES = 2**30, 2**25  # bytes
+MOST_IN_HUGE_PAGES, MOST_SPARSE_IN_HUGE_PAGES, FEW_PAGES = 2**30, 2**25, 2**16  # bytes
 
 
-def lazy_zeros(size: int, dtype: DTypeLike, is_sparse: bool = False) -> NDArray[Any]:
+def lazy_zeros(
+    size: int, dtype: DTypeLike, is_sparse: bool = False, is_one_of_many: bool = False
+) -> NDArray[Any]:
     """On Linux, NumPy asks for pages of 2 MiB. They are quicker, but each spans several rows of
     the largest grid, so that one path across it would bring in the whole array. An array
-    that `is_sparse` is mostly touched here and there, and gives them up sooner."""
+    that `is_sparse` is mostly touched here and there, and gives them up sooner. One that
+    `is_one_of_many`, as those of open searches are, never has them."""
     length = size * np.dtype(dtype).itemsize
-    if length <= (MOST_SPARSE_IN_HUGE_PAGES if is_sparse else MOST_IN_HUGE_PAGES):
+    most = MOST_SPARSE_IN_HUGE_PAGES if is_sparse else MOST_IN_HUGE_PAGES
+    if length <= (FEW_PAGES if is_one_of_many else most):
         return np.zeros(size, dtype)
     import mmap
 
     try:
-        return np.frombuffer(mmap.mmap(-1, length, access=mmap.ACCESS_COPY), dtype)
+        pages = mmap.mmap(-1, length, access=mmap.ACCESS_COPY)
     except OSError:
         raise MemoryError(f"it needs {length / 2**30:.1f} GiB") from None
+    if is_one_of_many:
+        with suppress(AttributeError, OSError):  # where the system has no huge pages
+            pages.madvise(mmap.MADV_NOHUGEPAGE)
+    return np.frombuffer(pages, dtype)

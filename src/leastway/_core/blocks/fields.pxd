@@ -49,11 +49,11 @@ cdef class FieldArrays:
     @cython.locals(shift=int, odd=int)
     cdef void _mind_hexes(self, int row, Arrivals *arrivals) noexcept nogil
     @cython.locals(back=GridSteps, onward=GridSteps, chosen=IntList, decided=IntList, parent=int, row=Py_ssize_t, node=Py_ssize_t, at=Py_ssize_t)
-    cpdef decide_the_rest(self, const int[::1] sources, Watch watch)
+    cpdef decide_the_rest(self, const int[::1] sources, const double[::1] initial, Watch watch)
     @cython.locals(parent=int)
     cdef int _parent_of(self, GridSteps back, int node) except -3 nogil
 
 
 cpdef begin_field(BlockSweep sweep, bint backward, double max_cost)
-cpdef add_sources(BlockSweep sweep, const int[::1] sources)
+cpdef add_sources(BlockSweep sweep, const int[::1] sources, const double[::1] initial)
 cpdef run_field(BlockSweep sweep)

@@ -30,11 +30,11 @@ def begin_field(sweep: BlockSweep, backward: bool, max_cost: float) -> "FieldArr
     return FieldArrays(sweep)
 
 
-def add_sources(sweep: BlockSweep, sources: NDArray[np.intc]) -> None:
+def add_sources(sweep: BlockSweep, sources: NDArray[np.intc], initial: NDArray[np.float64]) -> None:
     with cython.nogil:
         for at in range(sources.shape[0]):
             if sweep.terrain.is_free(sources[at]):
-                sweep.arrive(sources[at], 0.0)
+                sweep.arrive(sources[at], initial[at])
             if at % 16384 == 16383:
                 sweep.watch.poll()
 
@@ -188,7 +188,9 @@ class FieldArrays:
                 if self.lattice.hex_moves[shift] >> self.moves[at] & 1:
                     arrivals.legal[at] |= EVERY_CELL // 3 << odd
 
-    def decide_the_rest(self, sources: NDArray[np.intc], watch: Watch) -> None:
+    def decide_the_rest(
+        self, sources: NDArray[np.intc], initial: NDArray[np.float64], watch: Watch
+    ) -> None:
         """Those reached by a link or across a seam, and those on level ground, where steps add
         nothing to the cost. Level ground is crossed by the fewest steps, which rules out cycles."""
         back = self.visitor.forward if self.visitor.is_backward else self.visitor.backward
@@ -196,7 +198,8 @@ class FieldArrays:
         chosen, decided = IntList(), IntList()
         with cython.nogil:
             for at in range(sources.shape[0]):
-                self.parents[sources[at]] = NO_PARENT
+                if self.costs[sources[at]] == initial[at]:
+                    self.parents[sources[at]] = NO_PARENT
             for row in range(self.rows):
                 if not self.is_undecided[row]:
                     continue

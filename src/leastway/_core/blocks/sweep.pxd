@@ -1,10 +1,10 @@
 cimport cython
 from libc.stdint cimport uint16_t, uint64_t
 
-from leastway._core.base.codes cimport FOUND, LIMIT, UNREACHABLE
+from leastway._core.base.codes cimport FOUND, LIMIT, PAUSED, UNREACHABLE
 from leastway._core.base.lists cimport IntList
 from leastway._core.base.machine cimport INF
-from leastway._core.base.watch cimport Watch
+from leastway._core.base.watch cimport EFFORT_PER_LOOK, Watch
 from leastway._core.blocks.estimates cimport Estimates
 from leastway._core.blocks.kernel cimport ESTIMATE_WEIGHT, decoded, encoded
 from leastway._core.blocks.tiling cimport Tiling
@@ -42,6 +42,7 @@ cdef class BlockSweep:
         return decoded(self.totals[node])
 
     cdef int begin(self, bint backward, double max_cost) except -1 nogil
+    cdef bint clear(self, bint may_pause) except -1 nogil
     cpdef take_totals(self)
     cpdef let_go(self)
     cdef int _make_totals(self) except -1 with gil

@@ -18,10 +18,10 @@ if not cython.compiled:
 
     from numpy.typing import NDArray
 
-    from leastway._core.base.codes import FOUND, LIMIT, UNREACHABLE
+    from leastway._core.base.codes import FOUND, LIMIT, PAUSED, UNREACHABLE
     from leastway._core.base.lists import IntList
     from leastway._core.base.machine import INF
-    from leastway._core.base.watch import Watch
+    from leastway._core.base.watch import EFFORT_PER_LOOK, Watch
     from leastway._core.blocks.estimates import Estimates
     from leastway._core.blocks.kernel import ESTIMATE_WEIGHT, encoded
     from leastway._core.blocks.tiling import Tiling
@@ -56,19 +56,17 @@ class BlockSweep:
         self.terrain, self.watch = terrain, watch
         self.lattice = self.terrain.lattice
         self.tiling = Tiling(self.lattice)
-        self.totals = self.total_array = lazy_zeros(self.terrain.size, np.uint64)
-        self.blocks = lazy_zeros(self.tiling.count, BLOCK_STATE)
+        self.totals = self.total_array = lazy_zeros(
+            self.terrain.size, np.uint64, False, self.watch.is_sliced
+        )
+        self.blocks = lazy_zeros(self.tiling.count, BLOCK_STATE, False, self.watch.is_sliced)
         self.visitor = Visitor(terrain, self.tiling, self.total_array)
         self.queue, self.touched, self.goals = Heap(), IntList(), IntList()
         self.estimates: Estimates = None  # type: ignore[assignment]
 
     def begin(self, backward: bool, max_cost: float) -> int:
         """It goes on from no cell that costs more than `max_cost`."""
-        while self.touched.size:
-            self._clear(self.touched.items[self.touched.size - 1])
-            self.touched.size -= 1
-            if self.touched.size % 4096 == 4095:
-                self.watch.poll()
+        self.clear(False)
         if self.lacks_totals:
             self._make_totals()
         self.queue.size = self.goals.size = self.visits = 0
@@ -76,6 +74,17 @@ class BlockSweep:
         self.best, self.nearest_goal = INF, -1
         self.is_guided = False
         return self.visitor.begin(backward, max_cost)
+
+    def clear(self, may_pause: bool) -> bool:
+        """Undo the last sweep. False if it has paused first."""
+        while self.touched.size:
+            if may_pause and self.watch.must_pause(0, 1):
+                return False
+            self._clear(self.touched.items[self.touched.size - 1])
+            self.touched.size -= 1
+            if self.touched.size % 4096 == 4095:
+                self.watch.poll()
+        return True
 
     def take_totals(self) -> "NDArray[np.uint64]":
         """The caller may keep them, and change them once this sweep has run."""
@@ -87,7 +96,9 @@ class BlockSweep:
         self.visitor.totals = self.totals = self.total_array = NO_TOTALS
 
     def _make_totals(self) -> int:
-        self.totals = self.total_array = lazy_zeros(self.terrain.size, np.uint64)
+        self.totals = self.total_array = lazy_zeros(
+            self.terrain.size, np.uint64, False, self.watch.is_sliced
+        )
         self.visitor.totals = self.totals
         self.lacks_totals = False
         return 0
@@ -140,7 +151,7 @@ class BlockSweep:
     def run(self, awaited: int, most_reached: int) -> int:
         """FOUND once a goal is proved the nearest, or the `awaited` node's total is final; 0 is
         no node. UNREACHABLE if the queue runs empty first. LIMIT if time runs out, or more than so
-        many cells are reached; it may then be run again."""
+        many cells are reached; it may then be run again, as after PAUSED."""
         while self.least_key() < min(self.best, self.total_at(awaited)):
             if self.visitor.reached > most_reached:
                 return LIMIT
@@ -148,7 +159,11 @@ class BlockSweep:
                 self.watch.done = self.visitor.reached
                 if self.watch.poll():
                     return LIMIT
+            if self.watch.must_pause(self.tiling.side * self.tiling.face_size, EFFORT_PER_LOOK):
+                return PAUSED
+            reached = self.visitor.reached
             self._step()
+            self.watch.spent += self.visitor.reached - reached
         return FOUND if min(self.best, self.total_at(awaited)) < INF else UNREACHABLE
 
     def least_key(self) -> float:

@@ -27,9 +27,11 @@ class Trails(Sweeper):
         self.forward, self.backward = self.sweep.visitor.forward, self.sweep.visitor.backward
         self.flat, self.algorithm = IntList(), algorithm
 
-    def settle(self, source: int, goals: IntList, backward: bool, most_expanded: int) -> bool:
+    def settle(
+        self, source: int, goals: IntList, backward: bool, max_cost: float, most_expanded: int
+    ) -> bool:
         self.source = source
-        self.sweep.begin(backward, INF)
+        self.sweep.begin(backward, max_cost)
         self.sweep.arrive(source, 0.0)
         at = 0
         while at < goals.size and self.sweep.run(goals.items[at], most_expanded) != LIMIT:

@@ -32,7 +32,9 @@ cdef class Network(Topology):
     cdef double[::1] edge_weights
     cdef readonly Arcs out, back
     cdef const double[:, ::1] points
-    cdef double cheapest, typical, usual_rate
+    cdef unsigned char[::1] walls
+    cdef readonly bint has_walls
+    cdef double typical, usual_rate
     cdef readonly double rate
 
     cdef inline double distance(self, int a, int b) noexcept nogil

@@ -113,7 +113,12 @@ class Arcs:
 
 class Network(Topology):
     """`points` has three coordinates for each node, or is None. No edge is cheaper than `rate`
-    times its length, so that product never overestimates, whatever the weights' unit."""
+    times its length, so that product never overestimates, whatever the weights' unit.
+
+    Only a copy `has_walls`: a bit for each node.
+    """
+
+    walls: "NDArray[np.uint8]"
 
     def __init__(
         self, size: int, tails: Any, heads: Any, weights: Any, directed: bool, points: Any
@@ -131,6 +136,29 @@ class Network(Topology):
         self.rate = self.usual_rate = 0.0
         if self.has_distances:
             self._find_rates(tails, heads)
+        self.has_walls = False
+
+    def is_open(self, node: int) -> bool:
+        return not (self.has_walls and (self.walls[node >> 3] >> (node & 7)) & 1)
+
+    def write(self, caches: Caches, node: int, cost: float) -> int:
+        old = self.cost_of(node)
+        if old == cost:
+            return 0
+        self.walls[node >> 3] ^= 1 << (node & 7)
+        return caches.tell_cell(node, old, cost)
+
+    def copy(self) -> Topology:
+        made = cython.declare(Network, Network.__new__(Network))
+        Topology.__init__(made, self.size, self.two_way, self.has_distances)
+        made.out, made.back, made.points = self.out, self.back, self.points
+        made.walls, made.has_walls = np.zeros(self.size // 8 + 1, np.uint8), True
+        made.cheapest, made.typical, made.usual_rate = self.cheapest, self.typical, self.usual_rate
+        made.follow(self)
+        return made
+
+    def follow(self, original: Topology) -> None:
+        self.rate = cython.cast(Network, original).rate
 
     def cheapest_step(self) -> float:
         return self.cheapest if self.cheapest < INF else 0.0
@@ -163,13 +191,13 @@ class Network(Topology):
         self, caches: Caches, tail: int, head: int, weight: float, keeps_arcs: bool
     ) -> bool:
         """Reweigh the edges from `tail` to `head`, under the GIL from the check to the end. False,
-        with nothing changed, if a search is running.
+        with nothing changed, if a search is running or open.
 
         A search sees only the cheapest of parallel edges. Where that is the new weight, the caller
         may ask that it `keeps_arcs` as they are.
         """
         arcs, arcs_back = self.out.arcs_between(tail, head), self.back.arcs_between(head, tail)
-        if self.readers:
+        if self.readers or self.keepers:
             return False
         old = INF
         for arc in arcs:

@@ -26,7 +26,10 @@ cdef class GraphHeuristic(Heuristic):
 
 @cython.final
 cdef class GraphSteps(Neighbors):
+    cdef Network network
     cdef Arcs arcs
+
+    cdef Py_ssize_t _without_walls(self, Py_ssize_t count) noexcept nogil
 
 
 @cython.final

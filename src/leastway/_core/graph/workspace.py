@@ -7,7 +7,7 @@ if not cython.compiled:
     from leastway._core.base.lists import IntList
     from leastway._core.base.machine import INF, sqrt
     from leastway._core.base.watch import Callbacks
-    from leastway._core.graph.network import Arcs, Network
+    from leastway._core.graph.network import Network
     from leastway._core.routing.workspace import Outcome, Workspace
     from leastway._core.search.heuristic import Heuristic, PointSet
     from leastway._core.search.neighbors import Neighbors
@@ -67,8 +67,9 @@ class GraphHeuristic(Heuristic):
 
 
 class GraphSteps(Neighbors):
-    def __init__(self, arcs: Arcs) -> None:
-        self.arcs = arcs
+    def __init__(self, network: Network, backward: bool) -> None:
+        self.network = network
+        self.arcs = self.network.back if backward else self.network.out
         Neighbors.__init__(self, self.arcs.most_from_one)
 
     def list_steps(self, node: int) -> int:
@@ -77,13 +78,20 @@ class GraphSteps(Neighbors):
             self.heads[count] = self.arcs.heads[arc]
             self.prices[count] = self.arcs.weights[arc]
             count += self.arcs.weights[arc] < INF
-        return count
+        return self._without_walls(count) if self.network.has_walls else count
+
+    def _without_walls(self, count: int) -> int:
+        kept = cython.declare(cython.Py_ssize_t, 0)
+        for step in range(count):
+            self.heads[kept], self.prices[kept] = self.heads[step], self.prices[step]
+            kept += self.network.is_open(self.heads[step])
+        return kept
 
 
 class GraphWorkspace(Workspace):
     def __init__(self, network: Network, caches: Caches, callbacks: Callbacks) -> None:
         self.arcs = network.out
-        forward, backward = GraphSteps(network.out), GraphSteps(network.back)
+        forward, backward = GraphSteps(network, False), GraphSteps(network, True)
         Workspace.__init__(self, caches, callbacks, GraphHeuristic(network), forward, backward)
 
     def finish(self, request: Request, outcome: Outcome) -> int:

@@ -27,6 +27,7 @@ cdef class GridHeuristic(Heuristic):
     cdef double after_portal, portal_ratio, least_ratio
     cdef bint is_blind, rounds, assumes_even, has_goal_tree
 
+    cdef inline double squared_distance(self, (int, int, int) a, (int, int, int) b) noexcept nogil
     cdef double box_remoteness(self, int first, int last, double bound) except -1 nogil
     cdef int _plant_goals(self) except -1 nogil
     @cython.locals(axis=int)

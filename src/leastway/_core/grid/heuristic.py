@@ -67,9 +67,13 @@ class GridHeuristic(Heuristic):
         place = self.lattice.locate(node)
         least = INF
         for at in range(0, self.targets.size, 3):
-            x, y, z = self._vector(place, self._place(self.targets, at))
-            least = min(least, x * x + y * y + z * z)
+            least = min(least, self.squared_distance(place, self._place(self.targets, at)))
         return least
+
+    def squared_distance(self, a: tuple[int, int, int], b: tuple[int, int, int]) -> float:
+        """Between hexes it counts in half cells."""
+        x, y, z = self._vector(a, b)
+        return x * x + y * y + z * z
 
     def box_remoteness(self, first: int, last: int, bound: float) -> float:
         """No more than the `remoteness` of any cell in the box that has these corners."""

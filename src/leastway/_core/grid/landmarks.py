@@ -61,8 +61,8 @@ class LandmarkSweep:
             steps, cheapest, typical = WholeSteps(steps, unit), cheapest / unit - 1, typical / unit
         no_goals = IntList()
         with cython.nogil:
-            self.sweep.begin(cheapest, typical)
-            self.sweep.add_source(node)
+            self.sweep.begin(cheapest, typical, 0.0)
+            self.sweep.add_source(node, 0.0, INF)
             self.sweep.run(steps, no_goals, INF, NO_LIMIT)
         return np.asarray(self.sweep.costs)
 

@@ -2,9 +2,9 @@ cimport cython
 
 from leastway._core.base.codes cimport AVOID, CUT, NEVER
 from leastway._core.base.lists cimport IntList
-from leastway._core.base.machine cimport INF, lowest_bit
+from leastway._core.base.machine cimport INF, lowest_bit, small_int
 
-cdef object _empty, _INT64
+cdef object _empty, _INT64, _INTC
 
 
 cdef inline long long steps_between((int, int, int) a, (int, int, int) b) noexcept nogil:
@@ -14,6 +14,15 @@ cdef inline long long steps_between((int, int, int) a, (int, int, int) b) noexce
 
 @cython.locals(indexes=tuple, axis=Py_ssize_t, place=int, stride=int, node=int)
 cpdef int node_of_cell(tuple shape, tuple strides, cell) except -2
+
+@cython.locals(
+    extents="int[3]", steps="int[3]", ndim=Py_ssize_t, nodes="object[int, ndim=1, mode='c']",
+    cell=tuple, node=int, index=long, at=Py_ssize_t, axis=Py_ssize_t,
+)
+cpdef nodes_of_tuples(tuple shape, tuple strides, list cells)
+
+@cython.locals(extents="int[3]", steps="int[3]", nodes="object[int, ndim=1, mode='c']", node=int)
+cpdef nodes_of_rows(tuple shape, tuple strides, const long long[:, :] cells)
 
 
 @cython.final

@@ -19,12 +19,13 @@ if not cython.compiled:
 
     from leastway._core.base.codes import AVOID, CUT, NEVER
     from leastway._core.base.lists import IntList
-    from leastway._core.base.machine import INF, lowest_bit
+    from leastway._core.base.machine import INF, lowest_bit, small_int
 
     Cell = tuple[int, int, int]
     steps_between: Callable[[Cell, Cell], int]  # in the .pxd
 
-_empty, _INT64 = np.empty, np.dtype(np.int64)  # looking them up would show on a short path
+# Looking these up would show on a short path.
+_empty, _INT64, _INTC = np.empty, np.dtype(np.int64), np.dtype(np.intc)
 
 
 def padded_shape(shape: tuple[int, ...]) -> tuple[int, ...]:
@@ -46,6 +47,41 @@ def node_of_cell(shape: tuple[int, ...], strides: tuple[int, ...], cell: Any) ->
         place, stride = index, strides[axis]
         node += (place + 1) * stride
     return node
+
+
+def nodes_of_tuples(shape: tuple[int, ...], strides: tuple[int, ...], cells: list[Any]) -> Any:
+    """`node_of_cell` for each; None if that gives -1 for any."""
+    extents, steps, ndim = [*shape, 0][:3], [*strides, 0][:3], len(shape)
+    array = nodes = _empty(len(cells), _INTC)
+    for at in range(len(array)):
+        if type(cells[at]) is not tuple:
+            return None
+        cell, node = cells[at], 0
+        if len(cell) != ndim:
+            return None
+        for axis in range(ndim):
+            index = small_int(cell[axis])
+            if not 0 <= index < extents[axis]:
+                return None
+            node += (index + 1) * steps[axis]
+        nodes[at] = node
+    return array
+
+
+def nodes_of_rows(
+    shape: tuple[int, ...], strides: tuple[int, ...], cells: NDArray[np.int64]
+) -> Any:
+    """The same for an array with a column for each axis."""
+    extents, steps = [*shape, 0][:3], [*strides, 0][:3]
+    array = nodes = _empty(cells.shape[0], _INTC)
+    for at in range(cells.shape[0]):
+        node = 0
+        for axis in range(cells.shape[1]):
+            if not 0 <= cells[at, axis] < extents[axis]:
+                return None
+            node += (cells[at, axis] + 1) * steps[axis]
+        nodes[at] = node
+    return array
 
 
 class Lattice:

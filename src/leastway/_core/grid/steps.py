@@ -33,6 +33,19 @@ class GridSteps(Neighbors):
             return self._list_links(self.terrain.links.back, node, count)
         return self._list_links(self.terrain.links, node, count)
 
+    def list_exits(self, node: int, cost: float) -> int:
+        count = self.list_steps(node)
+        if self.terrain.takes_mean:  # so the wall's own cost went into the prices
+            source, moves = self.terrain.head_source(False), self.listed
+            base = cost + self.terrain.even_cost if source == UNREAD else cost
+            line = self.lattice.locate(node)[1] if self.lattice.rows_differ else 0
+            for step in range(count):
+                if moves:
+                    move, head = lowest_bit(moves), self.heads[step]
+                    self.prices[step] = self.terrain.step_price(line, move, base, head, source)
+                    moves &= moves - 1
+        return count
+
     def _list_moves(self, node: int, moves: int, line: int) -> int:
         moves = self._note_unblocked(node, moves)
         if self._is_rounded():

@@ -1,13 +1,13 @@
 cimport cython
 
 from leastway._core.base.codes cimport (
-    CUT, EAST, FLOAT32, FLOAT64, NEVER, SOUTH, SOUTH_EAST, SQUEEZE, UNREAD,
+    AVOID, CUT, EAST, FLOAT32, FLOAT64, NEVER, SOUTH, SOUTH_EAST, SQUEEZE, UNREAD,
 )
 from leastway._core.base.machine cimport INF, bits_of, floor, lowest_bit
 from leastway._core.grid.barriers cimport Barriers
 from leastway._core.grid.lattice cimport Lattice
 from leastway._core.grid.links cimport Links
-from leastway._core.search.topology cimport Caches, Topology
+from leastway._core.search.topology cimport Cache, Caches, Topology
 
 cdef extern from "<math.h>":
     double ldexp(double value, int exponent) noexcept nogil
@@ -26,7 +26,7 @@ cdef class Terrain(Topology):
     cdef const double[:, ::1] weights
     cdef bint is_float32, has_fair_steps, has_price
     cdef readonly bint takes_mean
-    cdef readonly double even_cost, cheapest, typical
+    cdef readonly double even_cost, typical
     cdef double shortest_step
     cdef Py_ssize_t even_cells, odd_cells, cost_changes
     cdef double[8] rounded_by_axes
@@ -107,14 +107,14 @@ cdef class Terrain(Topology):
     @cython.locals(barriers=Barriers)
     cpdef bint edit_barriers(self, Caches caches, const int[::1] tails, const int[::1] heads, bint blocks) except -1
     cdef int _tell_step(self, Caches caches, int tail, int head, double old, double new) except -1
-    @cython.locals(old=double)
-    cdef int _write(self, Caches caches, int node, double cost) except -1
+    cdef inline void _store(self, int node, double cost) noexcept
     @cython.locals(runs=int)
     cdef bint _has_way_round(self, Py_ssize_t node) noexcept
     cdef void _count(self, double cost, int change) noexcept
     cdef int _is_even_cell(self, int node) noexcept
     cdef bint _can_hold(self, double cost) noexcept
     cdef _survey(self)
+    cdef void _take_survey(self, Terrain model) noexcept
     cdef inline Py_ssize_t _most_changes(self) noexcept nogil
     @cython.locals(node=Py_ssize_t, most=Py_ssize_t)
     cdef void _count_changes(self) noexcept nogil
@@ -126,6 +126,12 @@ cdef class Terrain(Topology):
     cdef _hold(self, costs)
     @cython.locals(lattice=Lattice, axes=int, move=int)
     cdef _round_prices(self)
+
+
+@cython.final
+cdef class WithDiagonals(Cache):
+    cdef Terrain terrain
+    cdef Caches caches
 
 
 cpdef write_walls(unsigned char[::1] free, const int[::1] nodes, const double[::1] costs)

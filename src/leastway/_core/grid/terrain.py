@@ -13,12 +13,12 @@ if not cython.compiled:
 
     from numpy.typing import NDArray
 
-    from leastway._core.base.codes import CUT, EAST, NEVER, SOUTH, SOUTH_EAST, SQUEEZE
+    from leastway._core.base.codes import AVOID, CUT, EAST, NEVER, SOUTH, SOUTH_EAST, SQUEEZE
     from leastway._core.base.machine import INF, bits_of, floor, lowest_bit
     from leastway._core.grid.barriers import Barriers
     from leastway._core.grid.lattice import Lattice
     from leastway._core.grid.links import Links
-    from leastway._core.search.topology import Caches, Topology
+    from leastway._core.search.topology import Cache, Caches, Topology
 
 NO_FLOATS, NO_DOUBLES = np.empty(0, np.float32), np.empty(0, np.float64)
 # With fewer cells to a change of cost, the block sweep is about as fast as jumps. Cheap cells count
@@ -36,7 +36,8 @@ class Terrain(Topology):
     `odd_cells` counts the free cells that cost something else. On a plain grid `cost_changes`
     counts the straight steps onto another cost or onto a cost of 0, or is near `UNCOUNTED` if the
     ground was too rough for jumps. A step's `weights` are its length, halved under the mean rule.
-    It takes the arrays, links and barriers for its own, and an edit may write to them.
+    It takes the arrays, links and barriers for its own, and an edit may write to them. A
+    `model` with the same cells saves counting them.
     """
 
     if not cython.compiled:  # these are written in the .pxd
@@ -49,8 +50,6 @@ class Terrain(Topology):
         step_price: "Callable[[int, int, float, int, int], float]"
         lets_pass: "Callable[[int, int, bool], bool]"
 
-    cheapest: float
-
     def __init__(
         self,
         lattice: Lattice,
@@ -60,6 +59,7 @@ class Terrain(Topology):
         takes_mean: bool,
         links: Links,
         barriers: Barriers = NO_BARRIERS,
+        model: "Terrain | None" = None,
     ) -> None:
         self.lattice, self.links, self.barriers = lattice, links, barriers
         two_way = self.links.unpaired == self.barriers.unpaired == 0
@@ -70,16 +70,30 @@ class Terrain(Topology):
         if takes_mean:
             self.weights = np.multiply(self.lattice.lengths, 0.5)
         self._hold(costs)
-        self._survey()
+        if model is None:
+            self._survey()
+        else:
+            self._take_survey(model)
         self._round_prices()
 
     def with_corners(self, corners: int, keeps_costs: bool) -> "Terrain":
         """Under another rule for diagonals. It shares these arrays, so an edit outdates it."""
-        costs, even_cost = (self.cost_array, self.even_cost) if keeps_costs else (None, 1.0)
-        lattice = self.lattice.with_corners(corners)
-        return Terrain(
-            lattice, self.free_array, costs, even_cost, self.takes_mean, self.links, self.barriers
+        lattice, rest = (
+            self.lattice.with_corners(corners),
+            (self.takes_mean, self.links, self.barriers),
         )
+        if keeps_costs:
+            return Terrain(lattice, self.free_array, self.cost_array, self.even_cost, *rest, self)
+        return Terrain(lattice, self.free_array, None, 1.0, *rest)
+
+    def copy(self) -> Topology:
+        costs = None if self.cost_array is None else self.cost_array.copy()
+        rest = self.takes_mean, self.links, self.barriers
+        return Terrain(self.lattice, self.free_array.copy(), costs, self.even_cost, *rest, self)
+
+    def follow(self, original: Topology) -> None:
+        terrain = cython.cast(Terrain, original)
+        self.links, self.barriers, self.two_way = terrain.links, terrain.barriers, terrain.two_way
 
     def is_open(self, node: int) -> bool:
         return self.is_free(node)  # type: ignore[return-value]
@@ -136,6 +150,9 @@ class Terrain(Topology):
 
     def read(self, node: int) -> float:
         return self.cost_at(node) if self.is_free(node) else INF
+
+    def cost_of(self, node: int) -> float:
+        return self.read(node)
 
     def read_all(self, nodes: NDArray[np.intc]) -> NDArray[np.float64]:
         if self.cost_array is not None:
@@ -200,7 +217,7 @@ class Terrain(Topology):
     def edit_cell(self, caches: Caches, node: int, cost: float) -> bool:
         if self.readers or not self._can_hold(cost) or self.even_cells <= self._is_even_cell(node):
             return False
-        self._write(caches, node, cost)
+        self.write(caches, node, cost)
         return True
 
     def edit_cells(
@@ -214,7 +231,7 @@ class Terrain(Topology):
         if self.readers or self.even_cells <= leaving_even:
             return False
         for at in range(nodes.shape[0]):
-            self._write(caches, nodes[at], costs[at])
+            self.write(caches, nodes[at], costs[at])
         return True
 
     def edit_links(
@@ -229,7 +246,7 @@ class Terrain(Topology):
         if links.size + tails.shape[0] > links.tails.shape[0]:
             # Doubling keeps a run of edits linear. NumPy lets go of the GIL, so this comes first.
             links = links.copy(links.count + tails.shape[0] + 32)
-        if self.readers:
+        if self.readers or self.keepers:
             return False
         self.links = links
         for at in range(tails.shape[0]):
@@ -243,7 +260,7 @@ class Terrain(Topology):
     ) -> bool:
         """Block or unblock the step from each tail to its head, which is a neighbour."""
         barriers = Barriers(self.lattice) if self.barriers is NO_BARRIERS else self.barriers
-        if self.readers:
+        if self.readers or self.keepers:
             return False
         self.barriers = barriers
         old, new = 1.0 if blocks else INF, INF if blocks else 1.0
@@ -258,25 +275,30 @@ class Terrain(Topology):
         self.splits += new == INF
         return caches.tell_step(tail, head, old, new)
 
-    def _write(self, caches: Caches, node: int, cost: float) -> int:
+    def write(self, caches: Caches, node: int, cost: float) -> int:
         old = self.read(node)
         if old == cost:
             return 0
-        if (old < INF) != (cost < INF):
-            self.free[node >> 3] ^= 1 << (node & 7)
-            if cost == INF and not self._has_way_round(node):
-                self.splits += 1
-        if self.cost_array is not None:
+        if cost == INF and not self._has_way_round(node):
+            self.splits += 1
+        if self.cost_array is None:
+            self._store(node, cost)
+        else:
             self.cost_changes -= self._changes_round(node, 2)
             self._count(old, -1)
             self._count(cost, 1)
-            if self.is_float32:
-                self.costs32[node] = cost
-            else:
-                self.costs64[node] = cost
+            self._store(node, cost)
             self.cheapest = min(self.cheapest, cost) if self.odd_cells else self.even_cost
             self.cost_changes += self._changes_round(node, 2)
         return caches.tell_cell(node, old, cost)
+
+    def _store(self, node: int, cost: float) -> None:
+        if self.is_free(node) != (cost < INF):
+            self.free[node >> 3] ^= 1 << (node & 7)
+        if self.is_float32:
+            self.costs32[node] = cost
+        elif self.cost_array is not None:
+            self.costs64[node] = cost
 
     def _has_way_round(self, node: int) -> bool:
         """Whether the free cells round this one are sure to be joined without it."""
@@ -327,6 +349,11 @@ class Terrain(Topology):
                 self._count_changes()
         else:
             self.cost_changes = UNCOUNTED
+
+    def _take_survey(self, model: "Terrain") -> None:
+        self.even_cells, self.odd_cells = model.even_cells, model.odd_cells
+        self.cost_changes, self.splits = model.cost_changes, model.splits
+        self.cheapest, self.typical = model.cheapest, model.typical
 
     def _most_changes(self) -> int:
         """One odd cell or one two-way link never rules jumps out."""
@@ -397,6 +424,21 @@ class Terrain(Topology):
     def _round_step(self, axes: int, cost: float, grain: float) -> float:
         length = self.lattice.shortest[axes]
         return floor(length * cost / grain + 0.5) * grain if length < INF else INF
+
+
+class WithDiagonals(Cache):
+    """A grid of straight steps, with the diagonal ones that touch no wall as well. Any-angle paths
+    need them: straight steps alone tie so often that they would pass obstacles on the long side."""
+
+    def __init__(self, terrain: Terrain) -> None:
+        self.terrain = terrain.with_corners(AVOID, True)
+        self.caches = Caches(self.terrain)
+
+    def survives_cell(self, node: int, old: float, new: float) -> bool:
+        """The two share their arrays, so this one counts the edit by making it over again."""
+        self.terrain._store(node, old)
+        self.terrain.write(self.caches, node, new)
+        return True
 
 
 def write_walls(

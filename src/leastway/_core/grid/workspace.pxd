@@ -2,11 +2,12 @@ cimport cython
 
 from leastway._core.base.codes cimport EAST, MOVE_BITS, SOUTH, SOUTH_EAST, STAY
 from leastway._core.base.lists cimport IntList
-from leastway._core.base.machine cimport INF, sqrt
+from leastway._core.base.machine cimport INF
 from leastway._core.grid.flood cimport GridFlood
 from leastway._core.grid.heuristic cimport GridHeuristic
 from leastway._core.grid.jumps cimport Jumps
 from leastway._core.grid.lattice cimport Lattice, steps_between
+from leastway._core.grid.nearest cimport NearestFree
 from leastway._core.grid.steps cimport GridSteps
 from leastway._core.grid.stops cimport Stops
 from leastway._core.grid.straighten cimport Straightener
@@ -23,6 +24,7 @@ cdef class GridWorkspace(Workspace):
     cdef Lattice lattice
     cdef Straightener straightener
     cdef Jumps jumps
+    cdef NearestFree nearest
     cdef IntList points, piece
 
     cdef int draw(self, Outcome outcome, bint straighten) except -1 nogil
@@ -41,4 +43,4 @@ cdef class GridWorkspace(Workspace):
     cdef int steps_between(self, int a, int b) noexcept nogil
     cdef int need_jumps(self) except -1 nogil
     cdef int _make_jumps(self) except -1 with gil
-    cdef int _price(self, Outcome outcome) except -1 nogil
+    cdef int price(self, Outcome outcome) except -1 nogil

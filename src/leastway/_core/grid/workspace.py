@@ -5,12 +5,13 @@ import cython
 if not cython.compiled:
     from leastway._core.base.codes import EAST, MOVE_BITS, SOUTH, SOUTH_EAST, STAY
     from leastway._core.base.lists import IntList
-    from leastway._core.base.machine import INF, sqrt
+    from leastway._core.base.machine import INF
     from leastway._core.base.watch import Callbacks
     from leastway._core.grid.flood import GridFlood
     from leastway._core.grid.heuristic import GridHeuristic
     from leastway._core.grid.jumps import Jumps
     from leastway._core.grid.lattice import steps_between
+    from leastway._core.grid.nearest import NearestFree
     from leastway._core.grid.steps import GridSteps
     from leastway._core.grid.stops import Stops
     from leastway._core.grid.straighten import Straightener
@@ -31,7 +32,9 @@ class GridWorkspace(Workspace):
         self.jumps: Jumps = None  # type: ignore[assignment]
         self.points, self.piece = IntList(), IntList()
         forward, backward = GridSteps(terrain, False, False), GridSteps(terrain, True, False)
-        Workspace.__init__(self, caches, callbacks, GridHeuristic(terrain, True), forward, backward)
+        heuristic = GridHeuristic(terrain, True)
+        self.nearest = NearestFree(terrain, heuristic)
+        Workspace.__init__(self, caches, callbacks, heuristic, forward, backward)
         self.floods_beside_search = True
 
     def new_expander(self, backward: bool) -> Expander:
@@ -66,41 +69,14 @@ class GridWorkspace(Workspace):
         cells *= min(abs(there[1] - here[1]) + 1.0 * margin, self.lattice.extent[1])
         return cells * min(abs(there[2] - here[2]) + 1.0 * margin, self.lattice.extent[2])
 
-    def list_nearest_free(self, start: int, goals: IntList, found: IntList) -> bool:
-        """Look in ever larger boxes round the goal."""
-        if self.lattice.wraps or self.lattice.hex_axis:
-            return False
-        self.heuristic.aim(start, goals)
-        layer, row, col = self.lattice.locate(goals.items[0])
-        cell_size = min(self.lattice.spacing[1], self.lattice.spacing[2])
-        if self.lattice.ndim == 3:
-            cell_size = min(cell_size, self.lattice.spacing[0])
-        reach, least = 1, INF
-        while reach <= (128 if self.lattice.ndim == 2 else 16):
-            found.size = 0
-            for z in range(max(layer - reach, 0), min(layer + reach + 1, self.lattice.extent[0])):
-                for y in range(max(row - reach, 0), min(row + reach + 1, self.lattice.extent[1])):
-                    for x in range(
-                        max(col - reach, 0), min(col + reach + 1, self.lattice.extent[2])
-                    ):
-                        node = self.lattice.node_at(z, y, x)
-                        if not self.terrain.is_free(node):
-                            continue
-                        gap = self.heuristic.remoteness(node, INF)
-                        if gap < least * (1 - 1e-13):
-                            least, found.size = gap, 0
-                        if gap <= least * (1 + 1e-13):
-                            found.append(node)
-            if sqrt(least) < (reach + 0.5) * cell_size:  # so nothing outside the box is as near
-                return True
-            reach *= 2
-        return False
+    def list_nearest_free(self, node: int, found: IntList) -> bool:
+        return self.nearest.find(node, found)
 
     def finish(self, request: Request, outcome: Outcome) -> int:
         if outcome.trail.size == 0:
             return 0
         if not self.may_straighten(request):
-            return self._price(outcome)
+            return self.price(outcome)
         self.points.size = 0
         self.points.extend(outcome.trail)
         self.draw(outcome, True)
@@ -114,7 +90,7 @@ class GridWorkspace(Workspace):
         """Finish a trail that is not empty, and on even ground may hold only its turns."""
         self.straightener.draw(outcome.trail, straighten)
         if self.terrain.odd_cells:
-            return self._price(outcome)
+            return self.price(outcome)
         outcome.cost = self.straightener.drawn_cost()
         return 0
 
@@ -130,7 +106,7 @@ class GridWorkspace(Workspace):
             return 0
         # A link may also be cheaper than a step that was drawn.
         if self._cut_loops(outcome.trail) or self.terrain.links.count:
-            self._price(outcome)
+            self.price(outcome)
         return 0
 
     def _draw_pieces(self, outcome: Outcome, straighten: bool) -> float:
@@ -157,16 +133,20 @@ class GridWorkspace(Workspace):
         return least_ground
 
     def _cut_loops(self, trail: IntList) -> bool:
-        """Whether there were any. The search is over, so its records are free to hold each
-        cell's position in the trail; an old entry fails to point back at its cell."""
-        kept = 0
+        """Whether there were any. The search's records hold each cell's position in the trail for
+        a moment; any other entry fails to point back at its cell."""
+        kept = self.points.size = 0
+        self.points.reserve(2 * trail.size)
         for at in range(trail.size):
             node = trail.items[at]
             earlier = self.search.records[node].parent
+            self.points.items[2 * at], self.points.items[2 * at + 1] = node, earlier
             if 0 <= earlier < kept and trail.items[earlier] == node:
                 kept = earlier
             trail.items[kept], self.search.records[node].parent = node, kept
             kept += 1
+        for at in range(trail.size - 1, -1, -1):  # a search that has paused needs them back
+            self.search.records[self.points.items[2 * at]].parent = self.points.items[2 * at + 1]
         had_loops, trail.size = kept < trail.size, kept
         return had_loops
 
@@ -207,7 +187,7 @@ class GridWorkspace(Workspace):
         self.jumps = Jumps(self.terrain, self.caches.need(Stops))
         return 0
 
-    def _price(self, outcome: Outcome) -> int:
+    def price(self, outcome: Outcome) -> int:
         outcome.cost = 0.0
         for at in range(1, outcome.trail.size):
             tail, head = outcome.trail.items[at - 1], outcome.trail.items[at]

@@ -3,40 +3,34 @@
 import cython
 
 if not cython.compiled:
-    from leastway._core.base.codes import AVOID, NEVER, UNREACHABLE
+    from leastway._core.base.codes import NEVER, PAUSED, UNREACHABLE
     from leastway._core.base.lists import IntList
-    from leastway._core.grid.terrain import Terrain
+    from leastway._core.grid.terrain import WithDiagonals
     from leastway._core.grid.workspace import GridWorkspace
     from leastway._core.movement.sight import Sight
     from leastway._core.movement.tighten import Tightener, no_dearer
     from leastway._core.routing.method import Method, chained
     from leastway._core.routing.workspace import Outcome
     from leastway._core.search.request import Request, copy_of, is_too_dear
-    from leastway._core.search.topology import Cache, Caches
 
 # On even ground no path of steps is this many times as long as the line that it follows.
 MOST_STRETCH = 2.0
 
 
-class WithDiagonals(Cache):
-    """A grid of straight steps, with the diagonal ones that touch no wall as well. Straight steps
-    alone tie so often that they would pass obstacles on the long side."""
-
-    terrain: Terrain
-    caches: Caches
-
-    def __init__(self, terrain: Terrain) -> None:
-        self.terrain = terrain.with_corners(AVOID, True)
-        self.caches = Caches(self.terrain)
-
-
 class AnyAngle(Method):
-    """`by_steps` are the methods that find the path of steps. They are made on first use."""
+    """`by_steps` are the methods that find the path of steps. They are made on first use.
+
+    The steps in hand were found within `stretch` times the limit, with that `status` and `cost`.
+    """
 
     grid: GridWorkspace
     by_steps: Method
     diagonals: WithDiagonals
     tightener: Tightener
+    stretch: float
+    status: int
+    cost: float
+    is_unreachable: bool
 
     def __init__(self, workspace: GridWorkspace, rest: Method) -> None:
         Method.__init__(self, workspace, rest, "auto")
@@ -54,13 +48,19 @@ class AnyAngle(Method):
         return self.by_steps.choose(self._in_steps(request, MOST_STRETCH), goals)
 
     def run(self, request: Request, goals: IntList, outcome: Outcome) -> int:
-        self._need_steps()
-        # Steps that cost more than the limit may still pull tight to within it.
-        status = self._find_and_tighten(self._in_steps(request, MOST_STRETCH), goals, outcome)
-        if request.closest and outcome.trail.size and is_too_dear(request, outcome.cost):
-            nearer = self._find_and_tighten(self._in_steps(request, 1.0), goals, outcome)
-            return status if status == UNREACHABLE else nearer
-        return status
+        if not self.is_paused:
+            self._need_steps()
+            # Steps that cost more than the limit may still pull tight to within it.
+            self.stretch, self.is_unreachable = MOST_STRETCH, False
+        status = self._find_and_tighten(request, goals, outcome)
+        ends_too_far = cython.declare(
+            cython.bint,
+            request.closest and outcome.trail.size > 0 and is_too_dear(request, outcome.cost),
+        )
+        if ends_too_far and self.stretch > 1 and status != PAUSED:
+            self.stretch, self.is_unreachable = 1.0, status == UNREACHABLE
+            status = self._find_and_tighten(request, goals, outcome)
+        return UNREACHABLE if self.is_unreachable and status != PAUSED else status
 
     def need_tightener(self) -> Tightener:
         if self.tightener is None:
@@ -74,14 +74,19 @@ class AnyAngle(Method):
         return changed
 
     def _find_and_tighten(self, request: Request, goals: IntList, outcome: Outcome) -> int:
-        status = self.by_steps.solve(request, goals, outcome)
-        if outcome.trail.size:
-            outcome.cost = no_dearer(self.tightener.tighten(outcome.trail), outcome.cost)
-        return status
+        if not self.tightener.is_paused:
+            self.status = self.by_steps.solve(self._in_steps(request, self.stretch), goals, outcome)
+            self.cost = outcome.cost
+            if self.status == PAUSED or outcome.trail.size == 0:
+                return self.status
+        outcome.cost = no_dearer(self.tightener.tighten(outcome.trail), self.cost)
+        return PAUSED if self.tightener.is_paused else self.status
 
     def _need_steps(self) -> int:
         if self.by_steps is None or (self.diagonals is not None and self.diagonals.is_stale):
             self._make_steps()
+        if self.diagonals is not None:
+            self.diagonals.terrain.cheapest = self.grid.terrain.cheapest  # an overlay may reset it
         return 0
 
     def _make_steps(self) -> int:

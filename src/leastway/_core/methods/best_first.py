@@ -3,7 +3,7 @@
 import cython
 
 if not cython.compiled:
-    from leastway._core.base.codes import AUTO, DIJKSTRA
+    from leastway._core.base.codes import AUTO, DIJKSTRA, PAUSED
     from leastway._core.base.lists import IntList
     from leastway._core.routing.method import Method
     from leastway._core.routing.workspace import Outcome, Workspace
@@ -34,7 +34,8 @@ class BestFirst(Method):
         return DIJKSTRA if request.algorithm == DIJKSTRA else self.algorithm
 
     def run(self, request: Request, goals: IntList, outcome: Outcome) -> int:
-        self.begin(request, goals, outcome, self.workspace.topology.typical_step() / 256)
+        if not self.is_paused:
+            self.begin(request, goals, outcome, self.workspace.topology.typical_step() / 256)
         status = self.search(self.workspace.expander, request, outcome)
         self.workspace.finish(request, outcome)
         outcome.ends_closest = True
@@ -52,9 +53,11 @@ class BestFirst(Method):
 
     def search(self, expander: Expander, request: Request, outcome: Outcome) -> int:
         """Run the search that `begin` has set up, and leave its nodes in the trail."""
-        self.workspace.search.add_start(request.start)
+        if not self.is_paused:
+            self.workspace.search.add_start(request.start)
         status = self.workspace.search.run(expander)
-        outcome.expanded += self.workspace.search.expanded
+        if status != PAUSED:
+            outcome.expanded += self.workspace.search.expanded
         end = self.workspace.search.end_of_trail(status, request.start)
         self.workspace.search.lay_trail(end, outcome.trail)
         return status

@@ -3,7 +3,7 @@
 import cython
 
 if not cython.compiled:
-    from leastway._core.base.codes import AUTO, BIDIRECTIONAL, FOUND, LIMIT, RUNNING
+    from leastway._core.base.codes import AUTO, BIDIRECTIONAL, FOUND, LIMIT, PAUSED, RUNNING
     from leastway._core.base.lists import IntList
     from leastway._core.base.machine import INF
     from leastway._core.routing.method import Method
@@ -13,9 +13,13 @@ if not cython.compiled:
 
 
 class Bidirectional(Method):
+    """`best` is the cost of the cheapest path so far, by the node `meeting`."""
+
     forward: Search
     backward: Search
     expander_back: Expander
+    best: float
+    meeting: int
 
     def __init__(self, workspace: Workspace, rest: Method) -> None:
         Method.__init__(self, workspace, rest, "bidirectional")
@@ -32,6 +36,13 @@ class Bidirectional(Method):
         )
 
     def run(self, request: Request, goals: IntList, outcome: Outcome) -> int:
+        if not self.is_paused:
+            self._begin_both(request, goals, outcome)
+        status = self._meet(request, outcome)
+        self.workspace.finish(request, outcome)
+        return status
+
+    def _begin_both(self, request: Request, goals: IntList, outcome: Outcome) -> int:
         if self.backward is None:
             self._make_backward()
         self._begin(self.forward, request, outcome)
@@ -42,12 +53,11 @@ class Bidirectional(Method):
         for at in range(goals.size):
             if self.workspace.topology.is_open(goals.items[at]):
                 self.backward.add_start(goals.items[at])
-        status = self._meet(request, outcome)
-        self.workspace.finish(request, outcome)
-        return status
+        self.best, self.meeting = self.backward.cost_of(request.start), request.start
+        return 0
 
     def _meet(self, request: Request, outcome: Outcome) -> int:
-        best, meeting = self.backward.cost_of(request.start), request.start
+        best, meeting = self.best, self.meeting
         status = cython.declare(cython.int, RUNNING)
         while status == RUNNING:
             radii = self.forward.frontier.key + self.backward.frontier.key
@@ -57,9 +67,12 @@ class Bidirectional(Method):
                 status, best = LIMIT, INF
                 break
             if self.forward.expanded <= self.backward.expanded:
-                status, node = self.forward.step(self.workspace.expander), self.forward.last
+                status, node = (
+                    self.forward.step_or_pause(self.workspace.expander),
+                    self.forward.last,
+                )
             else:
-                status, node = self.backward.step(self.expander_back), self.backward.last
+                status, node = self.backward.step_or_pause(self.expander_back), self.backward.last
             if status == RUNNING:
                 outcome.expanded += 1
                 through = self.forward.cost_of(node) + self.backward.cost_of(node)
@@ -68,7 +81,8 @@ class Bidirectional(Method):
             elif status == LIMIT and self.workspace.watch.poll():
                 best = INF  # time ran out before the meeting was proved the best
 
-        if best == INF:
+        self.best, self.meeting = best, meeting
+        if best == INF or status == PAUSED:
             self.forward.lay_trail(self.forward.end_of_trail(status, request.start), outcome.trail)
             return status
         self.forward.lay_trail(meeting, outcome.trail)

@@ -3,7 +3,15 @@
 import cython
 
 if not cython.compiled:
-    from leastway._core.base.codes import AUTO, FEW_GOALS, FOUND, LIMIT, UNREACHABLE
+    from leastway._core.base.codes import (
+        AUTO,
+        FEW_GOALS,
+        FOUND,
+        LEAST_BUDGET,
+        LIMIT,
+        PAUSED,
+        UNREACHABLE,
+    )
     from leastway._core.base.lists import IntList
     from leastway._core.base.machine import INF
     from leastway._core.blocks.estimates import Estimates
@@ -14,20 +22,31 @@ if not cython.compiled:
     from leastway._core.search.heuristic import Heuristic
     from leastway._core.search.request import Request, copy_of, is_plain
 
-LEAST_BUDGET = 2000  # of expansions; a sweep would seldom get by with fewer
 SHORT_TRIP = 4  # steps
 MILD_TRIP = 16  # the same, where costs differ so little that estimates are good
 FEW_NODES = 256  # with the border
 
+# The stages of a run.
+TRYING = 0  # whether A* gets there at once
+CLEARING = 1
+SWEEPING = 2
+GIVEN_UP = 3  # on a sweep, which passed the budget of expansions
+
 
 class SweepByBlocks(Method):
     """`heuristic` replaces the map's own. The methods of one router share the `trails` of the last
-    of them that is a sweep. They are made on first use."""
+    of them that is a sweep. They are made on first use.
+
+    `spent` expansions were gone before the run, and its trial may take them to `trial_budget`.
+    """
 
     grid: GridWorkspace
     heuristic: Heuristic
     trails: Trails
     estimates: Estimates
+    stage: int
+    spent: cython.longlong
+    trial_budget: cython.longlong
 
     def __init__(
         self, workspace: GridWorkspace, rest: Method, heuristic: Heuristic | None = None
@@ -42,34 +61,31 @@ class SweepByBlocks(Method):
             (request.algorithm == AUTO or request.may_sweep)
             and is_plain(request)
             and request.max_expansions >= LEAST_BUDGET
+            and not request.has_small_slices
         )
 
     def run(self, request: Request, goals: IntList, outcome: Outcome) -> int:
-        spent, algorithm = outcome.expanded, outcome.algorithm
-        trial = copy_of(request)
-        trial.max_expansions = min(
-            spent + self._worth_trying(request, goals), request.max_expansions
-        )
-        if trial.max_expansions > spent:
-            status = self.rest.solve(trial, goals, outcome)
-            if status != LIMIT or outcome.expanded < trial.max_expansions:
-                return status
-            outcome.restart(algorithm)
-
-        if self.trails is None:
-            self._make_trails()
-        status = self._sweep(request, goals, outcome)
-        outcome.expanded += self.trails.sweep.visitor.reached
-        if outcome.expanded > request.max_expansions:
+        if not self.is_paused:
+            self.spent, self.stage = outcome.expanded, TRYING
+            self.trial_budget = self.spent + self._worth_trying(request, goals)
+        if self.stage == TRYING:
+            trial = copy_of(request)
+            trial.max_expansions = min(self.trial_budget, request.max_expansions)
+            if trial.max_expansions > self.spent:
+                status = self.rest.solve(trial, goals, outcome)
+                if status != LIMIT or outcome.expanded < trial.max_expansions:
+                    return status
+                outcome.restart(self.algorithm)
+            self.stage = CLEARING
+        if self.stage == CLEARING and not self._begin_sweep(request, goals):
+            return PAUSED
+        if self.stage == SWEEPING:
+            status = self._sweep(request, outcome)
+            if outcome.expanded + self.trails.sweep.visitor.reached <= request.max_expansions:
+                return self._finish(request, status, outcome)
             # A* expands fewer cells than a sweep reaches, so it may yet get there.
-            outcome.expanded = spent
-            return self.rest.solve(request, goals, outcome)
-        if status == FOUND or request.closest:
-            end = self.trails.sweep.nearest_goal if status == FOUND else self.trails.closest()
-            outcome.cost, outcome.ends_closest = self.trails.cost_of(end), True
-            if request.wants_trail:
-                self._lay_trail(request, end, outcome.trail)
-        return status
+            outcome.expanded, self.stage = self.spent, GIVEN_UP
+        return self.rest.solve(request, goals, outcome)
 
     def need_trails(self) -> Trails:
         if self.trails is None:
@@ -126,8 +142,13 @@ class SweepByBlocks(Method):
             return (96 if is_flat else 500) + 4 * steps * is_mild
         return 0
 
-    def _sweep(self, request: Request, goals: IntList, outcome: Outcome) -> int:
-        max_cost, budget = request.max_cost, request.max_expansions - outcome.expanded
+    def _begin_sweep(self, request: Request, goals: IntList) -> bool:
+        """False if it has paused."""
+        if self.trails is None:
+            self._make_trails()
+        if not self.trails.sweep.clear(True):
+            return False
+        max_cost, self.stage = request.max_cost, SWEEPING
         self.aim(request, goals)
         self.trails.source = request.start
         self.trails.sweep.begin(False, max_cost)
@@ -136,6 +157,10 @@ class SweepByBlocks(Method):
         self.trails.sweep.arrive(request.start, 0.0)
         for at in range(goals.size):
             self.trails.sweep.add_goal(goals.items[at])
+        return True
+
+    def _sweep(self, request: Request, outcome: Outcome) -> int:
+        budget = request.max_expansions - outcome.expanded
         status = cython.declare(cython.int, LIMIT)
         while status == LIMIT and self.trails.sweep.visitor.reached <= budget:
             reached = self.trails.sweep.visitor.reached
@@ -144,7 +169,21 @@ class SweepByBlocks(Method):
             if self.grid.reachability.rules_out(reached // 12):
                 return UNREACHABLE
             status = self.trails.sweep.run(0, min(reached + reached // 4 + 2000, budget))
-        return LIMIT if status != FOUND and self.trails.sweep.visitor.block.was_cut_off else status
+        if status == UNREACHABLE and self.trails.sweep.visitor.block.was_cut_off:
+            return LIMIT
+        return status
+
+    def _finish(self, request: Request, status: int, outcome: Outcome) -> int:
+        if status != PAUSED:
+            outcome.expanded += self.trails.sweep.visitor.reached
+        if status == FOUND or request.closest:
+            end = self.trails.sweep.nearest_goal if status == FOUND else self.trails.closest()
+            outcome.cost, outcome.ends_closest = self.trails.cost_of(end), True
+            if request.wants_trail:
+                self._lay_trail(request, end, outcome.trail)
+            if status == PAUSED:  # with landmarks its total need not be final
+                self.grid.price(outcome)
+        return status
 
     def _lay_trail(self, request: Request, end: int, trail: IntList) -> int:
         may_straighten = cython.declare(cython.bint, self.grid.may_straighten(request))

@@ -32,10 +32,11 @@ class CanonicalAStar(BestFirst):
         )
 
     def run(self, request: Request, goals: IntList, outcome: Outcome) -> int:
-        self.aim_jumps(request, goals, False)
-        self.begin(request, goals, outcome, self.grid.terrain.rounded_by_axes[1] / 256)
-        # Other estimates may be consistent only up to rounding, and pruning needs the best way.
-        self.grid.search.reopens |= self.has_own_heuristic()
+        if not self.is_paused:
+            self.aim_jumps(request, goals, False)
+            self.begin(request, goals, outcome, self.grid.terrain.rounded_by_axes[1] / 256)
+            # Other estimates are consistent only up to rounding, and pruning needs the best way.
+            self.grid.search.reopens |= self.has_own_heuristic()
         status = self.search(self.grid.jumps, request, outcome)
         self.grid.finish(request, outcome)
         outcome.ends_closest = True

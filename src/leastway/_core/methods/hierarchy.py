@@ -3,13 +3,13 @@
 import cython
 
 if not cython.compiled:
-    from leastway._core.base.codes import AUTO, FOUND, NO_LIMIT, RUNNING, UNREACHABLE
+    from leastway._core.base.codes import AUTO, FOUND, RUNNING, UNREACHABLE
     from leastway._core.base.lists import IntList
     from leastway._core.base.machine import INF
     from leastway._core.hierarchy.query import HierarchyQuery
     from leastway._core.routing.method import Method
     from leastway._core.routing.workspace import Outcome, Workspace
-    from leastway._core.search.request import Request, has_budget, is_plain
+    from leastway._core.search.request import Request, counts_expansions, has_budget, is_plain
 
 
 class HierarchySearch(Method):
@@ -23,7 +23,7 @@ class HierarchySearch(Method):
 
     def fits(self, request: Request, goals: IntList) -> bool:
         """A hierarchy takes no estimate and cannot stop halfway. With a table it has no need to."""
-        if request.algorithm != AUTO or not is_plain(request) or request.max_expansions < NO_LIMIT:
+        if request.algorithm != AUTO or not is_plain(request) or counts_expansions(request):
             return False
         has_core = cython.declare(cython.bint)
         has_core = self.query.forward.core_start < self.query.ranks.shape[0]
@@ -32,8 +32,19 @@ class HierarchySearch(Method):
         return request.timeout == INF or not self.workspace.watch.poll()
 
     def run(self, request: Request, goals: IntList, outcome: Outcome) -> int:
-        status = self.consult(request.start, goals, request.wants_trail, outcome)
-        return self.rest.solve(request, goals, outcome) if status == RUNNING else status
+        """Its path is still the cheapest if it happens to meet no avoided node."""
+        if not self.is_paused:
+            unpacks = cython.declare(cython.bint, request.wants_trail | self.workspace.avoids_any())
+            status = self.consult(request.start, goals, unpacks, outcome)
+            if status != RUNNING and not self._meets_avoided(outcome.trail):
+                return status
+        return self.rest.solve(request, goals, outcome)
+
+    def _meets_avoided(self, trail: IntList) -> bool:
+        for at in range(trail.size if self.workspace.avoids_any() else 0):
+            if not self.workspace.topology.is_open(trail.items[at]):
+                return True
+        return False
 
     def consult(self, start: int, goals: IntList, unpacks: bool, outcome: Outcome) -> int:
         """RUNNING if the index gives no path that it can unpack, as a forged one might not."""

@@ -26,13 +26,14 @@ class JumpPointSearch(CanonicalAStar):
         return JPS
 
     def run(self, request: Request, goals: IntList, outcome: Outcome) -> int:
-        self.aim_jumps(request, goals, True)
-        self.begin(request, goals, outcome, self.grid.terrain.rounded_by_axes[1] / 16)
-        # Which jumps leave a node depends on the way it was reached, so unless the estimates
-        # are consistent to the last bit, a better way even to a closed node must be taken up.
-        self.grid.search.reopens |= (
-            request.weight > 1 or self.grid.jumps.is_mixed or self.has_own_heuristic()
-        )
+        if not self.is_paused:
+            self.aim_jumps(request, goals, True)
+            self.begin(request, goals, outcome, self.grid.terrain.rounded_by_axes[1] / 16)
+            # Which jumps leave a node depends on the way it was reached, so unless the estimates
+            # are consistent to the last bit, a better way even to a closed node must be taken.
+            self.grid.search.reopens |= (
+                request.weight > 1 or self.grid.jumps.is_mixed or self.has_own_heuristic()
+            )
         status = self.search(self.grid.jumps, request, outcome)
         if outcome.trail.size:
             self.grid.draw_jumps(

@@ -22,6 +22,7 @@ class SubgoalSearch(HierarchySearch):
     straightener: Straightener
     short_trip: int
     few_jumps: int
+    is_trying: bool
 
     def __init__(
         self,
@@ -37,18 +38,23 @@ class SubgoalSearch(HierarchySearch):
 
     def fits(self, request: Request, goals: IntList) -> bool:
         # With `closest`, walls count among the goals.
-        if request.closest and goals.size > 1:
+        if (request.closest and goals.size > 1) or self.workspace.avoids_any():
             return False
         return HierarchySearch.fits(self, request, goals)
 
     def run(self, request: Request, goals: IntList, outcome: Outcome) -> int:
-        if self._is_short_trip(request.start, goals):
+        if not self.is_paused:
+            self.is_trying = self._is_short_trip(request.start, goals)
+        elif not self.is_trying:
+            return self.rest.solve(request, goals, outcome)
+        if self.is_trying:
             # A few jumps often settle it, for less than it takes to enter the hierarchy.
             trial = copy_of(request)
             trial.algorithm, trial.max_expansions = JPS, self.few_jumps
             if self.rest.solve(trial, goals, outcome) != LIMIT:
                 return outcome.status
             outcome.restart(self.algorithm)
+            self.is_trying = False
         status = self.consult(request.start, goals, True, outcome)
         if status == RUNNING:
             return self.rest.solve(request, goals, outcome)

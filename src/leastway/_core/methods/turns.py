@@ -3,7 +3,7 @@
 import cython
 
 if not cython.compiled:
-    from leastway._core.base.codes import DIJKSTRA
+    from leastway._core.base.codes import DIJKSTRA, PAUSED
     from leastway._core.base.lists import IntList
     from leastway._core.grid.steps import GridSteps
     from leastway._core.grid.workspace import GridWorkspace
@@ -22,6 +22,7 @@ class TurnSearch(BestFirst):
     states: States
     turns: TurnExpander
     by_state: Search
+    origin: int
 
     def __init__(self, workspace: GridWorkspace, rest: Method) -> None:
         BestFirst.__init__(self, workspace, rest)
@@ -32,6 +33,20 @@ class TurnSearch(BestFirst):
         return request.turn_cost > 0
 
     def run(self, request: Request, goals: IntList, outcome: Outcome) -> int:
+        if not self.is_paused:
+            self._begin(request, goals, outcome)
+        status = self.by_state.run(self.turns)
+        if status != PAUSED:
+            outcome.expanded += self.by_state.expanded
+        outcome.ends_closest = True
+        self.by_state.lay_trail(self.by_state.end_of_trail(status, self.origin), outcome.trail)
+        if outcome.trail.size:
+            outcome.cost = self.turns.price(outcome.trail, request.turn_cost)
+        for at in range(outcome.trail.size):
+            outcome.trail.items[at] = self.states.cell_of(outcome.trail.items[at])
+        return status
+
+    def _begin(self, request: Request, goals: IntList, outcome: Outcome) -> int:
         if self.by_state is None:
             self._make_search()
         weight = 0.0 if outcome.algorithm == DIJKSTRA else request.weight
@@ -41,22 +56,12 @@ class TurnSearch(BestFirst):
         self.by_state.reopens |= weight <= 1
         self.states.begin(request, goals, self.grid.terrain.links.count > 0)
 
-        origin = self.states.start_at(request.start)
-        if origin >= self.by_state.records.shape[0]:
-            self.by_state.make_room(origin + 1)
-        if self.states.is_goal(origin):
-            self.by_state.add_goal(origin)  # a start that the loop knows for a goal needs no budget
-        self.by_state.add_start(origin)
-        status = self.by_state.run(self.turns)
-
-        outcome.expanded += self.by_state.expanded
-        outcome.ends_closest = True
-        self.by_state.lay_trail(self.by_state.end_of_trail(status, origin), outcome.trail)
-        if outcome.trail.size:
-            outcome.cost = self.turns.price(outcome.trail, request.turn_cost)
-        for at in range(outcome.trail.size):
-            outcome.trail.items[at] = self.states.cell_of(outcome.trail.items[at])
-        return status
+        self.origin = self.states.start_at(request.start)
+        if self.origin >= self.by_state.records.shape[0]:
+            self.by_state.make_room(self.origin + 1)
+        if self.states.is_goal(self.origin):
+            self.by_state.add_goal(self.origin)  # a start that is known for a goal needs no budget
+        return self.by_state.add_start(self.origin)
 
     def _make_search(self) -> int:
         self.states = States(self.grid)

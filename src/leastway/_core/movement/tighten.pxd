@@ -4,7 +4,7 @@ from leastway._core.grid.lattice cimport Lattice, steps_between
 from leastway._core.base.lists cimport IntList
 from leastway._core.base.machine cimport INF, floor
 from leastway._core.movement.sight cimport Index, Sight
-from leastway._core.base.watch cimport Watch
+from leastway._core.base.watch cimport EFFORT_PER_LOOK, Watch
 
 cdef enum:
     MOST_ROUNDS = 12
@@ -24,20 +24,23 @@ cdef class Tightener:
     cdef Lattice lattice
     cdef Watch watch
     cdef Waypoint[::1] points, kept
-    cdef Py_ssize_t count, size
+    cdef Py_ssize_t count, size, at
+    cdef int rounds
+    cdef double cost
     cdef readonly Py_ssize_t bad_leg
-    cdef bint is_late
+    cdef bint is_late, is_paused
     cdef (int, int, int) before, first, second, after
     cdef double price_in, price_between, price_out
 
-    @cython.locals(cost=double)
+    @cython.locals(cost=double, is_as_long=bint, gains_little=bint, point=Waypoint)
     cdef double tighten(self, IntList trail) except -1 nogil
     @cython.locals(cost=double)
     cpdef double tighten_nodes(self, const int[::1] nodes, IntList trail) except -1
     cdef bint _read(self, IntList trail) except -1 nogil
     @cython.locals(anchor=Py_ssize_t, reach=Py_ssize_t, stride=Py_ssize_t, is_growing=bint)
-    cdef int _pull(self) except -1 nogil
-    cdef int _relax(self) except -1 nogil
+    cdef bint _pull(self) except -1 nogil
+    cdef bint _relax(self) except -1 nogil
+    cdef inline bint _pauses(self) noexcept nogil
     @cython.locals(is_cut=bint, is_split=bint)
     cdef int _improve_bend(self, Py_ssize_t at) except -1 nogil
     @cython.locals(distance=Index)

@@ -4,6 +4,8 @@ One pass joins each waypoint to a far one that it can reach for no more. Then ea
 dropped, cut off or moved, round after round, while that makes the path cheaper.
 """
 
+from typing import Any
+
 import cython
 import numpy as np
 
@@ -14,7 +16,7 @@ if not cython.compiled:
 
     from leastway._core.base.lists import IntList
     from leastway._core.base.machine import INF, floor
-    from leastway._core.base.watch import Watch
+    from leastway._core.base.watch import EFFORT_PER_LOOK, Watch
     from leastway._core.grid.lattice import Cell, steps_between
     from leastway._core.movement.sight import Sight
 
@@ -29,7 +31,8 @@ WORTH_A_ROUND = 1e-4  # the share of the cost that a round must save to earn ano
 
 class Tightener:
     """A pass reads the first `count` of `points` and writes the first `size` of `kept`. A
-    waypoint's price is that of the leg into it.
+    waypoint's price is that of the leg into it. The pass goes on at point `at`; it is the pull
+    until there have been any `rounds`.
 
     The bend in hand runs from `before` by `first` and `second`, mostly one cell, to `after`.
     """
@@ -39,27 +42,32 @@ class Tightener:
         self.lattice = self.sight.lattice
         self.watch = watch
         self.points, self.kept = np.empty(256, WAYPOINT), np.empty(256, WAYPOINT)
+        self.is_paused, self.at = False, 0
 
     def tighten(self, trail: IntList) -> float:
         """Replace the trail by waypoints and return their cost. Its first cell must be free.
 
         Inf says that the leg into position `bad_leg` is blocked. Past the watch's deadline the
-        path is left as tight as it has got.
+        path is left as tight as it has got. So it is if it `is_paused`; the next call then goes on.
         """
-        if not self._read(trail):
-            return INF
-        self._pull()
-        cost = self._price(0, self.count - 1)
-        for _ in range(MOST_ROUNDS):
-            count = self.count
-            self._relax()
-            old_cost, cost = cost, self._price(0, self.count - 1)
-            if self.count == count and cost >= old_cost * (1 - WORTH_A_ROUND):
+        if not self.is_paused:
+            if not self._read(trail):
+                return INF
+            self.rounds, self.cost = 0, INF
+        self.is_paused = False
+        while self._relax() if self.rounds else self._pull():
+            is_as_long, old_cost = self.size == self.count, self.cost
+            self._commit()
+            self.cost = self._price(0, self.count - 1)
+            gains_little = is_as_long and self.cost >= old_cost * (1 - WORTH_A_ROUND)
+            if self.rounds == MOST_ROUNDS or gains_little:
                 break
-        trail.size = 0
-        for at in range(self.count):
-            layer, row, col = self._cell(at)
-            trail.append(self.lattice.node_at(layer, row, col))
+            self.rounds += 1
+        trail.size, cost = 0, 0.0
+        for at in range(self.size + self.count - self.at):
+            point: Any = self.kept[at] if at < self.size else self.points[self.at + at - self.size]
+            trail.append(self.lattice.node_at(point.layer, point.row, point.col))
+            cost += point.price
         return cost
 
     def tighten_nodes(self, nodes: NDArray[np.intc], trail: IntList) -> float:
@@ -85,11 +93,15 @@ class Tightener:
         self._commit()
         return True
 
-    def _pull(self) -> int:
-        """Reach out from each anchor by strides that double until one fails, and then halve."""
-        anchor, last = 0, self.count - 1
-        self._keep(self._cell(0), 0.0, False)
-        while anchor < last:
+    def _pull(self) -> bool:
+        """Reach out from each anchor by strides that double until one fails, and then halve. A pass
+        returns whether it is over."""
+        last = self.count - 1
+        if self.at == 0:
+            self._keep(self._cell(0), 0.0, False)
+            self.at = 1
+        while self.at <= last and not self._pauses():
+            anchor = self.at - 1
             reach, price = anchor + 1, self.points[anchor + 1].price
             stride, is_growing = 1, True
             if anchor == 0:
@@ -103,17 +115,22 @@ class Tightener:
                 is_growing = is_growing and direct < INF
                 stride = 2 * stride if is_growing else stride // 2
             self._keep(self._cell(reach), price, False)
-            anchor = reach
-        return self._commit()
+            self.at = reach + 1
+        return not self.is_paused
 
-    def _relax(self) -> int:
-        last = self.count - 1
-        for at in range(self.count):
-            if at == 0 or at == last or self.points[at].is_settled or self._is_late():
+    def _relax(self) -> bool:
+        while self.at < self.count and not self._pauses():
+            at = self.at
+            if at == 0 or at == self.count - 1 or self.points[at].is_settled or self._is_late():
                 self._keep(self._cell(at), self.points[at].price, True)
             else:
                 self._improve_bend(at)
-        return self._commit()
+            self.at += 1
+        return not self.is_paused
+
+    def _pauses(self) -> bool:
+        self.is_paused = self.watch.must_pause(0, EFFORT_PER_LOOK)
+        return self.is_paused
 
     def _improve_bend(self, at: int) -> int:
         top = self.size - 1
@@ -221,7 +238,7 @@ class Tightener:
     def _commit(self) -> int:
         for at in range(self.size):
             self.points[at] = self.kept[at]
-        self.count, self.size = self.size, 0
+        self.count, self.size, self.at = self.size, 0, 0
         return 0
 
     def _is_late(self) -> bool:

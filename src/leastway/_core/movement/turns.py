@@ -47,7 +47,7 @@ class States(Heuristic):
         self.geometry = GridHeuristic(grid.terrain, False)
         self.callers = grid.callers_heuristic
         # Never cleared: an entry counts only if the cell that it points to in `cells` agrees.
-        self.numbers = lazy_zeros(self.lattice.size, np.intc)
+        self.numbers = lazy_zeros(self.lattice.size, np.intc, False, grid.watch.is_sliced)
         self.count = self.headings = 0
         self.heading_of = [-1] * 27
         for move in range(self.lattice.move_count):

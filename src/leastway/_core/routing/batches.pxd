@@ -31,16 +31,34 @@ cdef class NodeSweeper(Sweeper):
 
 
 @cython.locals(
-    outcomes=Outcomes, outcome=Outcome, goals=IntList, request=Request, costs="double[::1]",
-    facts="long long[:, ::1]", is_done=bint,
+    outcomes=Outcomes, outcome=Outcome, workspace=Workspace, request=Request, costs="double[::1]",
+    facts="long long[:, ::1]", is_done=bint, last=int,
 )
 cpdef Outcomes route_to_shared_end(
     Router router, Sweeper sweeper, int end, const int[::1] others, bint backward,
     long long most_expanded, bint keeps_trails,
 )
 
-@cython.locals(workspace=Workspace, goals=IntList, is_open=bint)
-cpdef fill_rows(Router router, Sweeper sweeper, const int[::1] sources, const int[::1] targets, bint backward, double[:, :] rows)
+@cython.locals(workspace=Workspace, is_swept=bint, last=int, cost=double)
+cpdef fill_rows(
+    Router router, Sweeper sweeper, const int[::1] sources, const int[::1] targets, bint backward,
+    double max_cost, double[:, :] rows,
+)
 
-@cython.locals(workspace=Workspace, steps=Neighbors, sweep=Sweep)
-cpdef tuple sweep_field(Router router, const int[::1] sources, bint backward, double max_cost)
+cdef bint _settle(
+    Router router, Sweeper sweeper, int end, const int[::1] others, bint backward, double max_cost,
+    long long most_expanded,
+) except -1 nogil
+
+cdef double _cost_of(Workspace workspace, Sweeper sweeper, int node, bint backward, int *last) except -1 nogil
+
+@cython.locals(workspace=Workspace, steps=Neighbors, sweep=Sweep, least=double)
+cpdef tuple sweep_field(
+    Router router, const int[::1] sources, const double[::1] initial, bint backward, double max_cost
+)
+
+@cython.locals(positions=IntList, heads=IntList, prices=list)
+cpdef tuple exits_of(Workspace workspace, const int[::1] nodes)
+
+@cython.locals(nearest=IntList, found=IntList, first=int)
+cpdef nearest_free(Router router, const int[::1] nodes)

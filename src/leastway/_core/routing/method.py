@@ -5,7 +5,7 @@ import cython
 if not cython.compiled:
     from collections.abc import Callable, Sequence
 
-    from leastway._core.base.codes import FOUND, LIMIT, UNREACHABLE
+    from leastway._core.base.codes import FOUND, LIMIT, PAUSED, UNREACHABLE
     from leastway._core.base.lists import IntList
     from leastway._core.routing.workspace import Outcome, Workspace
     from leastway._core.search.request import Request, is_too_dear
@@ -24,6 +24,9 @@ class Method:
 
     One that `checks_reachability` calls `workspace.reachability.rules_out` as it goes. For any
     other without an index, `solve` calls it beforehand, with the effort that a sweep would take.
+
+    If `run` returns PAUSED, it is later called again with the same arguments, and `is_paused` tells
+    it to go on where it stopped. Meanwhile the trail may lead to the closest node so far.
     """
 
     def __init__(self, workspace: Workspace, rest: "Method", name: str) -> None:
@@ -31,7 +34,7 @@ class Method:
         if name not in ALGORITHM_NAMES:
             ALGORITHM_NAMES.append(name)
         self.algorithm = ALGORITHM_NAMES.index(name)
-        self.needs_index = self.checks_reachability = False
+        self.needs_index = self.checks_reachability = self.is_paused = False
 
     def fits(self, request: Request, goals: IntList) -> bool:
         """Whether it honours every option, and is the one to run unless an earlier one fits."""
@@ -54,18 +57,26 @@ class Method:
 
     def solve(self, request: Request, goals: IntList, outcome: Outcome) -> int:
         """Run the first method that fits, from this one on, and hold it to `max_cost`."""
-        if not self.fits(request, goals):
-            return self.rest.solve(request, goals, outcome)
-        outcome.restart(self.algorithm_for(request, goals))
-        needs_check = not (self.checks_reachability or self.needs_index)
-        if needs_check and self.workspace.rules_out_beforehand(request, goals):
-            outcome.status = UNREACHABLE
+        if not self.is_paused:
+            self.is_chosen = self.fits(request, goals)
+        if self.is_chosen:
+            outcome.status = self._attempt(request, goals, outcome)
         else:
-            outcome.status = self.run(request, goals, outcome)
-        if outcome.status == FOUND and is_too_dear(request, outcome.cost):
-            outcome.restart(outcome.algorithm)
-            outcome.status = LIMIT
+            self.rest.solve(request, goals, outcome)
+        self.is_paused = outcome.status == PAUSED
         return outcome.status
+
+    def _attempt(self, request: Request, goals: IntList, outcome: Outcome) -> int:
+        if not self.is_paused:
+            outcome.restart(self.algorithm_for(request, goals))
+            needs_check = not (self.checks_reachability or self.needs_index)
+            if needs_check and self.workspace.rules_out_beforehand(request, goals):
+                return UNREACHABLE
+        status = self.run(request, goals, outcome)
+        if status == FOUND and is_too_dear(request, outcome.cost):
+            outcome.restart(outcome.algorithm)
+            return LIMIT
+        return status
 
 
 def chained(workspace: Workspace, makers: "Sequence[Callable[..., Method]]") -> Method:

@@ -1,10 +1,11 @@
 cimport cython
 
 from leastway._core.base.codes cimport (
-    ASTAR, AUTO, BLOCKED, DIJKSTRA, FEW_GOALS, FOUND, JPS, NO_LIMIT, RUNNING, UNREACHABLE,
+    ASTAR, AUTO, BLOCKED, DIJKSTRA, FEW_GOALS, FOUND, JPS, LEAST_BUDGET, LIMIT, NO_LIMIT, PAUSED,
+    RUNNING, UNREACHABLE,
 )
 from leastway._core.base.lists cimport IntList
-from leastway._core.base.machine cimport INF
+from leastway._core.base.machine cimport INF, seconds
 from leastway._core.routing.method cimport Method, chained
 from leastway._core.routing.workspace cimport Outcome, Workspace
 from leastway._core.search.request cimport (
@@ -12,11 +13,17 @@ from leastway._core.search.request cimport (
 )
 from leastway._core.search.topology cimport Topology
 
+cdef enum:
+    TO_GOAL, BESIDE_WALL, EXHAUSTIVE, WITHIN_BUDGET
+
 
 @cython.final
 cdef class Options:
     cdef Request request
     cdef object heuristic, tracer
+
+
+cdef long long _as_count(double expansions) noexcept
 
 
 @cython.final
@@ -26,28 +33,41 @@ cdef class Router:
     cdef Outcome outcome
     cdef IntList goals, nearest_free
     cdef long long spent_on_pockets
+    cdef int stage, refusal, status
+    cdef bint is_flooded
+    cdef readonly bint is_paused
+    cdef Request sliced
+    cdef double paused_at
 
+    cpdef admit(self, int node)
     cpdef Outcome route(self, Options options, int start, int goal)
     @cython.locals(spent=cython.longlong, may_try_twice=bint)
     cpdef Outcome route_to_nearest(self, Options options, int start, const int[::1] goals)
     cdef Outcome _answer_among(self, Request request, const int[::1] goals)
     cpdef Outcome explore(self, Options options, int start)
+    cpdef begin_slices(self, Options options, int start, int goal, double max_expansions)
+    cpdef Outcome run_slice(self, double timeout, double max_expansions)
     cdef Request request_for(self, Options options, int start) noexcept
     cdef Outcome _answer_released(self, Request request)
-    @cython.locals(is_refused=bint, may_end_early=bint)
+    @cython.locals(is_news=bint)
     cdef int answer(self, Request request) except -1 nogil
+    @cython.locals(may_end_early=bint)
+    cdef inline int _begin(self, Request request) except -1 nogil
+    cdef inline int _search(self, Request request) except -1 nogil
     @cython.locals(status=int)
     cdef int _refusal(self, int start) noexcept nogil
     cdef int _label_region(self, int start, bint is_flooded) except -1 with gil
-    cdef int _approach(self, Request request, bint is_refused) except -1 nogil
+    cdef int _approach(self, Request request) except -1 nogil
+    cdef int _search_everywhere(self, Request request) except -1 nogil
     cdef bint _has_trail_in_budget(self, Request request) noexcept nogil
-    cdef bint _stop_beside_wall(self, Request request) except -1 nogil
+    cdef bint _lists_nearest_free(self, Request request) except -1 nogil
+    cdef int _stop_beside_wall(self, Request request) except -1 nogil
 
 
 @cython.final
 cdef class Pool:
     cdef Topology topology
-    cdef object make_router
+    cdef readonly object make_router
     cdef list idle
 
     @cython.locals(router=Router)

@@ -21,12 +21,15 @@ if not cython.compiled:
         FEW_GOALS,
         FOUND,
         JPS,
+        LEAST_BUDGET,
+        LIMIT,
         NO_LIMIT,
+        PAUSED,
         RUNNING,
         UNREACHABLE,
     )
     from leastway._core.base.lists import IntList
-    from leastway._core.base.machine import INF
+    from leastway._core.base.machine import INF, seconds
     from leastway._core.routing.method import Method, chained
     from leastway._core.routing.workspace import Outcome, Workspace
     from leastway._core.search.request import (
@@ -40,6 +43,7 @@ if not cython.compiled:
     from leastway._core.search.topology import Topology
 
     Kind = TypeVar("Kind", bound=Method)
+    TO_GOAL, BESIDE_WALL, EXHAUSTIVE, WITHIN_BUDGET = range(4)
 
 STATUS_NAMES = ("found", "unreachable", "blocked", "limit")  # in the order of codes.pxd
 
@@ -68,24 +72,32 @@ class Options:
         self.heuristic, self.tracer = heuristic, tracer
         self.request.algorithm, self.request.weight = algorithm, weight
         self.request.max_cost, self.request.timeout = max_cost, timeout
-        self.request.max_expansions = int(max_expansions) if max_expansions < NO_LIMIT else NO_LIMIT
+        self.request.max_expansions = _as_count(max_expansions)
         self.request.closest, self.request.any_angle = closest, any_angle
         self.request.turn_cost = turn_cost
         self.request.has_heuristic = heuristic is not None
         self.request.is_traced = tracer is not None
         self.request.may_sweep, self.request.wants_trail = False, True
+        self.request.has_small_slices = False
+
+
+def _as_count(expansions: float) -> int:
+    return cython.cast(cython.longlong, expansions) if expansions < NO_LIMIT else NO_LIMIT
 
 
 DEFAULTS = Options()
 
 
 class Router:
+    """An answer may take several searches, and `stage` says which is under way. `status` is that
+    of the first. A router whose watch `is_sliced` answers by `begin_slices` and `run_slice`."""
+
     def __init__(self, workspace: Workspace, makers: "Sequence[Callable[..., Method]]") -> None:
         self.workspace = workspace
         self.methods = chained(self.workspace, makers)
         self.outcome = Outcome()
         self.goals, self.nearest_free = IntList(), IntList()
-        self.spent_on_pockets = 0
+        self.spent_on_pockets, self.is_paused, self.paused_at = 0, False, 0.0
 
     def method(self, kind: "type[Kind]") -> "Kind":
         """Its method of that class, for work other than a path."""
@@ -96,6 +108,10 @@ class Router:
             method = method.rest
         raise LookupError(kind)
 
+    def admit(self, node: int) -> None:
+        """`Workspace.admit`, for work other than a path."""
+        self.workspace.admit(node)
+
     def route(self, options: Options, start: int, goal: int) -> Outcome:
         self.goals.size = 0
         self.goals.append(goal)
@@ -103,6 +119,7 @@ class Router:
 
     def route_to_nearest(self, options: Options, start: int, goals: NDArray[np.intc]) -> Outcome:
         request, spent = self.request_for(options, start), 0
+        self.workspace.admit(start)  # it may be a goal too
         may_try_twice = request.max_expansions == NO_LIMIT and request.timeout == INF
         if request.closest and goals.shape[0] > FEW_GOALS and may_try_twice and is_plain(request):
             # Measuring each node against many goals is wasted if one of them can be reached.
@@ -131,6 +148,28 @@ class Router:
         self.methods.solve(self.request_for(options, start), self.goals, self.outcome)
         return self.outcome
 
+    def begin_slices(self, options: Options, start: int, goal: int, max_expansions: float) -> None:
+        """Of about so many expansions each. An any-angle path's cost depends on the method, so it
+        keeps the usual one even for small slices."""
+        self.goals.size = self.workspace.watch.spent = 0
+        self.goals.append(goal)
+        self.sliced = self.request_for(options, start)
+        self.sliced.has_small_slices = max_expansions < LEAST_BUDGET and not self.sliced.any_angle
+
+    def run_slice(self, timeout: float, max_expansions: float) -> Outcome:
+        """While it `is_paused` afterwards, the status is LIMIT and it can answer nothing else."""
+        watch = self.workspace.watch
+        watch.begin_slice(timeout, _as_count(max_expansions))
+        if self.is_paused:
+            watch.deadline += seconds() - self.paused_at
+            self.outcome.trail.size = self.outcome.edges.size = 0
+            self.outcome.cost = INF
+        self._answer_released(self.sliced)
+        self.paused_at = seconds()
+        if self.is_paused:
+            self.outcome.status = LIMIT
+        return self.outcome
+
     def request_for(self, options: Options, start: int) -> Request:
         """Also hands the options' functions to the workspace."""
         self.workspace.callbacks.heuristic = options.heuristic
@@ -149,33 +188,50 @@ class Router:
 
     def answer(self, request: Request) -> int:
         """Write to `outcome` the way from the start to the nearest of `goals`."""
-        self.workspace.watch.set_timeout(request.timeout)
-        self.outcome.expanded = 0
-        refusal = self._refusal(request.start)
-        is_refused = refusal != RUNNING
-        # A trace should show the search, even if its end is known, and `closest` needs all of it.
-        may_end_early = not (request.is_traced or request.closest)
-        if may_end_early and not is_refused and self.workspace.floods_beside_search:
-            self.workspace.reachability.aim(request.start, self.goals)
-        if not is_refused or (refusal == UNREACHABLE and request.is_traced):
-            self.methods.solve(request, self.goals, self.outcome)
-        else:
-            self.outcome.restart(self.methods.choose(request, self.goals))
-            self.outcome.status = refusal
-        is_flooded = self.workspace.reachability.has_proof
-        self.workspace.reachability.reset()
-        if self.outcome.status == FOUND or not self.workspace.topology.is_open(request.start):
+        if not self.is_paused:
+            self._begin(request)
+        self.is_paused = self.stage == TO_GOAL and self._search(request) == PAUSED
+        if (
+            self.is_paused
+            or self.status == FOUND
+            or not self.workspace.topology.is_open(request.start)
+        ):
             return 0
         if request.closest and self.goals.size:
-            self._approach(request, is_refused)
-        if self.outcome.status == UNREACHABLE and not (is_refused or self.outcome.fails_quickly):
-            self._label_region(request.start, is_flooded)
+            self.is_paused = self._approach(request) == PAUSED
+        is_news = self.refusal == RUNNING and not self.outcome.fails_quickly
+        if self.outcome.status == UNREACHABLE and is_news:
+            self._label_region(request.start, self.is_flooded)
         return 0
+
+    def _begin(self, request: Request) -> int:
+        self.workspace.watch.set_timeout(request.timeout)
+        self.workspace.admit(request.start)
+        self.outcome.expanded, self.stage = 0, TO_GOAL
+        self.refusal = self._refusal(request.start)
+        # A trace should show the search, even if its end is known, and `closest` needs all of it.
+        may_end_early = not (request.is_traced or request.closest)
+        if may_end_early and self.refusal == RUNNING and self.workspace.floods_beside_search:
+            self.workspace.reachability.aim(request.start, self.goals)
+        return 0
+
+    def _search(self, request: Request) -> int:
+        if self.refusal == RUNNING or (self.refusal == UNREACHABLE and request.is_traced):
+            self.status = self.methods.solve(request, self.goals, self.outcome)
+        else:
+            self.outcome.restart(self.methods.choose(request, self.goals))
+            self.status = self.outcome.status = self.refusal
+        if self.status != PAUSED:
+            self.is_flooded = self.workspace.reachability.has_proof
+            self.workspace.reachability.reset()
+        return self.status
 
     def _label_region(self, start: int, is_flooded: bool) -> int:
         """So that the next such request is refused at once."""
         workspace, flood = self.workspace, self.workspace.reachability.flood
         workspace.renew_regions()
+        if workspace.watch.is_sliced:
+            workspace.watch.deadline = min(workspace.watch.deadline, workspace.watch.pause_at)
         if self._refusal(start) != RUNNING or not workspace.regions.takes_more():
             return 0
         if is_flooded and not workspace.regions.has_label(start):
@@ -203,44 +259,58 @@ class Router:
                 status = UNREACHABLE
         return status
 
-    def _approach(self, request: Request, is_refused: bool) -> int:
+    def _approach(self, request: Request) -> int:
         """Make sure that the trail leads to the closest node, which most methods may pass over."""
-        status = self.outcome.status
-        if status == BLOCKED and self.goals.size == 1 and self._stop_beside_wall(request):
-            self.outcome.status = BLOCKED
-            return 0
-        if self._has_trail_in_budget(request) and (
-            self.outcome.ends_closest
-            or self.outcome.expanded >= request.max_expansions
-            or self.workspace.watch.poll()
-        ):
-            return 0
+        if self.stage == TO_GOAL and self._lists_nearest_free(request):
+            self.stage = BESIDE_WALL
+        if self.stage == BESIDE_WALL:
+            if self._stop_beside_wall(request) == FOUND:
+                self.outcome.status = BLOCKED
+                return BLOCKED
+            if self.outcome.status == PAUSED:
+                return PAUSED
+        if self.stage < EXHAUSTIVE:
+            if self._has_trail_in_budget(request) and (
+                self.outcome.ends_closest
+                or self.outcome.expanded >= request.max_expansions
+                or self.workspace.watch.poll()
+            ):
+                return self.outcome.status
+            self.stage = EXHAUSTIVE
+        if self._search_everywhere(request) != PAUSED and self.refusal != RUNNING:
+            self.outcome.status = self.status
+        return self.outcome.status
+
+    def _search_everywhere(self, request: Request) -> int:
         exhaustive = copy_of(request)
         exhaustive.algorithm = DIJKSTRA if request.algorithm == DIJKSTRA else ASTAR
         exhaustive.may_sweep = request.algorithm == AUTO
-        self.methods.solve(exhaustive, self.goals, self.outcome)
-        if not self._has_trail_in_budget(request):
-            # It ended in the room that `Search` leaves for rounded prices, so take that away.
-            exhaustive.max_cost *= 1 - 2e-9
-            self.methods.solve(exhaustive, self.goals, self.outcome)
-        if is_refused:
-            self.outcome.status = status
-        return 0
+        if self.stage == EXHAUSTIVE:
+            status = self.methods.solve(exhaustive, self.goals, self.outcome)
+            if status == PAUSED or self._has_trail_in_budget(request):
+                return status
+        # It ended in the room that `Search` leaves for rounded prices, so take that away.
+        self.stage = WITHIN_BUDGET
+        exhaustive.max_cost *= 1 - 2e-9
+        return self.methods.solve(exhaustive, self.goals, self.outcome)
 
     def _has_trail_in_budget(self, request: Request) -> bool:
         return self.outcome.trail.size > 0 and not is_too_dear(request, self.outcome.cost)
 
-    def _stop_beside_wall(self, request: Request) -> bool:
-        """If one of the open nodes nearest the goal can be reached, nothing else need be seen."""
+    def _lists_nearest_free(self, request: Request) -> bool:
+        """If one of the open nodes nearest a wall can be reached, nothing else need be seen."""
+        if self.status != BLOCKED or self.goals.size != 1:
+            return False
         if has_budget(request) or not is_plain(request) or request.turn_cost:
             return False
-        if not self.workspace.list_nearest_free(request.start, self.goals, self.nearest_free):
-            return False
+        return self.workspace.list_nearest_free(self.goals.items[0], self.nearest_free)
+
+    def _stop_beside_wall(self, request: Request) -> int:
         direct = copy_of(request)
         direct.closest = False
         if request.algorithm == JPS and self.nearest_free.size > 1:
             direct.algorithm = ASTAR
-        return self.methods.solve(direct, self.nearest_free, self.outcome) == FOUND
+        return self.methods.solve(direct, self.nearest_free, self.outcome)
 
 
 class Pool:

@@ -7,6 +7,7 @@ from leastway._core.search.best_first cimport Expander, Search, StepExpander
 from leastway._core.search.flood cimport Flood, Reachability
 from leastway._core.search.heuristic cimport CallbackHeuristic, Heuristic
 from leastway._core.search.neighbors cimport Neighbors
+from leastway._core.search.overlay cimport Overlay
 from leastway._core.search.regions cimport Regions
 from leastway._core.search.request cimport Request
 from leastway._core.search.sweep cimport Sweep
@@ -31,6 +32,7 @@ cdef class Outcome:
 cdef class Workspace:
     cdef readonly Topology topology
     cdef Caches caches
+    cdef public Overlay overlay
     cdef Callbacks callbacks
     cdef readonly Watch watch
     cdef readonly Neighbors forward, backward
@@ -48,15 +50,20 @@ cdef class Workspace:
     cdef Flood new_flood(self)
     cdef double nodes_within_trip(self, Request request, IntList goals) noexcept nogil
     cdef bint prefers_straight(self, Request request) noexcept nogil
-    cdef bint list_nearest_free(self, int start, IntList goals, IntList found) except -1 nogil
+    cdef bint list_nearest_free(self, int node, IntList found) except -1 nogil
     cdef int finish(self, Request request, Outcome outcome) except -1 nogil
 
-    cdef int renew_regions(self) except -1
+    cpdef int renew_regions(self) except -1
+    cdef bint avoids_any(self) noexcept nogil
+    @cython.locals(wanted=int)
+    cdef int admit(self, int node) except -1 nogil
+    cdef bint is_avoided(self, int node) noexcept nogil
+    cdef Py_ssize_t list_exits(self, int node) except -1 nogil
     cdef void share_reachability(self, Workspace other) noexcept
     cdef bint rules_out_beforehand(self, Request request, IntList goals) except -1 nogil
     cdef int begin_search(
         self, Search search, Request request, Heuristic heuristic, double weight,
         double bucket_width, long long spent,
     ) except -1 nogil
-    cdef int begin_sweep(self) except -1 nogil
+    cdef int begin_sweep(self, double least) except -1 nogil
     cdef int _make_sweep(self) except -1 with gil

@@ -12,6 +12,7 @@ if not cython.compiled:
     from leastway._core.search.flood import Flood, Reachability
     from leastway._core.search.heuristic import CallbackHeuristic, Heuristic
     from leastway._core.search.neighbors import Neighbors
+    from leastway._core.search.overlay import Overlay
     from leastway._core.search.regions import Regions
     from leastway._core.search.request import Request
     from leastway._core.search.sweep import Sweep
@@ -42,7 +43,8 @@ class Workspace:
     """What the methods of one router share. It holds no options and no answer.
 
     `forward` and `backward` list steps at their exact prices. Unless it `floods_beside_search`,
-    `reachability` rules nothing out, and its flood only labels regions.
+    `reachability` rules nothing out, and its flood only labels regions. If the topology is that of
+    an `overlay`, whoever makes the workspace says so.
     """
 
     def __init__(
@@ -67,6 +69,7 @@ class Workspace:
         self.known_regions = 0
         self.reachability = self.search.reachability = Reachability(self.topology, self.new_flood())
         self.floods_beside_search = False
+        self.overlay: Overlay = None  # type: ignore[assignment]
 
     # What each kind of map supplies.
 
@@ -84,8 +87,8 @@ class Workspace:
         """Whether a search should settle ties in favour of the straight line."""
         return False
 
-    def list_nearest_free(self, start: int, goals: IntList, found: IntList) -> bool:
-        """Put in `found` the open nodes nearest to the one goal, if that is quick to do."""
+    def list_nearest_free(self, node: int, found: IntList) -> bool:
+        """Put in `found` the open nodes nearest to this one. False if it cannot."""
         return False
 
     def finish(self, request: Request, outcome: Outcome) -> int:
@@ -101,13 +104,39 @@ class Workspace:
         self.known_regions = self.regions.finished
         return 0
 
+    def avoids_any(self) -> bool:
+        return self.overlay is not None and self.overlay.avoided.size > 0
+
+    def admit(self, node: int) -> int:
+        """If the node is avoided, open it for a path that starts there. With -1, or any other
+        node, all the avoided ones are walls."""
+        if self.overlay is not None:
+            wanted = node if node >= 0 and self.overlay.lists(node) else -1
+            if wanted != self.overlay.admitted:
+                with cython.gil:
+                    self.overlay.admit(wanted)
+                    self.renew_regions()
+        return 0
+
+    def is_avoided(self, node: int) -> bool:
+        """Whether it is a wall for this query alone."""
+        if self.overlay is None or self.topology.is_open(node):
+            return False
+        return self.overlay.original.is_open(node)
+
+    def list_exits(self, node: int) -> int:
+        """Have `forward` list the steps off a node that `is_avoided`. Any other has none."""
+        if not self.is_avoided(node):
+            return 0
+        return self.forward.list_exits(node, self.overlay.original.cost_of(node))
+
     def share_reachability(self, other: "Workspace") -> None:
         """For a workspace that searches on behalf of another, whose map has the same regions."""
         self.reachability = self.search.reachability = other.reachability
 
     def rules_out_beforehand(self, request: Request, goals: IntList) -> bool:
         """Give `reachability` its whole share of a sweep's work before that begins."""
-        if not self.reachability.is_on:
+        if not self.reachability.is_on or self.watch.is_sliced:
             return self.reachability.has_proof
         nodes = cython.cast(cython.longlong, self.nodes_within_trip(request, goals))
         return self.reachability.rules_out_beforehand(min(nodes, request.max_expansions) // 4)
@@ -129,10 +158,10 @@ class Workspace:
         search.prefers_straight = self.prefers_straight(request)
         return 0
 
-    def begin_sweep(self) -> int:
+    def begin_sweep(self, least: float) -> int:
         if self.sweep is None:
             self._make_sweep()
-        return self.sweep.begin(self.topology.cheapest_step(), self.topology.typical_step())
+        return self.sweep.begin(self.topology.cheapest_step(), self.topology.typical_step(), least)
 
     def _make_sweep(self) -> int:
         self.sweep = Sweep(self.topology.size, self.watch)

@@ -1,11 +1,11 @@
 cimport cython
 
 from leastway._core.base.codes cimport (
-    CLOSED, FOUND, GOAL, LIMIT, RUNNING, STAMP_STEP, STAY, UNREACHABLE,
+    CLOSED, FOUND, GOAL, LIMIT, PAUSED, RUNNING, STAMP_STEP, STAY, UNREACHABLE,
 )
 from leastway._core.base.lists cimport IntList
 from leastway._core.base.machine cimport INF
-from leastway._core.base.watch cimport Callbacks, Watch
+from leastway._core.base.watch cimport EFFORT_PER_LOOK, Callbacks, Watch
 from leastway._core.queues.frontier cimport Frontier
 from leastway._core.search.flood cimport Reachability
 from leastway._core.search.heuristic cimport Heuristic, remoteness_to_match
@@ -60,6 +60,8 @@ cdef class Search:
     cdef int add_start(self, int node) except -1 nogil
     @cython.locals(status=int)
     cdef int run(self, Expander expander) except -1 nogil
+    @cython.locals(status=int)
+    cdef int step_or_pause(self, Expander expander) except -1 nogil
     @cython.locals(at_goal_already=bint, status=int)
     cdef inline int step(self, Expander expander) except -1 nogil
     cdef inline bint improves(self, int node, double g) noexcept nogil

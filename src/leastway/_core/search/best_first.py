@@ -18,6 +18,7 @@ if not cython.compiled:
         FOUND,
         GOAL,
         LIMIT,
+        PAUSED,
         RUNNING,
         STAMP_STEP,
         STAY,
@@ -25,7 +26,7 @@ if not cython.compiled:
     )
     from leastway._core.base.lists import IntList
     from leastway._core.base.machine import INF
-    from leastway._core.base.watch import Callbacks
+    from leastway._core.base.watch import EFFORT_PER_LOOK, Callbacks
     from leastway._core.queues.frontier import Frontier
     from leastway._core.search.flood import Reachability
     from leastway._core.search.heuristic import Heuristic, remoteness_to_match
@@ -105,10 +106,10 @@ class Search:
     """
 
     def __init__(self, size: int, callbacks: Callbacks) -> None:
-        self.records = lazy_zeros(size, RECORD, True)
         self.frontier = Frontier()
         self.callbacks = callbacks
         self.watch = self.callbacks.watch
+        self.records = lazy_zeros(size, RECORD, True, self.watch.is_sliced)
         self.heuristic: Heuristic = None  # type: ignore[assignment]
         self.reachability: Reachability = None  # type: ignore[assignment]
         self.node_of: Callable[[int], int] = int
@@ -159,9 +160,21 @@ class Search:
         return 0
 
     def run(self, expander: Expander) -> int:
+        """After PAUSED it may be run again."""
         status = RUNNING
+        while status == RUNNING and self.watch.is_sliced:
+            status = self.step_or_pause(expander)
         while status == RUNNING:
             status = self.step(expander)
+        return status
+
+    def step_or_pause(self, expander: Expander) -> int:
+        expanded, passed_over = self.expanded, self.passed_over
+        if self.watch.must_pause(1, EFFORT_PER_LOOK if self.poll_every == 1 else 1):
+            return PAUSED
+        status = self.step(expander)
+        self.watch.spent += self.expanded - expanded
+        self.watch.unclocked += self.passed_over - passed_over
         return status
 
     def step(self, expander: Expander) -> int:
@@ -279,6 +292,6 @@ class Search:
         return 0
 
     def _forget_stamps(self) -> int:
-        self.records = lazy_zeros(self.records.shape[0], RECORD, True)
+        self.records = lazy_zeros(self.records.shape[0], RECORD, True, self.watch.is_sliced)
         self.stamp = 0
         return 0

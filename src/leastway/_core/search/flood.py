@@ -3,6 +3,8 @@
 import cython
 import numpy as np
 
+from leastway._core.base.pages import lazy_zeros
+
 if not cython.compiled:
     from collections.abc import Callable
 
@@ -106,7 +108,8 @@ class Flood:
         return 0
 
     def _make_words(self) -> int:
-        self.words = np.zeros((self.size // 64 + 1, 2), np.ulonglong)
+        count = 2 * (self.size // 64 + 1)
+        self.words = lazy_zeros(count, np.ulonglong, False, self.watch.is_sliced).reshape(-1, 2)
         self.is_ready = True
         return 0
 

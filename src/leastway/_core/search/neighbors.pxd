@@ -22,6 +22,7 @@ cdef class Neighbors:
     cdef double[::1] prices
 
     cdef Py_ssize_t list_steps(self, int node) except -1 nogil
+    cdef Py_ssize_t list_exits(self, int node, double cost) except -1 nogil
     @cython.locals(count=Py_ssize_t)
     cdef Py_ssize_t relax_batch(self, SweepState state) except -1 nogil
     @cython.locals(price=double)

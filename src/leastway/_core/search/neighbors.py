@@ -37,6 +37,10 @@ class Neighbors:
         """Write the steps out of an open node to `heads` and `prices`, and return their number."""
         raise NotImplementedError
 
+    def list_exits(self, node: int, cost: float) -> int:
+        """The same for a wall: the steps out of it if it had this cost."""
+        return self.list_steps(node)
+
     def relax_batch(self, state: SweepState) -> int:
         """Note the parents of the state's batch, and take every step out of it. Enter each cost
         that this lowers in its `costs` and its `improved`, and return their number."""

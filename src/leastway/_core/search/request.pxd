@@ -15,14 +15,19 @@ cdef struct Request:
     bint has_heuristic, is_traced  # the functions themselves are in the workspace's `Callbacks`
     bint may_sweep  # it asks for A* only so that no node is passed over, and a sweep will do
     bint wants_trail  # if not, a method that knows the cost may leave the trail empty
+    bint has_small_slices  # of so few expansions that it must go a node at a time
 
 
 cdef inline Request copy_of(Request request) noexcept nogil:
     return request
 
 
+cdef inline bint counts_expansions(Request request) noexcept nogil:
+    return request.max_expansions < NO_LIMIT or request.has_small_slices
+
+
 cdef inline bint has_budget(Request request) noexcept nogil:
-    return request.max_cost < INF or request.max_expansions < NO_LIMIT or request.timeout < INF
+    return request.max_cost < INF or counts_expansions(request) or request.timeout < INF
 
 
 cdef inline bint calls_python(Request request) noexcept nogil:

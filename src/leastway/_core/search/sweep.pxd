@@ -16,7 +16,7 @@ cdef class Sweeper:
     cdef int algorithm
     cdef long long expanded
 
-    cdef bint settle(self, int source, IntList goals, bint backward, long long most_expanded) except -1 nogil
+    cdef bint settle(self, int source, IntList goals, bint backward, double max_cost, long long most_expanded) except -1 nogil
     cdef double cost_of(self, int node) noexcept nogil
     cdef int trace_back(self, int node, IntList trail) except -1 nogil
 
@@ -31,7 +31,7 @@ cdef class RadixHeap:
     cdef double scale, bias
     cdef Py_ssize_t chunks, spare, level
 
-    cdef void reset(self, double width) noexcept nogil
+    cdef void reset(self, double width, double least) noexcept nogil
     @cython.locals(one=cython.ulonglong, level=cython.uint)
     cdef inline int push(self, double cost, int node, int parent) except -1 nogil
     @cython.locals(end=Py_ssize_t)
@@ -53,8 +53,8 @@ cdef class Sweep(SweepState):
     cdef long long expanded, next_poll
     cdef bint was_cut_off
 
-    cdef int begin(self, double cheapest_step, double typical_step) except -1 nogil
-    cdef int add_source(self, int node) except -1 nogil
+    cdef int begin(self, double cheapest_step, double typical_step, double least) except -1 nogil
+    cdef int add_source(self, int node, double cost, double max_cost) except -1 nogil
     @cython.locals(waiting=Py_ssize_t, end=Py_ssize_t)
     cdef bint run(self, Neighbors steps, IntList goals, double max_cost, long long most_expanded) except -1 nogil
     cdef int trace_back(self, int node, IntList trail) except -1 nogil

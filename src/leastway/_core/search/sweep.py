@@ -34,8 +34,11 @@ class Sweeper:
     algorithm: int  # the number of its name, for `path.algorithm`
     expanded: int
 
-    def settle(self, source: int, goals: IntList, backward: bool, most_expanded: int) -> bool:
-        """Find the cost from an open node to each of some others, or back. False if it gave up."""
+    def settle(
+        self, source: int, goals: IntList, backward: bool, max_cost: float, most_expanded: int
+    ) -> bool:
+        """Find the cost from an open node to each of some others, or back; where that is above
+        `max_cost`, any such cost will do. False if it gave up."""
         raise NotImplementedError
 
     def cost_of(self, node: int) -> float:
@@ -60,16 +63,18 @@ class RadixHeap:
         self.below = np.empty(16, np.intp)
         self.top = [0] * 704  # 64 for each level
         self.filled = [0] * 11
-        self.reset(0.0)
+        self.reset(0.0, 0.0)
 
-    def reset(self, width: float) -> None:
+    def reset(self, width: float, least: float) -> None:
+        """No cost is below `least`."""
         for level in range(LEVELS):
             while self.filled[level]:
                 self.top[64 * level + lowest_bit(self.filled[level])] = 0
                 self.filled[level] &= self.filled[level] - 1
         # Adding 2 ** 52 rounds to whole buckets. The bits of a positive double rise with it.
         self.scale, self.bias = (1 / width, 2.0**52) if width > 1e-100 else (1.0, 0.0)
-        self.current = bits_of(self.bias)
+        self.bias -= least * self.scale
+        self.current = bits_of(least * self.scale + self.bias)
         self.chunks, self.spare = 0, -1
 
     def push(self, cost: float, node: int, parent: int) -> int:
@@ -168,7 +173,8 @@ class Sweep(SweepState):
         self.watch = watch
         self.lowest, self.highest = 0, size - 1  # the range of `costs` that is not all inf
 
-    def begin(self, cheapest_step: float, typical_step: float) -> int:
+    def begin(self, cheapest_step: float, typical_step: float, least: float) -> int:
+        """No source starts at a cost below `least`."""
         while self.lowest <= self.highest:
             end = min(self.lowest + STRETCH, self.highest + 1)
             for node in range(self.lowest, end):
@@ -179,14 +185,14 @@ class Sweep(SweepState):
         self.expanded = self.next_poll = 0
         self.was_cut_off = False
         self.few = FEW if 256 * cheapest_step < typical_step else 0
-        self.heap.reset(cheapest_step * (1 - 1e-6))
+        self.heap.reset(cheapest_step * (1 - 1e-6), least)
         return 0
 
-    def add_source(self, node: int) -> int:
-        if self.costs[node] > 0:
-            self.costs[node] = self.improved[0].cost = 0.0
+    def add_source(self, node: int, cost: float, max_cost: float) -> int:
+        if cost < self.costs[node]:
+            self.costs[node] = self.improved[0].cost = cost
             self.improved[0].node, self.improved[0].parent = node, -1
-            self._push_improved(1, INF)
+            self._push_improved(1, max_cost)
         return 0
 
     def run(self, steps: Neighbors, goals: IntList, max_cost: float, most_expanded: int) -> bool:

@@ -1,14 +1,24 @@
 cimport cython
 
+from leastway._core.base.machine cimport INF
+
+
+cdef class Caches
+
 
 cdef class Topology:
     cdef readonly Py_ssize_t size, readers
     cdef readonly bint two_way, has_distances
-    cdef public Py_ssize_t splits
+    cdef public Py_ssize_t splits, keepers
+    cdef readonly double cheapest
 
     cpdef pin(self, int change)
     cpdef bint is_wall(self, int node)
     cdef bint is_open(self, int node) noexcept nogil
+    cdef double cost_of(self, int node) noexcept nogil
+    cdef int write(self, Caches caches, int node, double cost) except -1
+    cpdef Topology copy(self)
+    cdef void follow(self, Topology original) noexcept
     cdef double cheapest_step(self) noexcept nogil
     cdef double typical_step(self) noexcept nogil
     cdef bint has_weak_heuristic(self) noexcept nogil

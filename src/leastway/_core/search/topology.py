@@ -6,6 +6,8 @@ if not cython.compiled:
     from collections.abc import Callable
     from typing import Any, TypeVar
 
+    from leastway._core.base.machine import INF
+
     Kind = TypeVar("Kind", bound="Cache")
 
 
@@ -14,13 +16,16 @@ class Topology:
 
     `two_way` says that wherever a step leads, another leads back; `has_distances`, that the nodes
     lie in space. An edit may change it in place only while it has no `readers`, in one call that
-    holds the GIL throughout. `splits` counts the edits that could have cut a region in two; it
-    decides only how hard a search looks for a goal that is sealed in.
+    holds the GIL throughout. Its `keepers` are open searches: they can undo an edit to a node, but
+    not one to a step. `splits` counts the edits that could have cut a region in two; it decides
+    only how hard a search looks for a goal that is sealed in. No cell, or on a graph no edge, costs
+    less than `cheapest`.
     """
 
     def __init__(self, size: int, two_way: bool, has_distances: bool) -> None:
         self.size, self.two_way, self.has_distances = size, two_way, has_distances
-        self.readers = self.splits = 0
+        self.readers = self.splits = self.keepers = 0
+        self.cheapest = 0.0
 
     def pin(self, change: int) -> None:
         """Begin (1) or end (-1) reading it."""
@@ -31,6 +36,21 @@ class Topology:
 
     def is_open(self, node: int) -> bool:
         return True
+
+    def cost_of(self, node: int) -> float:
+        """The node's own cost; inf for a wall."""
+        return 0.0 if self.is_open(node) else INF
+
+    def write(self, caches: "Caches", node: int, cost: float) -> int:
+        """Give the node a cost that it can hold, and tell the caches."""
+        raise NotImplementedError
+
+    def copy(self) -> "Topology":
+        """With nodes of its own to `write` to. It shares the steps."""
+        raise NotImplementedError
+
+    def follow(self, original: "Topology") -> None:
+        """For a copy: take up the edits that the original's steps have had."""
 
     def cheapest_step(self) -> float:
         """No step costs less."""

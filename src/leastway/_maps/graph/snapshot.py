@@ -97,4 +97,4 @@ class GraphSnapshot(Snapshot):
 
     @staticmethod
     def bare_steps(topology: Network, backward: bool) -> GraphSteps:
-        return GraphSteps(topology.back if backward else topology.out)
+        return GraphSteps(topology, backward)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from leastway import _arrays, _checks
+from leastway._core.routing.batches import nearest_free
 from leastway._maps.base import Map
 from leastway._maps.grid import edits, step_edits
 from leastway._maps.grid.ground import read_ground
@@ -139,26 +140,79 @@ class CellMap(Map[GridSnapshot]):
         with self._snapshot.pinned("this grid") as snapshot:
             return self._of(snapshot.with_ground(ground))
 
-    def inflated(self, radius: float, *, margin: float = 0.0, penalty: float | None = None) -> Self:
-        """A new grid for a round agent, with the same rules, links, blocks and world coordinates.
+    def inflated(
+        self,
+        radius: float | None = None,
+        *,
+        margin: float = 0.0,
+        penalty: float | None = None,
+        footprint: Any = None,
+    ) -> Self:
+        """A new grid for a large agent, with the same rules, links and world coordinates.
 
-        A cell becomes a wall if its centre is within `radius` of a wall's centre, in the units
-        of `spacing`. The edge of the map is not a wall.
+        For a round one, a cell becomes a wall if its centre is within `radius` of a wall's centre,
+        in the units of `spacing`. The edge of the map is not a wall.
 
         >>> import leastway as lw
         >>> lw.Grid(walls=[[1, 0, 0, 0, 0]]).inflated(1, margin=3)[0, :]
         array([inf, inf,  3.,  2.,  1.])
+        >>> lw.Grid(walls=[[0, 0, 0, 1, 0]]).inflated(footprint=(1, 2))[0, :]
+        array([ 1.,  1., inf, inf, inf])
 
         Args:
             margin: The width of a band beyond the radius, in which the ground costs more.
             penalty: At the band's inner edge a cell costs `1 + penalty` times as much. That falls
                 evenly to no extra at its outer edge. 3 if not given.
+            footprint: In place of those, the agent's size in cells, or a mask of the cells that it
+                covers. A cell then stands for its first corner, and all of it must lie on the map.
         """
-        from leastway._maps.grid.inflate import inflate
+        from leastway._maps.grid.movement.footprint import for_footprint
+        from leastway._maps.grid.movement.inflate import inflate
 
+        if (radius is None) == (footprint is None):
+            raise InputTypeError("inflated needs either a radius or a footprint")
+        if radius is None and (penalty is not None or _checks.real(margin, "margin")):
+            raise InputError(
+                "margin and penalty go with a radius; for both, write "
+                "inflated(0, margin=...).inflated(footprint=...)"
+            )
         with self._snapshot.pinned("inflating this grid") as snapshot:
+            if radius is None:
+                return self._of(for_footprint(snapshot, footprint))
             ground = inflate(snapshot.ground(), snapshot.rules, radius, margin, penalty)
+            is_wide = _checks.real(radius, "radius") >= min(snapshot.rules.spacing)
+            if is_wide and snapshot.terrain.barriers.count:
+                warn(
+                    "the radius keeps clear of walls, but not of blocked steps: they stay as they "
+                    "are, however narrow the gaps between them. A footprint minds them"
+                )
             return self._of(snapshot.with_ground(ground))
+
+    def nearest_free(self, cell: Any, *, avoid: Any = None) -> Any:
+        """The free cell nearest to this one in a straight line, which is itself if it is free.
+
+        >>> import leastway as lw
+        >>> grid = lw.Grid(walls=[[1, 1, 0, 0]])
+        >>> grid.nearest_free((0, 0)), grid.nearest_free((0, 0), avoid=[(0, 2)])
+        ((0, 2), (0, 3))
+
+        Several cells give an array with a row for each. Of cells as near, it is the first in
+        NumPy's order.
+        """
+        snapshot = self._snapshot
+        given = snapshot.names.one_or_many(cell, "the cell", "cells")
+        nodes, lender = np.array(given, np.intc, ndmin=1), snapshot.lender(avoid)
+        with snapshot.borrowed(lender) as router:
+            router.admit(-1)
+            found = nearest_free(router, nodes)
+        if len(found) < len(nodes):
+            closed = "a wall" if lender is snapshot.pool else "a wall or avoided"
+            raise InputError(f"there is no nearest free cell: every cell is {closed}")
+        return (
+            snapshot.names.label(found.item(0))
+            if isinstance(given, int)
+            else snapshot.names.labels(found)
+        )
 
     def cell_at(self, x: Any, y: Any = None) -> Any:
         """The cell that holds a point in world coordinates, on a grid with a `transform`.

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
+from leastway._core.grid.barriers import NO_BARRIERS
 from leastway._core.grid.links import NO_LINKS, Links
 from leastway._core.grid.moves import CORNER_RULES
 from leastway._core.grid.steps import GridSteps
@@ -15,6 +16,7 @@ from leastway._core.methods.block_sweep import SweepByBlocks
 from leastway._core.methods.lists import for_grid
 from leastway._core.routing.method import ALGORITHM_NAMES
 from leastway._core.search.topology import Caches
+from leastway._maps.avoidance import Avoidance, Lender
 from leastway._maps.grid.ground import Ground
 from leastway._maps.grid.rules import Rules, check_legs, make_lattice
 from leastway._maps.query import STATUSES, Query
@@ -60,9 +62,10 @@ class GridSnapshot(Snapshot):
     def with_index(self, index: Index) -> Self:
         return type(self)(self.terrain, self.rules, self.frame, index, self.caches)
 
-    def with_ground(self, ground: Ground) -> Self:
+    def with_ground(self, ground: Ground, keeps_barriers: bool = True) -> Self:
         """Other cells of the same shape, and no index."""
-        old, steps = self.terrain, (self.terrain.links.copy(), self.terrain.barriers.copy())
+        old = self.terrain
+        steps = old.links.copy(), old.barriers.copy() if keeps_barriers else NO_BARRIERS
         terrain = Terrain(
             self.lattice, ground.free, ground.costs, ground.even_cost, old.takes_mean, *steps
         )
@@ -108,6 +111,24 @@ class GridSnapshot(Snapshot):
     def skips_nodes(self) -> bool:
         return self.index is not None or self.terrain.cost_array is None or self.terrain.jumps_pay()
 
+    def are_open(self, nodes: NDArray[np.intc]) -> NDArray[np.bool_]:
+        return self.costs_at(nodes) < np.inf
+
+    def sweeps_back_to(self, starts: NDArray[np.intc], lender: Lender) -> bool:
+        """A path may turn the corner of its own start, which is open to it. That pays only where
+        the step straight from the start can be the dearer, or is blocked."""
+        rules, terrain, is_flat = self.rules, self.terrain, len(self.names.shape) == 2
+        if not (isinstance(lender, Avoidance) and rules.diagonal) or rules.corners == "squeeze":
+            return True
+        steps_differ = not is_flat or len(set(rules.spacing)) > 1 or terrain.links.count > 0
+        may_pay = (
+            self.lattice.rows_differ
+            or (rules.diagonal_cost or 1) < 1
+            or (terrain.barriers.count > 0 and not is_flat)
+            or (terrain.takes_mean and terrain.cost_array is not None and steps_differ)
+        )
+        return not (may_pay and np.isin(starts, lender.nodes).any())
+
     def nodes_as_near(
         self, ends: NDArray[np.intc], others: NDArray[np.intc]
     ) -> NDArray[np.float64]:
@@ -123,6 +144,7 @@ class GridSnapshot(Snapshot):
         self,
         router: Router,
         sources: NDArray[np.intc],
+        initial: NDArray[np.float64],
         backward: bool,
         max_cost: float,
         workers: int | None,
@@ -130,7 +152,7 @@ class GridSnapshot(Snapshot):
         from leastway._maps.grid.sweeps import sweep_blocks
 
         sweep = router.method(SweepByBlocks).need_trails().sweep
-        return sweep_blocks(sweep, self.pool, sources, backward, max_cost, workers)
+        return sweep_blocks(sweep, self.pool, sources, initial, backward, max_cost, workers)
 
     def field_details(
         self, parents: NDArray[np.intc], backward: bool

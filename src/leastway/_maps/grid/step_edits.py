@@ -25,22 +25,11 @@ def checked_links(
 ) -> tuple[Nodes, Nodes, NDArray[np.float64]]:
     """The tail, head and cost of each one-way link."""
     ends = _checked_ends(grid.names, a, b, "the link's end")
-
-    def what(at: int) -> str:
-        return f"the cost of the link from {grid.names.label(ends.item(at, 0))}"
-
-    if _arrays.is_collection(cost) and not isinstance(cost, str | bytes):
-        given = _arrays.with_mask(cost if _arrays.is_array(cost) else list(cost), None)
-        if given.shape != (len(ends),):
-            raise InputError(
-                f"cost is one number, or one for each of the {_checks.counted(len(ends), 'link')}, "
-                f"but has shape {given.shape}"
-            )
-        costs = _arrays.filled(_arrays.real_numbers(given, what).astype(np.float64), np.nan) + 0.0
-        for at in np.flatnonzero(~((costs >= 0) & (costs <= _checks.LARGEST_COST))).tolist():
-            _checks.cost(costs[at], what(at))
-    else:
-        costs = np.full(len(ends), _checks.cost(cost, what(0) if len(ends) else "cost"))
+    costs = _arrays.one_for_each(cost, len(ends), "cost", "links")
+    if len(costs) and not 0 <= costs.min() <= costs.max() <= _checks.LARGEST_COST:
+        is_good = (costs >= 0) & ((costs <= _checks.LARGEST_COST) | (costs == inf))
+        at = int(is_good.argmin())
+        _checks.cost(costs[at], f"the cost of the link from {grid.names.label(ends.item(at, 0))}")
     both_ways = _checks.flag(both_ways, "both_ways")
     _warn_if_idle(grid, ends, costs, both_ways)
     return *_one_way_steps(ends, both_ways), costs.repeat(1 + both_ways)

@@ -25,6 +25,7 @@ def sweep_blocks(
     sweep: BlockSweep,
     pool: Pool,
     sources: NDArray[np.intc],
+    initial: NDArray[np.float64],
     backward: bool,
     max_cost: float,
     workers: int | None,
@@ -37,13 +38,13 @@ def sweep_blocks(
     arrays = begin_field(sweep, backward, max_cost)
     try:
         if threads > 1:
-            _run_on_threads(sweep, arrays, sources, pool, threads, watch.listener)
+            _run_on_threads(sweep, arrays, sources, initial, pool, threads, watch.listener)
         else:
-            add_sources(sweep, sources)
+            add_sources(sweep, sources, initial)
             run_field(sweep)
             arrays.decode(0, arrays.rows, watch)
             arrays.choose_parents(0, arrays.rows, watch)
-        arrays.decide_the_rest(sources, watch)
+        arrays.decide_the_rest(sources, initial, watch)
     finally:
         sweep.let_go()
     return arrays.cost_array, arrays.parent_array, arrays.was_cut_off
@@ -53,6 +54,7 @@ def _run_on_threads(
     sweep: BlockSweep,
     arrays: FieldArrays,
     sources: NDArray[np.intc],
+    initial: NDArray[np.float64],
     pool: Pool,
     threads: int,
     listener: Callable[[int], object] | None,
@@ -71,7 +73,7 @@ def _run_on_threads(
 
     crew = Crew(sweep, BLOCKS_FOR_A_THREAD)
     share(arrays.rows, arrays.bring_in)
-    add_sources(sweep, sources)
+    add_sources(sweep, sources, initial)
     share(threads, lambda first, end, watch: crew.serve(watch))
     share(arrays.rows, arrays.decode)
     share(arrays.rows, arrays.choose_parents)

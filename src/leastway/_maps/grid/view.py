@@ -10,7 +10,7 @@ import numpy as np
 from leastway._checks import counted
 from leastway._core.movement.sight import Sight
 from leastway._maps.grid.colours import QuantileScale, ground_colours, seen_from_above
-from leastway._maps.grid.hex_lines import HexLines
+from leastway._maps.grid.movement.hex_lines import HexLines
 
 if TYPE_CHECKING:
     from collections.abc import Mapping

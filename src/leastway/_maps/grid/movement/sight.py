@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import math
 from itertools import accumulate, pairwise
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
 from leastway._core.base.lists import IntList
+from leastway._core.grid.terrain import Terrain
 from leastway._core.methods.any_angle import AnyAngle
 from leastway._core.movement.sight import Sight
 from leastway._core.movement.tighten import no_dearer
-from leastway._maps.grid.hex_lines import HexLines
+from leastway._maps.grid.movement.hex_lines import HexLines
 from leastway._maps.grid.rules import check_legs, refuse_wrap
 from leastway.errors import InputError, warn
 from leastway.path import Path, Status
@@ -36,7 +37,7 @@ def line_of_sight(grid: GridSnapshot, a: Any, b: Any) -> bool:
     return Sight(grid.terrain).sees(*ends)  # it keeps the GIL, so no edit can come between
 
 
-def smooth(grid: GridSnapshot, path: Any) -> Path:
+def smooth(grid: GridSnapshot, path: Any, avoid: Any) -> Path:
     is_path = isinstance(path, Path)
     nodes = grid.names.nodes(path.nodes if is_path else path, "path")
     if not is_path and not len(nodes):
@@ -48,7 +49,8 @@ def smooth(grid: GridSnapshot, path: Any) -> Path:
         # Each leg of a trip is pulled apart from the others, so that no stop is cut off.
         last = (len(nodes) - 1,)
         ends = path._stops if is_path and path._stops[-1:] == last else last
-        with grid.borrowed() as router:
+        with grid.borrowed(grid.lender(avoid)) as router:
+            router.admit(nodes.item(0))
             if grid.terrain.is_wall(nodes[0]):
                 raise InputError(f"path[0] {grid.names.label(int(nodes[0]))} is a wall")
             parts = pairwise([0, *ends])
@@ -70,7 +72,9 @@ def _pulled(
 ) -> tuple[NDArray[np.int64], float]:
     """The waypoints from position `first` to `last`, and their cost."""
     if grid.rules.layout is not None:
-        kept, prices = HexLines(grid, grid.terrain).pull(nodes[first : last + 1].tolist())
+        kept, prices = HexLines(grid, cast(Terrain, router.workspace.topology)).pull(
+            nodes[first : last + 1].tolist()
+        )
         if math.inf in prices:
             raise _blocked(grid, nodes, first + prices.index(math.inf) + 1)
         return grid.names.labels(np.array(kept)), math.fsum(prices)

@@ -1,0 +1,1 @@
+"""Lines of sight, smoothing, and room for a body."""

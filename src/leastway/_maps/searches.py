@@ -1,0 +1,161 @@
+"""A search that runs a little at a time."""
+
+from __future__ import annotations
+
+from _thread import get_ident
+from math import inf
+from time import monotonic
+from typing import TYPE_CHECKING, Any, NoReturn
+
+import numpy as np
+
+from leastway import _checks
+from leastway._core.search.overlay import History, many_of
+from leastway._maps.avoidance import Avoidance
+from leastway._maps.query import Query, checked_budgets
+from leastway._maps.stage import Stage
+from leastway.errors import InputError, InputTypeError
+from leastway.path import Path, Status
+
+if TYPE_CHECKING:
+    from leastway._core.routing.router import Router
+    from leastway._maps.snapshot import Snapshot
+    from leastway.trace import _Recorder
+
+__all__ = ["Search"]
+
+UNFINISHED = "the search has not finished; run it again"
+
+
+class Search:
+    """What `begin` returns: a search that is spread over several calls, such as one a frame.
+
+    >>> import leastway as lw
+    >>> search = lw.Grid(costs=[[1, 2, 3, 4]]).begin((0, 0), (0, 3))
+    >>> search.run(max_expansions=2), search.done
+    (<Path limit>, False)
+    >>> search.run().cost, search.done
+    (9.0, True)
+
+    It sees the map as it was at `begin`, and ends at the cost that `path` gave then. It holds no
+    thread, and may be dropped at any time.
+    """
+
+    _stage: Stage | None = None  # until it is done
+    _router: Router | None = None  # from its first run on
+
+    def __init__(self, snapshot: Snapshot, start: Any, goal: Any, query: Query) -> None:
+        names, topology = snapshot.names, snapshot.topology
+        self._snapshot, self._query = snapshot, query._replace(avoid=None)
+        self._start, self._goal = names.node(start, "start"), names.node(goal, "goal")
+        self._lender, self._avoided = snapshot.lender(query.avoid), np.empty(0, np.intc)
+        if isinstance(self._lender, Avoidance):
+            self._lender = self._lender.without(self._start)
+            self._avoided = self._lender.nodes
+        self._recorder: _Recorder | None = None
+        no_nodes = names.labels(self._avoided[:0])
+        edges = self._avoided[:0] if snapshot.has_edges else None
+        self._path = Path(no_nodes, inf, Status.LIMIT, 0, query.algorithm, edges, names.layout)
+        self._path._failure = UNFINISHED
+        with snapshot.pinned():
+            snapshot.check_fit(query, 1)
+            self._version = len(snapshot.caches.need(History).edits)
+            self._cheapest = topology.cheapest
+            stage = self._new_stage()
+            topology.keepers += 1
+            self._stage = stage
+
+    @property
+    def done(self) -> bool:
+        """Whether `run` has given the final answer, which it then gives again."""
+        return self._stage is None
+
+    def run(self, timeout: float | None = None, max_expansions: int | None = None) -> Path:
+        """Go on for at most so many seconds or expansions; with neither, to the end.
+
+        Until the search is `done`, the path's status is `"limit"`. With `closest=True` it leads to
+        the nearest node so far, and otherwise it is empty.
+        """
+        began = monotonic()
+        expansions, timeout = checked_budgets(max_expansions, timeout)
+        stage = self._stage
+        if stage is None or (0 in (expansions, timeout) and self._start != self._goal):
+            return self._path
+        if not stage.is_usable():
+            self._drop_router()
+            with self._snapshot.pinned():
+                stage = self._stage = self._new_stage()
+        if stage.holder == get_ident():
+            raise InputError("a heuristic cannot run another search that was begun on its own map")
+        if stage.turn.acquire(timeout=timeout if timeout < 1e6 else -1):
+            try:
+                stage.holder = get_ident()
+                if self._stage is not None:  # another thread may have finished it
+                    self._run(stage, began + timeout, expansions)
+            except BaseException as error:
+                self._drop_router()  # the next run starts afresh
+                if isinstance(error, MemoryError):
+                    raise _checks.out_of_memory(error, "this search") from None
+                raise
+            finally:
+                stage.holder = None
+                stage.turn.release()
+        return self._path
+
+    def __repr__(self) -> str:
+        ends = (_checks.brief(self._snapshot.names.label(end)) for end in (self._start, self._goal))
+        state = self._path.status if self.done else "open"
+        return f"<Search from {' to '.join(ends)}: {state}, {self._path.expanded:,} expanded>"
+
+    def __reduce__(self) -> NoReturn:
+        raise InputTypeError("a Search cannot be pickled or copied; the path that it gives can")
+
+    def __del__(self) -> None:
+        self._close()
+
+    def _new_stage(self) -> Stage:
+        snapshot = self._snapshot
+        if len(self._avoided) > many_of(snapshot.topology):  # too many to put up at every turn
+            stage = Stage(snapshot.caches, snapshot.new_router)
+            stage.overlay.show(self._avoided, self._version, self._cheapest)
+            return stage
+        if snapshot.stage is None or not snapshot.stage.is_usable():
+            snapshot.stage = Stage(snapshot.caches, snapshot.new_router)
+        return snapshot.stage
+
+    def _run(self, stage: Stage, deadline: float, expansions: float) -> None:
+        snapshot, overlay = self._snapshot, stage.overlay
+        with snapshot.pinned():
+            overlay.show(self._avoided, self._version, self._cheapest)
+        if (router := self._router) is None:
+            router = self._router = stage.pool.borrow()
+            options, self._recorder = self._query.for_router(snapshot.names.label, [self._goal])
+            router.begin_slices(options, self._start, self._goal, expansions)
+        path = snapshot.path_of(router.run_slice(deadline - monotonic(), expansions))
+        if self._recorder is not None:
+            path.trace = self._recorder.trace()
+        if router.is_paused:
+            path.expanded, path._failure = router.workspace.watch.spent, UNFINISHED
+        elif not path:
+            with snapshot.pinned():
+                is_edited = len(overlay.history.edits) != self._version
+                ends, earlier = (self._start, [self._goal]), overlay.topology if is_edited else None
+                path._failure = snapshot.failure(
+                    path.status, *ends, self._query, self._lender, earlier
+                )
+        self._path = path
+        if not router.is_paused:
+            self._router = None
+            stage.take_back(router, True)
+            self._close()
+
+    def _drop_router(self) -> None:
+        if self._stage is not None and self._router is not None:
+            router, self._router = self._router, None
+            self._stage.take_back(router, False)
+
+    def _close(self) -> None:
+        if self._stage is not None:
+            self._drop_router()
+            self._snapshot.topology.keepers -= 1
+            self._stage = None
