@@ -205,7 +205,7 @@ def flee_map(tile_map):
         return grid.field_to(cells, initial=initial, workers=1).costs
 
     assert np.allclose(ours()[danger < np.inf], by_graph())
-    work = f"A flee map on {tile_map.name} by `initial=`, against a `Graph` with a sink, from its arrays"
+    work = f"A flee map on {tile_map.name} by `initial=`, against a `Graph` with a sink"
     return versus(work, best_time(by_graph), best_time(ours))
 
 

@@ -34,3 +34,11 @@ def lazy_zeros(
         with suppress(AttributeError, OSError):  # where the system has no huge pages
             pages.madvise(mmap.MADV_NOHUGEPAGE)
     return np.frombuffer(pages, dtype)
+
+
+def sparse_copy(values: Any) -> NDArray[Any]:
+    """It touches only the pages that hold more than zeros."""
+    old = np.asarray(values)
+    new = lazy_zeros(len(old), old.dtype, True)
+    np.copyto(new, old, where=old != 0)
+    return new

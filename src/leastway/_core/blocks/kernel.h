@@ -37,7 +37,7 @@ typedef struct {
     const uint8_t *free;
     const void *costs; /* of the type that `source` names; if unread, all are `even_cost` */
     double even_cost;
-    /* Each node's blocked moves, and a bit for each node that has any; NULL if there are none. */
+    /* In 3-D each node's blocked moves, or NULL if there are none; and a bit for each that has any. */
     const uint32_t *barriers;
     const uint8_t *barrier_tails;
     int is_backward;
@@ -57,6 +57,9 @@ typedef struct {
     /* On hexes, the cells of a line that have a diagonal step from the line before: by the axis
        of the pass (rows, columns), its way (on, back), the line's parity, and the side. Or NULL. */
     const uint16_t *slants;
+    /* In 2-D, the cells of a line that cannot make a move: by the axis, the move (numbered as if
+       that axis came first) and the line. NULL if no cell has a barrier. */
+    const uint16_t *barred;
     /* The results: for each row of each layer, the cells lowered; and how many were unreached. */
     uint16_t lowered[LW_CUBE * LW_CUBE];
     int reached;

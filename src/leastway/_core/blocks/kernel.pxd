@@ -33,6 +33,7 @@ cdef extern from "leastway/_core/blocks/kernel.h" nogil:
         const double *down
         const double *slanting
         const uint16_t *slants
+        const uint16_t *barred
         uint16_t lowered[64]
         int reached
         uint64_t on_faces[6]

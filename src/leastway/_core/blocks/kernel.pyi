@@ -34,6 +34,7 @@ class Block:
     down: Any
     slanting: Any
     slants: Any
+    barred: Any
     lowered: list[int]
     reached: int
     on_faces: list[int]

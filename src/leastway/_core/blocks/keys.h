@@ -28,7 +28,7 @@ INLINE double face_keys_of_side(lw_block *block, int face, const lw_bounds *boun
             }
             if (bounds->given) bound = greater(bound, load(bounds->given + cell));
             const unsigned bits = (unsigned)(lowered >> cell);
-            const vec total = lesser_in(bits, load(block->faces[face] + cell), never);
+            const vec total = lesser_in(lanes_of(bits), load(block->faces[face] + cell), never);
             too_dear |= bits_below(max_cost, total) & bits;
             vec key = plus(total, times(splat(LW_ESTIMATE_WEIGHT), bound));
             key = if_below(max_cost, total, never, key);

@@ -23,7 +23,8 @@ INLINE int choose_sixteen(const lw_ground *ground, const lw_arrivals *arrivals, 
             vec price = step_price(weight, load_costs(ground, node + offset, source),
                                    load_costs(ground, node, source), payer);
             vec total = plus(from, price);
-            choice[v] = if_rises(legal >> v * LANES, from, total, here[v], name, choice[v]);
+            choice[v] = if_rises(lanes_of(legal >> v * LANES), from, total, here[v], name,
+                                 choice[v]);
         }
     }
     ALIGNED double chosen[16];

@@ -3,9 +3,7 @@
 
 #include "passes.h"
 
-INLINE ptrdiff_t row_start(const lw_ground *ground, const lw_block *block, int layer, int row) {
-    return block->first + layer * ground->plane + row * ground->stride;
-}
+#include "masks.h"
 
 INLINE double cost_at(const lw_ground *ground, ptrdiff_t node, int source) {
     if (source == LW_FLOAT32) return ((const float *)ground->costs)[node];
@@ -49,127 +47,6 @@ INLINE void turn(double *to, const double *from, int side, unsigned layers, unsi
                 transpose(to + first + col * side + row, from + first + row * side + col, side);
         }
     }
-}
-
-/* The same for 8 x 8 bits, by swapping ever larger squares across the diagonal. */
-INLINE uint64_t turned_bits(uint64_t bits) {
-    static const uint64_t upper[3] = {0x00AA00AA00AA00AA, 0x0000CCCC0000CCCC, 0x00000000F0F0F0F0};
-    UNROLLED for (int level = 0; level < 3; level++) {
-        const uint64_t swapped = (bits ^ bits >> (7 << level)) & upper[level];
-        bits ^= swapped ^ swapped << (7 << level);
-    }
-    return bits;
-}
-
-/* The bits that a bitmap has for the block's row from `node` on. */
-INLINE unsigned row_of_bits(const uint8_t *bitmap, const lw_block *block, ptrdiff_t node) {
-    const uint8_t *bytes = bitmap + (node >> 3);
-    const unsigned word = bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (unsigned)bytes[3] << 24;
-    return word >> (node & 7) & ((1u << block->extent[COLS]) - 1);
-}
-
-/* Fill in the free cells of the lines along the first axis. Returns whether there is a wall. */
-INLINE int read_free(const lw_ground *ground, const lw_block *block, Scratch *scratch, int side) {
-    const unsigned all = (1u << block->extent[COLS]) - 1;
-    unsigned common = all;
-    for (int layer = 0; layer < block->extent[LAYERS]; layer++) {
-        uint64_t plane = 0;
-        for (int row = 0; row < block->extent[ROWS]; row++) {
-            const unsigned free =
-                row_of_bits(ground->free, block, row_start(ground, block, layer, row));
-            common &= free;
-            if (side == LW_SQUARE) scratch->free[ROWS][row] = free;
-            else plane |= (uint64_t)free << 8 * row;
-        }
-        scratch->free[LAYERS][layer] = plane;
-    }
-    return common != all;
-}
-
-/* Fill in those along the other axes. */
-INLINE void turn_free(const lw_block *block, Scratch *scratch, int side) {
-    uint64_t(*free)[LW_SQUARE] = scratch->free;
-    if (side == LW_SQUARE) {
-        for (int row = block->extent[ROWS]; row < side; row++) free[ROWS][row] = 0;
-        UNROLLED for (int half = 0; half < 16; half += 8) {
-            uint64_t top = 0, bottom = 0;
-            UNROLLED for (int row = 0; row < 8; row++) {
-                top |= (free[ROWS][row] >> half & 255) << 8 * row;
-                bottom |= (free[ROWS][8 + row] >> half & 255) << 8 * row;
-            }
-            top = turned_bits(top), bottom = turned_bits(bottom);
-            UNROLLED for (int col = 0; col < 8; col++)
-                free[COLS][half + col] = (top >> 8 * col & 255) | (bottom >> 8 * col & 255) << 8;
-        }
-        return;
-    }
-    for (int line = 0; line < 8; line++) free[ROWS][line] = free[COLS][line] = 0;
-    for (int layer = 0; layer < block->extent[LAYERS]; layer++) {
-        const uint64_t plane = free[LAYERS][layer], turned = turned_bits(plane);
-        UNROLLED for (int line = 0; line < 8; line++) {
-            free[ROWS][line] |= (plane >> 8 * line & 255) << 8 * layer;
-            free[COLS][line] |= (turned >> 8 * line & 255) << 8 * layer;
-        }
-    }
-}
-
-/* Enter in `barred` the move from a cell by so many layers, rows and columns. */
-INLINE void bar(Scratch *scratch, int side, int z, int y, int x, int by_z, int by_y, int by_x) {
-    uint64_t *barred = scratch->barred;
-    if (side == LW_SQUARE) {
-        barred[9 * y + 4 + 3 * by_y + by_x] |= 1ULL << x;
-        barred[9 * (side + x) + 4 + 3 * by_x + by_y] |= 1ULL << y;
-        return;
-    }
-    barred[27 * z + 13 + 9 * by_z + 3 * by_y + by_x] |= 1ULL << (8 * y + x);
-    barred[27 * (side + y) + 13 + 9 * by_y + 3 * by_z + by_x] |= 1ULL << (8 * z + x);
-    barred[27 * (2 * side + x) + 13 + 9 * by_x + 3 * by_z + by_y] |= 1ULL << (8 * z + y);
-}
-
-/* Fill in `barred`, as the sweep meets the steps. Returns whether any cell has a barrier. */
-INLINE int read_barriers(const lw_ground *ground, const lw_block *block, Scratch *scratch,
-                         int side) {
-    /* First list the cells, so that the waits for their masks overlap. */
-    uint16_t cells[CELLS];
-    uint32_t masks[CELLS];
-    int count = 0;
-    for (int z = 0; z < block->extent[LAYERS]; z++) {
-        for (int y = 0; y < block->extent[ROWS]; y += 64 / side) {
-            uint64_t tails = 0;
-            for (int row = y; row < y + 64 / side && row < block->extent[ROWS]; row++)
-                tails |= (uint64_t)row_of_bits(ground->barrier_tails, block,
-                                               row_start(ground, block, z, row)) << side * (row - y);
-            for (; tails; tails &= tails - 1, count++) {
-                const unsigned at = lowest_of_64(tails);
-                masks[count] = ground->barriers[row_start(ground, block, z, y + at / side) + at % side];
-                cells[count] = (uint16_t)((z * side + y) * side + at);
-            }
-        }
-    }
-    if (!count) return 0;
-    memset(scratch->barred, 0, (side == LW_CUBE ? 3 * 27 : 2 * 9) * side * sizeof(uint64_t));
-    for (int at = 0; at < count; at++) {
-        const int z = cells[at] / (side * side), y = cells[at] / side % side, x = cells[at] % side;
-        for (unsigned moves = masks[at]; moves; moves &= moves - 1) {
-            const unsigned move = lowest_bit(moves);
-            const int by_z = side == LW_CUBE ? (int)(move / 9) - 1 : 0;
-            const int by_y = (int)(move / 3 % 3) - 1, by_x = (int)(move % 3) - 1;
-            if (!ground->is_backward) bar(scratch, side, z, y, x, by_z, by_y, by_x);
-            else if ((unsigned)((z + by_z) | (y + by_y) | (x + by_x)) < (unsigned)side)
-                bar(scratch, side, z + by_z, y + by_y, x + by_x, -by_z, -by_y, -by_x);
-        }
-    }
-    return 1;
-}
-
-/* Whether any 2 x 2 cells of a square block are all free. */
-INLINE int has_free_square(const Scratch *scratch) {
-    uint64_t squares = 0;
-    for (int row = 1; row < LW_SQUARE; row++) {
-        const uint64_t both = scratch->free[ROWS][row - 1] & scratch->free[ROWS][row];
-        squares |= both & both >> 1;
-    }
-    return squares != 0;
 }
 
 /* Which rows of 8 x 8 bits hold any. */
@@ -250,11 +127,12 @@ INLINE void settle_of_side(const lw_ground *ground, lw_block *block, int side) {
     const int has_walls = read_free(ground, block, &scratch, side);
     const int is_cut_short = block->extent[ROWS] < side || block->extent[COLS] < side;
     const int minds_corners = ground->corners == LW_AVOID || ground->corners == LW_CUT;
-    scratch.has_barriers = ground->barriers && read_barriers(ground, block, &scratch, side);
+    if (side == LW_SQUARE) scratch.has_barriers = block->barred && read_tile(ground, block, &scratch);
+    else scratch.has_barriers = ground->barriers && read_barriers(ground, block, &scratch);
     const int masked = block->slants || scratch.has_barriers ||
                        (has_walls && (minds_corners || !ground->source)) ||
                        ((has_walls || is_cut_short) && ground->payer == LW_FROM);
-    if (masked) turn_free(block, &scratch, side);
+    if (masked) turn_free(block, &scratch, side, has_walls);
     const int is_maze = side == LW_SQUARE && has_walls && ground->corners == LW_AVOID &&
                         !has_free_square(&scratch);
     const int diagonal = ground->corners != LW_NEVER && !is_maze;
@@ -317,6 +195,8 @@ static void settle(const lw_ground *ground, lw_block *block) {
 
 static void prefetch_block(const lw_ground *ground, const lw_block *block) {
     const int last = block->extent[COLS] - 1, size = ground->source == LW_FLOAT32 ? 4 : 8;
+    for (int at = 0; block->barred && at < 2 * 9 * LW_SQUARE; at += 32)
+        prefetch_line(block->barred + at);
     for (int layer = 0; layer < block->extent[LAYERS]; layer++) {
         for (int row = 0; row < block->extent[ROWS]; row++) {
             const ptrdiff_t node = row_start(ground, block, layer, row);

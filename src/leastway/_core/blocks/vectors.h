@@ -3,10 +3,11 @@
 
    lesser(a, b)           a where it is less than b, else b
    bits_below(a, b)       a bit for each lane in which a is less than b
-   only(a, bits)          a in those lanes, and NaN in the others
-   lesser_in(bits, a, b)  the lesser in those lanes, and b in the others
+   lanes_of(bits)         the lanes of the lowest bits, in 16 bits and the form quickest to apply
+   only(a, lanes)         a in those lanes, and NaN in the others
+   lesser_in(lanes, a, b) the lesser in those lanes, and b in the others
    if_below(a, b, x, y)   x where a is less than b, else y
-   if_rises(bits, a, sum, b, x, y)   x in those lanes where a < b and sum == b, else y
+   if_rises(lanes, a, sum, b, x, y)   x in those lanes where a < b and sum == b, else y
    coded(a)               the bits of a XOR those of infinity
    before(a, b)           the lanes one place before those of b, where a comes before b
    after(a, b)            the lanes one place after those of a
@@ -19,7 +20,6 @@
 #define UNROLLED _Pragma("GCC unroll 16")
 #define ALIGNED __attribute__((aligned(64)))
 #define lowest_bit(word) __builtin_ctz(word)
-#define lowest_of_64(word) __builtin_ctzll(word)
 #define highest_bit(word) (31 ^ __builtin_clz(word))
 #define prefetch_line(address) __builtin_prefetch(address)
 #else
@@ -28,7 +28,6 @@
 #define UNROLLED
 #define ALIGNED __declspec(align(64))
 INLINE int lowest_bit(unsigned word) { unsigned long at; _BitScanForward(&at, word); return at; }
-INLINE int lowest_of_64(uint64_t word) { unsigned long at; _BitScanForward64(&at, word); return at; }
 INLINE int highest_bit(unsigned word) { unsigned long at; _BitScanReverse(&at, word); return at; }
 #define prefetch_line(address) ((void)0)
 #endif
@@ -45,15 +44,16 @@ INLINE void store(void *to, vec a) { _mm512_storeu_pd(to, a); }
 INLINE vec plus(vec a, vec b) { return _mm512_add_pd(a, b); }
 INLINE vec times(vec a, vec b) { return _mm512_mul_pd(a, b); }
 INLINE vec lesser(vec a, vec b) { return _mm512_min_pd(a, b); }
-INLINE vec lesser_in(unsigned bits, vec a, vec b) {
-    return _mm512_mask_min_pd(b, (__mmask8)bits, a, b);
+INLINE unsigned lanes_of(unsigned bits) { return bits & 255; }
+INLINE vec lesser_in(unsigned lanes, vec a, vec b) {
+    return _mm512_mask_min_pd(b, (__mmask8)lanes, a, b);
 }
 INLINE unsigned bits_below(vec a, vec b) { return _mm512_cmp_pd_mask(a, b, _CMP_LT_OQ); }
 INLINE vec if_below(vec a, vec b, vec x, vec y) {
     return _mm512_mask_blend_pd(_mm512_cmp_pd_mask(a, b, _CMP_LT_OQ), y, x);
 }
-INLINE vec if_rises(unsigned bits, vec a, vec sum, vec b, vec x, vec y) {
-    __mmask8 lower = _mm512_mask_cmp_pd_mask((__mmask8)bits, a, b, _CMP_LT_OQ);
+INLINE vec if_rises(unsigned lanes, vec a, vec sum, vec b, vec x, vec y) {
+    __mmask8 lower = _mm512_mask_cmp_pd_mask((__mmask8)lanes, a, b, _CMP_LT_OQ);
     return _mm512_mask_blend_pd(_mm512_mask_cmp_pd_mask(lower, sum, b, _CMP_EQ_OQ), y, x);
 }
 #define AS_BITS _mm512_castpd_si512
@@ -100,10 +100,11 @@ INLINE vec times(vec a, vec b) { return _mm256_mul_pd(a, b); }
 INLINE vec lesser(vec a, vec b) { return _mm256_min_pd(a, b); }
 INLINE vec below(vec a, vec b) { return _mm256_cmp_pd(a, b, _CMP_LT_OQ); }
 INLINE unsigned bits_below(vec a, vec b) { return _mm256_movemask_pd(below(a, b)); }
-INLINE vec only(vec a, unsigned bits) { return _mm256_or_pd(a, load(gaps[bits & 15])); }
+INLINE unsigned lanes_of(unsigned bits) { return bits << 5 & 15 << 5; } /* a place in `gaps` */
+INLINE vec only(vec a, unsigned lanes) { return _mm256_or_pd(a, load((const char *)gaps + lanes)); }
 INLINE vec if_below(vec a, vec b, vec x, vec y) { return _mm256_blendv_pd(y, x, below(a, b)); }
-INLINE vec if_rises(unsigned bits, vec a, vec sum, vec b, vec x, vec y) {
-    vec adds_up = _mm256_cmp_pd(only(sum, bits), b, _CMP_EQ_OQ);
+INLINE vec if_rises(unsigned lanes, vec a, vec sum, vec b, vec x, vec y) {
+    vec adds_up = _mm256_cmp_pd(only(sum, lanes), b, _CMP_EQ_OQ);
     return _mm256_blendv_pd(y, x, _mm256_and_pd(adds_up, below(a, b)));
 }
 INLINE vec coded(vec a) { return _mm256_xor_pd(a, splat(INFINITY)); }
@@ -141,13 +142,16 @@ static const bits_vec gaps[4] = {{-1, -1}, {0, -1}, {-1, 0}, {0, 0}};
 INLINE vec splat(double value) { return (vec){value, value}; }
 INLINE vec load(const void *from) { vec a; memcpy(&a, from, 16); return a; }
 INLINE vec load_floats(const float *from) { return (vec){from[0], from[1]}; }
-INLINE vec only(vec a, unsigned bits) { return (vec)((bits_vec)a | gaps[bits & 3]); }
+INLINE unsigned lanes_of(unsigned bits) { return bits << 4 & 3 << 4; } /* a place in `gaps` */
+INLINE vec only(vec a, unsigned lanes) {
+    return (vec)((bits_vec)a | *(const bits_vec *)((const char *)gaps + lanes));
+}
 INLINE vec blend(bits_vec mask, vec x, vec y) {
     return (vec)((mask & (bits_vec)x) | (~mask & (bits_vec)y));
 }
 INLINE vec if_below(vec a, vec b, vec x, vec y) { return blend((bits_vec)(a < b), x, y); }
-INLINE vec if_rises(unsigned bits, vec a, vec sum, vec b, vec x, vec y) {
-    return blend((bits_vec)(only(sum, bits) == b), if_below(a, b, x, y), y);
+INLINE vec if_rises(unsigned lanes, vec a, vec sum, vec b, vec x, vec y) {
+    return blend((bits_vec)(only(sum, lanes) == b), if_below(a, b, x, y), y);
 }
 INLINE vec coded(vec a) { return (vec)((bits_vec)a ^ (bits_vec)splat(INFINITY)); }
 INLINE vec before(vec a, vec b) { return (vec){a[1], b[0]}; }
@@ -178,10 +182,11 @@ typedef double vec;
 INLINE vec splat(double value) { return value; }
 INLINE vec load(const void *from) { vec a; memcpy(&a, from, 8); return a; }
 INLINE vec load_floats(const float *from) { return *from; }
-INLINE vec only(vec a, unsigned bits) { return bits & 1 ? a : NAN; }
+INLINE unsigned lanes_of(unsigned bits) { return bits & 1; }
+INLINE vec only(vec a, unsigned lanes) { return lanes ? a : NAN; }
 INLINE vec if_below(vec a, vec b, vec x, vec y) { return a < b ? x : y; }
-INLINE vec if_rises(unsigned bits, vec a, vec sum, vec b, vec x, vec y) {
-    return bits & 1 && a < b && sum == b ? x : y;
+INLINE vec if_rises(unsigned lanes, vec a, vec sum, vec b, vec x, vec y) {
+    return lanes && a < b && sum == b ? x : y;
 }
 INLINE vec coded(vec a) { uint64_t n; memcpy(&n, &a, 8); n ^= LW_UNREACHED; return load(&n); }
 INLINE vec before(vec a, vec b) { (void)b; return a; }
@@ -199,7 +204,7 @@ INLINE vec times(vec a, vec b) { return a * b; }
 #endif
 
 #if !defined(LW_AVX512)
-INLINE vec lesser_in(unsigned bits, vec a, vec b) { return lesser(only(a, bits), b); }
+INLINE vec lesser_in(unsigned lanes, vec a, vec b) { return lesser(only(a, lanes), b); }
 #endif
 
 static const double places[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};

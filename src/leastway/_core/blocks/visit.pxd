@@ -9,6 +9,7 @@ from leastway._core.blocks.kernel cimport (
     numbered_kernel,
 )
 from leastway._core.blocks.tiling cimport Tiling
+from leastway._core.grid.barriers cimport TILE
 from leastway._core.grid.lattice cimport Lattice
 from leastway._core.grid.steps cimport GridSteps
 from leastway._core.grid.links cimport Links

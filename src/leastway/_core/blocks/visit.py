@@ -27,6 +27,7 @@ if not cython.compiled:
         numbered_kernel,
     )
     from leastway._core.blocks.tiling import Tiling
+    from leastway._core.grid.barriers import TILE
     from leastway._core.grid.links import Links
     from leastway._core.grid.steps import GridSteps
     from leastway._core.grid.terrain import Terrain
@@ -96,7 +97,7 @@ class Visitor:
         self.ground.totals = cython.address(self.totals[0])
         self.ground.free = cython.address(self.terrain.free[0])
         self.ground.barriers, self.ground.is_backward = cython.NULL, backward
-        if self.terrain.barriers.count:
+        if self.terrain.barriers.count and self.lattice.ndim == 3:
             self.ground.barriers = cython.address(self.terrain.barriers.masks[0])
             self.ground.barrier_tails = cython.address(self.terrain.barriers.tails[0])
         self.ground.stride, self.ground.plane = self.lattice.stride, self.lattice.plane
@@ -150,6 +151,12 @@ class Visitor:
 
     def _go_to(self, block: int, where: Any) -> None:
         place = self.tiling.place_of(block)
+        where.barred = cython.NULL
+        is_flat = cython.declare(cython.bint, self.lattice.ndim == 2)
+        if self.terrain.barriers.count and is_flat and self.terrain.barriers.tile_counts[block]:
+            where.barred = cython.address(
+                self.terrain.barriers.tiles[cython.cast(cython.Py_ssize_t, block) * TILE]
+            )
         where.first = self.tiling.first_node(place)
         where.extent[0] = self.tiling.extent_of(0, place[0])
         where.extent[1] = self.tiling.extent_of(1, place[1])

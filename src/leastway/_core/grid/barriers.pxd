@@ -4,12 +4,19 @@ from leastway._core.base.lists cimport IntList
 from leastway._core.base.machine cimport load_word, lowest_bit
 from leastway._core.grid.lattice cimport Lattice
 
+cdef enum:  # as the blocks of a sweep have them in 2-D
+    SIDE = 16
+    PITCH = 15
+    TILE = 288  # 2 axes, 9 moves and 16 lines
+
 
 @cython.final
 cdef class Barriers:
     cdef Lattice lattice
     cdef unsigned int[::1] masks
     cdef unsigned char[::1] tails, near
+    cdef unsigned short[::1] tiles, tile_counts
+    cdef Py_ssize_t tile_rows, tile_cols
     cdef unsigned int[27] inner
     cdef readonly Py_ssize_t count
     cdef Py_ssize_t unpaired
@@ -34,6 +41,8 @@ cdef class Barriers:
     cdef void set(self, int tail, int head, bint is_blocked) noexcept
     @cython.locals(last=int, change=int, place=int)
     cdef void _flip(self, int tail, int move) noexcept
+    @cython.locals(down=Py_ssize_t, across=Py_ssize_t)
+    cdef void _flip_in_tiles(self, int tail, int move, int change) noexcept
     @cython.locals(place=int)
     cdef bint _has_one_round(self, int node) noexcept
 

@@ -5,7 +5,7 @@ from typing import Any
 import cython
 import numpy as np
 
-from leastway._core.base.pages import lazy_zeros
+from leastway._core.base.pages import lazy_zeros, sparse_copy
 from leastway._core.grid.moves import inner_moves
 
 if not cython.compiled:
@@ -17,6 +17,8 @@ if not cython.compiled:
     from leastway._core.base.machine import lowest_bit
     from leastway._core.grid.lattice import Lattice
 
+    SIDE, PITCH, TILE = 16, 15, 288
+
 
 class Barriers:
     """A barrier blocks one move out of one cell. What that means for the diagonals round it is up
@@ -25,6 +27,9 @@ class Barriers:
     `masks` has each node's blocked moves, and `tails` a bit for each node that has any. `near` has
     a bit for each cell with a barrier wholly within the 3 x 3 (x 3) cells round it: no other
     cell's steps are affected, in or out. `unpaired` counts the barriers with none the other way.
+
+    In 2-D the block sweep reads them from `tiles`, one for each of its blocks, laid out as kernel.h
+    says. `tile_counts` has the number in each.
     """
 
     if not cython.compiled:  # these are written in the .pxd
@@ -39,6 +44,11 @@ class Barriers:
             self.masks = lazy_zeros(self.lattice.size, np.uintc, True)
             self.tails, self.near = np.zeros((2, self.lattice.size // 8 + 8), np.uint8)
             self.inner = inner_moves(self.lattice.ndim)
+            self.tile_rows = max(self.lattice.extent[1] - 2, 0) // PITCH + 1
+            self.tile_cols = max(self.lattice.extent[2] - 2, 0) // PITCH + 1
+            tiles = self.tile_rows * self.tile_cols * (self.lattice.ndim == 2)
+            self.tiles = lazy_zeros(tiles * TILE, np.ushort, True)
+            self.tile_counts = np.zeros(tiles, np.ushort)
 
     def separates(self, tail: int, head: int) -> bool:
         """Whether the step between two neighbours is itself blocked."""
@@ -69,9 +79,9 @@ class Barriers:
         if self.count == 0:
             return NO_BARRIERS
         made = cython.declare(Barriers, Barriers(self.lattice))
-        masks = np.asarray(self.masks)
-        np.copyto(np.asarray(made.masks), masks, where=masks != 0)  # other pages stay untouched
+        made.masks, made.tiles = sparse_copy(self.masks), sparse_copy(self.tiles)
         made.tails, made.near = np.array(self.tails), np.array(self.near)
+        made.tile_counts = np.array(self.tile_counts)
         made.count, made.unpaired = self.count, self.unpaired
         return made
 
@@ -97,6 +107,24 @@ class Barriers:
                 if self.lattice.holds(cell):
                     is_near = cython.declare(cython.bint, change > 0 or self._has_one_round(cell))
                     _set_bit(cython.address(self.near[cell >> 3]), cell, is_near)
+
+        if self.lattice.ndim == 2:
+            self._flip_in_tiles(tail, move, change)
+
+    def _flip_in_tiles(self, tail: int, move: int, change: int) -> None:
+        """Neighbouring tiles share a line of cells."""
+        _, row, col = self.lattice.locate(tail)
+        turned = move % 3 * 3 + move // 3
+        for down in range(max(row - 1, 0) // PITCH, min(row // PITCH + 1, self.tile_rows)):
+            for across in range(max(col - 1, 0) // PITCH, min(col // PITCH + 1, self.tile_cols)):
+                tile, y, x = (
+                    down * self.tile_cols + across,
+                    row - down * PITCH,
+                    col - across * PITCH,
+                )
+                self.tiles[tile * TILE + move * SIDE + y] ^= 1 << x
+                self.tiles[tile * TILE + (9 + turned) * SIDE + x] ^= 1 << y
+                self.tile_counts[tile] += change
 
     def _has_one_round(self, node: int) -> bool:
         for place in range(self.lattice.move_count):
