@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 import numpy as np
 
 from leastway import _checks
+from leastway._core.base.lists import IntList
 from leastway._core.search.overlay import History, many_of
 from leastway._maps.avoidance import Avoidance
 from leastway._maps.query import Query, checked_budgets
@@ -20,10 +21,10 @@ from leastway.path import Path, Status
 if TYPE_CHECKING:
     from leastway._core.routing.router import Router
     from leastway._maps.snapshot import Snapshot
-    from leastway.trace import _Recorder
 
 __all__ = ["Search"]
 
+_NO_TRAIL = IntList()
 UNFINISHED = "the search has not finished; run it again"
 
 
@@ -52,8 +53,8 @@ class Search:
         if isinstance(self._lender, Avoidance):
             self._lender = self._lender.without(self._start)
             self._avoided = self._lender.nodes
-        self._recorder: _Recorder | None = None
-        no_nodes = names.labels(self._avoided[:0])
+        self._options, self._recorder = query.for_router(names.label, [self._goal])
+        no_nodes = snapshot.labels_of(_NO_TRAIL)
         edges = self._avoided[:0] if snapshot.has_edges else None
         self._path = Path(no_nodes, inf, Status.LIMIT, 0, query.algorithm, edges, names.layout)
         self._path._failure = UNFINISHED
@@ -114,23 +115,26 @@ class Search:
         self._close()
 
     def _new_stage(self) -> Stage:
-        snapshot = self._snapshot
-        if len(self._avoided) > many_of(snapshot.topology):  # too many to put up at every turn
+        snapshot, stage = self._snapshot, self._snapshot.stage
+        is_shared = len(self._avoided) <= many_of(snapshot.topology)  # or each turn would be slow
+        if stage is None or not (is_shared and stage.is_usable()):
             stage = Stage(snapshot.caches, snapshot.new_router)
             stage.overlay.show(self._avoided, self._version, self._cheapest)
-            return stage
-        if snapshot.stage is None or not snapshot.stage.is_usable():
-            snapshot.stage = Stage(snapshot.caches, snapshot.new_router)
-        return snapshot.stage
+            snapshot.fill_caches(stage.overlay.caches)
+            if is_shared:
+                snapshot.stage = stage
+        return stage
 
     def _run(self, stage: Stage, deadline: float, expansions: float) -> None:
         snapshot, overlay = self._snapshot, stage.overlay
-        with snapshot.pinned():
+        snapshot.topology.pin(1)  # the context manager would show in the time of a short search
+        try:
             overlay.show(self._avoided, self._version, self._cheapest)
+        finally:
+            snapshot.topology.pin(-1)
         if (router := self._router) is None:
             router = self._router = stage.pool.borrow()
-            options, self._recorder = self._query.for_router(snapshot.names.label, [self._goal])
-            router.begin_slices(options, self._start, self._goal, expansions)
+            router.begin_slices(self._options, self._start, self._goal, expansions)
         path = snapshot.path_of(router.run_slice(deadline - monotonic(), expansions))
         if self._recorder is not None:
             path.trace = self._recorder.trace()

@@ -111,6 +111,9 @@ class Snapshot:
         """Whether a query may expand far fewer nodes than lie as near the start as the goal."""
         return self.index is not None
 
+    def fill_caches(self, caches: Caches) -> None:
+        """Make those of a copy that a first search would need, and that take long."""
+
     def are_open(self, nodes: NDArray[np.intc]) -> NDArray[np.bool_]:
         return np.ones(len(nodes), bool)
 

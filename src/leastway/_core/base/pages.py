@@ -42,3 +42,11 @@ def sparse_copy(values: Any) -> NDArray[Any]:
     new = lazy_zeros(len(old), old.dtype, True)
     np.copyto(new, old, where=old != 0)
     return new
+
+
+def lengthened(items: Any, length: int, is_one_of_many: bool) -> NDArray[Any]:
+    """A longer copy of a memoryview's whole array. The rest is zero, and as yet untouched."""
+    old = items.base
+    new = lazy_zeros(length, old.dtype, False, is_one_of_many)
+    new[: len(old)] = old
+    return new

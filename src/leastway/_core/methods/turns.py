@@ -66,7 +66,7 @@ class TurnSearch(BestFirst):
     def _make_search(self) -> int:
         self.states = States(self.grid)
         self.turns = TurnExpander(self.states, GridSteps(self.grid.terrain, False, False))
-        self.by_state = Search(self.grid.terrain.size, self.grid.callbacks)
+        self.by_state = Search(self.states.paths.shape[0], self.grid.callbacks)
         self.by_state.reachability = self.grid.reachability
         # Without the cast, Cython would bind the C function and not the Python method.
         self.by_state.node_of = cython.cast(object, self.states).cell_of

@@ -12,7 +12,7 @@ from leastway._core.search.heuristic cimport Heuristic
 from leastway._core.search.request cimport Request
 
 cdef double SMALLEST_TURN, ROUNDING
-cdef long long MOST_STATES
+cdef long long MOST_STATES, QUICK_COPY, MOST_SET_ASIDE
 
 cdef struct MetCell:
     double least_key  # the least at which any of its states was expanded
@@ -35,7 +35,7 @@ cdef class States(Heuristic):
     cdef int[27] heading_of
     cdef int headings, no_heading, count
     cdef (int, int, int) goal
-    cdef bint asks_caller, foresees_turns
+    cdef bint asks_caller, foresees_turns, is_sliced
     cdef double turn_cost
 
     cdef int begin(self, Request request, IntList goals, bint has_links) except -1 nogil
@@ -49,6 +49,7 @@ cdef class States(Heuristic):
     cdef double estimate_after(self, int state, double length, long long turns) except -1 nogil
     @cython.locals(steps=int, move=int)
     cdef bint _must_turn(self, int cell, int heading) noexcept nogil
+    @cython.locals(cells=cython.longlong)
     cdef int _grow(self) except -1 with gil
 
 

@@ -8,8 +8,7 @@ first meets it, so memory follows what is explored and not the size of the map.
 import cython
 import numpy as np
 
-from leastway._core.base.lists import doubled
-from leastway._core.base.pages import lazy_zeros
+from leastway._core.base.pages import lazy_zeros, lengthened
 
 if not cython.compiled:
     from leastway._core.base.codes import STAY
@@ -25,6 +24,9 @@ if not cython.compiled:
 MET_CELL = np.dtype([("least_key", np.float64), ("cell", np.intc), ("is_goal", np.intc)])
 BEST_PATH = np.dtype([("length", np.float64), ("turns", np.longlong)])
 MOST_STATES = 2**31 - 1
+# Copying the states of more cells would overrun a slice, so a search in slices then sets aside
+# pages for so many states at once.
+QUICK_COPY, MOST_SET_ASIDE = 1024, 2**24
 # Two paths of equal length may differ in their last bits, since their steps are summed in another
 # order. So that this rounding cannot outweigh a tiny turn cost, the search charges each turn at
 # least SMALLEST_TURN of the path's length, and takes keys within ROUNDING of each other as equal.
@@ -42,12 +44,12 @@ class States(Heuristic):
 
     def __init__(self, workspace: GridWorkspace) -> None:
         grid = cython.cast(GridWorkspace, workspace)
-        self.lattice = grid.lattice
+        self.lattice, self.is_sliced = grid.lattice, grid.watch.is_sliced
         # Rounding the prices would move them by more than a tiny turn cost.
         self.geometry = GridHeuristic(grid.terrain, False)
         self.callers = grid.callers_heuristic
         # Never cleared: an entry counts only if the cell that it points to in `cells` agrees.
-        self.numbers = lazy_zeros(self.lattice.size, np.intc, False, grid.watch.is_sliced)
+        self.numbers = lazy_zeros(self.lattice.size, np.intc, False, self.is_sliced)
         self.count = self.headings = 0
         self.heading_of = [-1] * 27
         for move in range(self.lattice.move_count):
@@ -133,10 +135,13 @@ class States(Heuristic):
     def _grow(self) -> int:
         if 2 * self.cells.shape[0] * self.headings > MOST_STATES:
             raise MemoryError(f"turn_cost has met {self.count:,} cells, the most that it can hold")
+        cells = 2 * self.cells.shape[0]
+        if self.is_sliced and cells > QUICK_COPY:
+            cells = max(cells, min(self.lattice.size, MOST_SET_ASIDE // self.headings))
         # `paths` grows first, so that it is never too short for `cells` if memory runs out.
-        if self.paths.shape[0] == self.cells.shape[0] * self.headings:
-            self.paths = doubled(self.paths)
-        self.cells = doubled(self.cells)
+        if self.paths.shape[0] < cells * self.headings:
+            self.paths = lengthened(self.paths, cells * self.headings, self.is_sliced)
+        self.cells = lengthened(self.cells, cells, self.is_sliced)
         return 0
 
 
@@ -166,7 +171,7 @@ class TurnExpander(Expander):
             first = self.states.first_state(self.steps.heads[step])
             head = first + onward
             if head >= search.records.shape[0]:
-                search.make_room(head + 1)
+                search.make_room(self.states.paths.shape[0])
             # The state is of no use if the cell's cheapest one can turn to this heading for less.
             least_key = self.states.cells[first // self.states.headings].least_key
             if g <= self.states.key(least_key, 1) and search.improves(head, g * (1 + ROUNDING)):

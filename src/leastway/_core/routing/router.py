@@ -231,7 +231,11 @@ class Router:
         workspace, flood = self.workspace, self.workspace.reachability.flood
         workspace.renew_regions()
         if workspace.watch.is_sliced:
-            workspace.watch.deadline = min(workspace.watch.deadline, workspace.watch.pause_at)
+            # Labels are not worth overrunning a slice for. Painting takes about 1 ns a node.
+            latest = workspace.watch.pause_at - 1e-9 * workspace.topology.size
+            workspace.watch.deadline = min(workspace.watch.deadline, latest)
+            if workspace.watch.poll():
+                return 0
         if self._refusal(start) != RUNNING or not workspace.regions.takes_more():
             return 0
         if is_flooded and not workspace.regions.has_label(start):

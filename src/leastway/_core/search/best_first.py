@@ -7,8 +7,7 @@ lies in an `Expander`, which opens successors, and a `Heuristic`, which estimate
 import cython
 import numpy as np
 
-from leastway._core.base.lists import doubled
-from leastway._core.base.pages import lazy_zeros
+from leastway._core.base.pages import lazy_zeros, lengthened
 
 if not cython.compiled:
     from collections.abc import Callable
@@ -254,8 +253,9 @@ class Search:
 
     def make_room(self, size: int) -> int:
         """For expanders that find their nodes as they go."""
-        while size > self.records.shape[0]:
-            self.records = doubled(self.records)
+        if size > self.records.shape[0]:
+            size = max(size, 2 * self.records.shape[0])
+            self.records = lengthened(self.records, size, self.watch.is_sliced)
         return 0
 
     def _check(self) -> int:

@@ -10,6 +10,7 @@ from leastway._core.grid.barriers import NO_BARRIERS
 from leastway._core.grid.links import NO_LINKS, Links
 from leastway._core.grid.moves import CORNER_RULES
 from leastway._core.grid.steps import GridSteps
+from leastway._core.grid.stops import Stops
 from leastway._core.grid.terrain import Terrain
 from leastway._core.grid.workspace import GridWorkspace
 from leastway._core.methods.block_sweep import SweepByBlocks
@@ -110,6 +111,10 @@ class GridSnapshot(Snapshot):
 
     def skips_nodes(self) -> bool:
         return self.index is not None or self.terrain.cost_array is None or self.terrain.jumps_pay()
+
+    def fill_caches(self, caches: Caches) -> None:
+        if self.terrain.jumps_pay():
+            caches.need(Stops)
 
     def are_open(self, nodes: NDArray[np.intc]) -> NDArray[np.bool_]:
         return self.costs_at(nodes) < np.inf

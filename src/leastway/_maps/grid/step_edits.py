@@ -26,13 +26,15 @@ def checked_links(
     """The tail, head and cost of each one-way link."""
     ends = _checked_ends(grid.names, a, b, "the link's end")
     costs = _arrays.one_for_each(cost, len(ends), "cost", "links")
-    if len(costs) and not 0 <= costs.min() <= costs.max() <= _checks.LARGEST_COST:
+    is_plain = type(cost) in (int, float) and 0 <= cost <= _checks.LARGEST_COST
+    if len(costs) and not is_plain:
         is_good = (costs >= 0) & ((costs <= _checks.LARGEST_COST) | (costs == inf))
         at = int(is_good.argmin())
         _checks.cost(costs[at], f"the cost of the link from {grid.names.label(ends.item(at, 0))}")
     both_ways = _checks.flag(both_ways, "both_ways")
-    _warn_if_idle(grid, ends, costs, both_ways)
-    return *_one_way_steps(ends, both_ways), costs.repeat(1 + both_ways)
+    links = *_one_way_steps(ends, both_ways), costs.repeat(1 + both_ways)
+    _warn_if_idle(grid, *links, both_ways)
+    return links
 
 
 def checked_steps(grid: GridSnapshot, a: Any, b: Any, both_ways: bool) -> tuple[Nodes, Nodes]:
@@ -101,14 +103,13 @@ def _one_way_steps(ends: Nodes, both_ways: bool) -> tuple[Nodes, Nodes]:
 
 
 def _warn_if_idle(
-    grid: GridSnapshot, ends: Nodes, costs: NDArray[np.float64], both_ways: bool
+    grid: GridSnapshot, tails: Nodes, heads: Nodes, costs: NDArray[np.float64], both_ways: bool
 ) -> None:
     """Of the first link that a cheaper plain step leaves of no use."""
     label, links, first = grid.names.label, grid.terrain.links, 0
-    tails, heads = _one_way_steps(ends, False)
     while (at := grid.lattice.next_pair(tails, heads, first, True)) >= 0:
-        tail, head = ends[at].tolist()
-        pairs, first = [(tail, head), (head, tail)][: 1 + both_ways], at + 1
+        tail, head = tails.item(at), heads.item(at)
+        pairs, first = [(tail, head), (head, tail)][: 1 + both_ways], at + 1 + both_ways
         if all(
             links.price(a, b) == inf and dict(grid.steps(label(a))).get(label(b), inf) < costs[at]
             for a, b in pairs
