@@ -113,6 +113,9 @@ def ask_everything(loaded, random):
         lambda: [is_graph and path.edges for path in loaded.paths(ends, ends[::-1], workers=1)],
         lambda: loaded.path_costs(ends, ends[::-1], workers=1),
         lambda: loaded.cost_matrix(ends, ends, workers=1),
+        lambda: loaded.paths(ends, ends[::-1], avoid=ends[:5], closest=not is_graph, workers=1),
+        lambda: loaded.begin(start, goal, avoid=ends[2:5]).run(max_expansions=9),
+        lambda: loaded.field_to(ends[:2], initial=[-1, 2], avoid=ends[1:5]).path(ends[2]),
         lambda: loaded.field_from(ends[:2]).path(ends[2]),
         lambda: loaded.field_to(ends[:2]).next(ends),
         lambda: pickle.loads(pickle.dumps(loaded)).path(start, goal),
@@ -126,6 +129,9 @@ def ask_everything(loaded, random):
         questions += [
             lambda: loaded.cell_at(*loaded.to_world(start)),
             lambda: loaded.inflated(1.0),
+            lambda: loaded.inflated(footprint=[2] * len(start)).path(start, goal),
+            lambda: loaded.nearest_free(ends),
+            lambda: loaded.unblock(start, [cell for cell, _ in loaded.steps(start)]),
         ]
         if isinstance(loaded, lw.Grid):
             questions += [

@@ -343,3 +343,28 @@ def test_control_characters_in_labels_are_drawn_as_escapes(tmp_path):
     ElementTree.fromstring(picture.getvalue())
     assert {r"a\x1b", r"b\x9b", r"\udc80\x00"} <= {text.get_text() for text in ax.texts}
     plot.animate(graph, path, tmp_path / "a.gif")
+
+
+@pytest.mark.parametrize(
+    ("grid", "head"),
+    [
+        (lw.Grid(walls=np.zeros((3, 3))), (1, 2)),
+        (lw.Grid(walls=np.zeros((3, 3)), transform=(5, 1, 100, 0, -9, 50), spacing=1), (0, 1)),
+        (lw.HexGrid(walls=np.zeros((3, 3)), layout="odd-q"), (2, 2)),
+    ],
+)
+def test_a_thin_wall_is_a_bar_between_its_cells_and_a_ledge_bends_the_open_way(grid, head):
+    tail, onward = drawn(grid, [(1, 1), head]).lines[0].get_xydata()
+    spots = [(tail + onward) / 2, 0.7 * tail + 0.3 * onward, tail]
+    grid.block((1, 1), head)
+    assert [colour == WALL_COLOUR for colour in colours_at(drawn(grid), spots)] == [1, 0, 0]
+    grid.unblock(head, (1, 1), both_ways=False)
+    assert [colour == WALL_COLOUR for colour in colours_at(drawn(grid), spots)] == [0, 1, 0]
+    assert "1 blocked step" in repr(grid)
+
+
+def test_avoided_nodes_are_crossed_out():
+    grid, mask = lw.Grid(walls=np.zeros((2, 3))), np.array([[0, 0, 1], [0, 0, 0]], bool)
+    assert drawn(grid, avoid=mask).collections[-1].get_offsets().tolist() == [[2, 0]]
+    graph = lw.Graph([("a", "b")], positions={"a": (0, 0), "b": (3, 4)})
+    assert drawn(graph, avoid=["b"]).collections[-1].get_offsets().tolist() == [[3, 4]]

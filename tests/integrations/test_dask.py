@@ -112,3 +112,12 @@ def test_a_worker_lost_midway_loses_nothing(client, tmp_path):
     np.testing.assert_array_equal(matrix, expected)
     assert log.with_suffix(".lost").exists()
     assert len(processes(log, "task")) > len(cells)
+
+
+def test_it_takes_the_options_of_a_maps_own_matrix():
+    grid, cells = lw.Grid(walls=np.zeros((3, 3))), [(0, 0), (0, 2), (2, 2)]
+    options = {"avoid": [(0, 0), (0, 1)], "max_cost": 3}
+    for ends in [(cells, cells[1:]), (cells[:1], cells)]:
+        matrix = cost_matrix(grid, *ends, **options).compute(scheduler="sync")
+        assert np.array_equal(matrix, grid.cost_matrix(*ends, **options))
+    assert matrix.tolist() == [[0, np.inf, np.inf]]

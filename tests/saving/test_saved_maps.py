@@ -31,6 +31,7 @@ TRIPS = {
 }
 NEWER = KEPT.with_name("version2")
 PLACED_HEXES = KEPT.with_name("version3") / "hexes.lw"
+FENCES = KEPT.with_name("version4") / "fences.lw"
 NEWER_TRIPS = {  # the ends, a door that cost 1 when prepared, and the costs with it shut and open
     "mixed": ((0, 0), (19, 32), (10, 16), 176, 153),
     "volume": ((0, 0, 0), (8, 2, 9), (4, 1, 4), 75, 52),
@@ -81,8 +82,38 @@ def test_version_3_still_places_its_hexes():
         assert list(grid.path((0, 0), (0, 2))) == [(0, 0), (1, 0), (1, 1), (1, 2), (0, 2)]
 
 
+def test_version_4_keeps_its_blocked_steps_and_knows_which_came_after_the_index():
+    pickled, field = pickle.loads(FENCES.with_suffix(".pickle").read_bytes())
+    for grid in (lw.load(FENCES), pickled):
+        assert grid.path_costs([(0, 0), (0, 1), (3, 3)], [(0, 1), (0, 0), (3, 4)]).tolist() == [
+            5,
+            1,
+            4,
+        ]
+        grid.unblock((3, 3), (3, 4))
+        assert grid.is_prepared and grid.path((3, 3), (3, 4)).cost == 1
+        grid.unblock((0, 0), (0, 1))
+        assert not grid.is_prepared
+    assert (field.costs[0, 0], field.owner[0, 0], field.path((5, 5)).reason) == (
+        -2,
+        1,
+        "the goal (5, 5) is avoided",
+    )
+
+
+@pytest.mark.parametrize("name", ["blocked_heads", "index.blocked_heads"])
+@pytest.mark.parametrize("head", [-1, 0, 2, 400])
+def test_a_blocked_step_between_no_neighbours_is_refused(file, name, head):
+    facts, arrays = read_file(FENCES)
+    arrays[name][0] = head
+    write_file(file, facts, arrays)
+    with pytest.raises(FormatError, match="blocked steps"):
+        lw.load(file)
+
+
 def test_a_file_has_the_oldest_version_that_holds_it(file):
-    for source, version in ((KEPT / "hexgrid.lw", 1), (NEWER / "mixed.lw", 2), (PLACED_HEXES, 3)):
+    sources = KEPT / "hexgrid.lw", NEWER / "mixed.lw", PLACED_HEXES, FENCES
+    for version, source in enumerate(sources, 1):
         lw.load(source).save(file)
         assert file.read_bytes()[8:12] == struct.pack("<I", version)
 

@@ -141,7 +141,7 @@ class CellNames:
             cell.append(at - 1)
         return tuple(cell)
 
-    def labels(self, nodes: NDArray[np.intc]) -> NDArray[np.int64]:
+    def labels(self, nodes: NDArray[Any]) -> NDArray[np.int64]:
         return np.stack(np.unravel_index(nodes, self.padded), axis=-1) - 1
 
     def shaped(self, by_node: NDArray[Any]) -> NDArray[Any]:

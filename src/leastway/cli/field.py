@@ -30,6 +30,11 @@ def field(
         list[str] | None,
         option(None, "--to", help="Costs to here. Repeat for more.", metavar="PLACE"),
     ] = None,
+    initial: Annotated[
+        list[float] | None,
+        option(None, help="A starting cost. Repeat, for each place in turn.", metavar="N"),
+    ] = None,
+    avoid: flags.Avoid = None,
     world: flags.World = False,
     max_cost: Annotated[float | None, option(None, help="Stop at this cost.", metavar="N")] = None,
     workers: Annotated[
@@ -73,21 +78,34 @@ def field(
     for fault in faults:
         warn(fault)
 
+    if initial and len(initial) != len(roots):
+        raise InputError(
+            f"give one --initial for each place; there are {len(initial)} for "
+            f"{console.counted(len(roots), 'place')}"
+        )
+    avoided = places.typed(opened, "--avoid", avoid, world)
     limit = math.inf if max_cost is None else max_cost
     with console.progress_bar("field") as progress:
         result = (map.field_to if goals else map.field_from)(
-            roots, max_cost=limit, workers=workers, progress=progress
+            roots,
+            initial=initial or None,
+            max_cost=limit,
+            avoid=avoided,
+            workers=workers,
+            progress=progress,
         )
     costs = result.costs
     reached = costs < np.inf
     ends = places.shown(roots[0]) if len(roots) == 1 else f"{len(roots)} places"
     heading = f"{'to' if goals else 'from'} {ends}"
     count = console.counted(int(np.count_nonzero(reached)), "cell" if opened.is_grid else "node")
-    farthest = console.number(costs.max(where=reached, initial=0))
+    farthest = console.number(costs.max(where=reached, initial=-np.inf) if reached.any() else 0)
     summary = [f"{heading}: {count} reached, the dearest at cost {farthest}"]
     if plot is not None:
         title = f"{os.path.basename(file)}: cost {heading}"
-        outputs.add(plot, pictures.picture(opened.plain, suffix, title, field=result))
+        outputs.add(
+            plot, pictures.picture(opened.plain, suffix, title, field=result, avoid=avoided)
+        )
 
     writers: dict[str, Any] = {
         "text": lambda: output.lines([*_as_table(map, costs, out is None), *summary]),

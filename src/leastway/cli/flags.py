@@ -12,7 +12,7 @@ import typer
 from leastway.errors import InputError
 
 GRIDS, GRAPHS, FILES = "Rules of grids", "Rules of graphs", "Reading the file"
-CLEARANCE = ("radius", "margin", "penalty")
+CLEARANCE = ("radius", "margin", "penalty", "footprint")
 
 
 def option(panel: str | None, *names: str, help: str, metavar: str | None = None) -> Any:
@@ -40,6 +40,10 @@ World = Annotated[
     bool,
     option(None, "--world", help="Places are world coordinates: x,y or longitude,latitude."),
 ]
+Avoid = Annotated[
+    list[str] | None,
+    option(None, help="A wall for this question alone. Repeat for more.", metavar="PLACE"),
+]
 Json = Annotated[bool, option(None, "--json", help="Print JSON.")]
 Csv = Annotated[bool, option(None, "--csv", help="Print CSV.")]
 GeoJson = Annotated[bool, option(None, "--geojson", help="Print GeoJSON.")]
@@ -62,6 +66,7 @@ def _declarations(
     radius: Annotated[float | None, _grid("Keep a round agent clear of the walls.", "N")],
     margin: Annotated[float | None, _grid("A dearer band beyond the radius.", "N")],
     penalty: Annotated[float | None, _grid("The band's extra cost at its inner edge.", "N")],
+    footprint: Annotated[str | None, _grid("Or the size of a unit, in cells.", "N,N")],
     directed: Annotated[
         bool | None, _graph("Whether edges are one-way.", None, "--directed/--undirected")
     ],
@@ -207,7 +212,15 @@ _PARSERS: dict[str, Callable[[Any], Any]] = {
 
 _OWN_FLAGS = (
     *("algorithm", "heuristic_weight", "max_cost", "max_expansions", "timeout", "closest"),
-    *("any_angle", "turn_cost", "workers", "points_encoding", "id_column", "place_columns"),
+    *(
+        "any_angle",
+        "turn_cost",
+        "initial",
+        "workers",
+        "points_encoding",
+        "id_column",
+        "place_columns",
+    ),
 )
 _NAMES = "|".join([*(flag.name for flag in _MAP_FLAGS), *_OWN_FLAGS])
 _VALUE = r"True|False|None|'[^']*'|\d+(?:\.\d+)?|\(False, True\)"

@@ -44,6 +44,7 @@ def _grid_facts(opened: MapFile) -> dict[str, Any]:
         "shape": grid.shape,
         "free": free,
         "walls": walls,
+        "blocked_steps": grid.blocked_count() or None,
         "costs": grid.cost_range() if free else None,
         "neighbours": grid.neighbour_count(),
         "layout": rules.layout,

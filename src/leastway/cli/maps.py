@@ -16,7 +16,8 @@ class MapFile:
     """A map, and what the command needs to know of its file.
 
     Attributes:
-        map: The map to search, whose walls --radius has grown.
+        map: The map to search, whose walls --radius or --footprint has grown.
+        body: Those, in words; or empty.
         plain: The map as the file gives it.
         world: Where it lies, if it has world coordinates.
         files: Every file that it was read from.
@@ -36,12 +37,24 @@ class MapFile:
         self.map: Any = self.plain
         self.is_grid = isinstance(self.map, CellMap)
         self.world = world_of(self.map)
-        self.radius: float | None = map_flags.get("radius")
+        self.body = " and ".join(
+            f"the {name} {map_flags[name]:{form}}"
+            for name, form in (("radius", "g"), ("footprint", ""))
+            if map_flags.get(name)
+        )
         if clearance := {name: map_flags[name] for name in flags.CLEARANCE if name in map_flags}:
             if not self.is_grid:
                 flag = flags.as_flag(next(iter(clearance)))
                 raise InputError(f"{flag} is for grids, but {self.name} is a graph")
-            self.map = self.plain.inflated(**{"radius": 0} | clearance)
+            footprint = clearance.pop("footprint", None)
+            if clearance:
+                self.map = self.map.inflated(**{"radius": 0} | clearance)
+            if footprint is not None:
+                form = "a number of cells for each axis, as in 2,2"
+                sides = flags.whole_numbers_in(
+                    footprint.lower().replace("x", ","), "--footprint", form
+                )
+                self.map = self.map.inflated(footprint=sides)
 
         self.files = [file, self._options.get("positions")]
         if self.format == "ros":

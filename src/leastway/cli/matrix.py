@@ -25,7 +25,11 @@ def matrix(
         typer.Argument(metavar="TARGETS", help="Other points for the columns.", show_default=False),
     ] = None,
     *,
+    avoid: flags.Avoid = None,
     world: flags.World = False,
+    max_cost: Annotated[
+        float | None, option(None, help="Leave out dearer pairs.", metavar="N")
+    ] = None,
     workers: Annotated[
         int | None, option(None, help="Threads; by default one a core.", metavar="N")
     ] = None,
@@ -55,9 +59,10 @@ def matrix(
     rows = columns = _read(opened, points, world, reading)
     if targets is not None:
         columns = _read(opened, targets, world, reading)
+    options = {"avoid": places.typed(opened, "--avoid", avoid, world), "max_cost": max_cost}
     with console.progress_bar("matrix") as progress:
         costs = opened.map.cost_matrix(
-            rows.nodes, columns.nodes, workers=workers, progress=progress
+            rows.nodes, columns.nodes, workers=workers, progress=progress, **options
         )
 
     def named(spell: Any, values: list[list[Any]]) -> list[list[Any]]:
@@ -75,7 +80,8 @@ def matrix(
         "csv": as_csv,
     }
     gaps = console.counted(int(np.isinf(costs).sum()), "pair")
-    outputs.finish([f"{len(costs):,} x {costs.shape[1]:,} costs; {gaps} with no path"], writers)
+    gaps += " with no path" if max_cost is None else f" with no path within {max_cost:g}"
+    outputs.finish([f"{len(costs):,} x {costs.shape[1]:,} costs; {gaps}"], writers)
     return 0
 
 

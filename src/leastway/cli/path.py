@@ -40,6 +40,7 @@ def path(
         list[str] | None, _place("--to", "By default, its G. Repeat for the nearest of several.")
     ] = None,
     via: Annotated[list[str] | None, _place("--via", "A waypoint. Repeat for more.")] = None,
+    avoid: flags.Avoid = None,
     world: flags.World = False,
     json: flags.Json = False,
     csv: flags.Csv = False,
@@ -93,7 +94,9 @@ def path(
         opened.world_for_geojson()
     starts, goals = _ends(opened, start, goal, world)
     waypoints = places.typed(opened, "--via", via, world)
+    avoided = places.typed(opened, "--avoid", avoid, world)
     given = {
+        "avoid": avoided or None,
         "algorithm": algorithm,
         "heuristic_weight": heuristic_weight,
         "max_cost": max_cost,
@@ -109,15 +112,18 @@ def path(
     found = trip.path
 
     if animate is not None:
-        outputs.add(animate, replay(opened.plain, found, goals=[*waypoints, *goals]))
+        outputs.add(animate, replay(opened.plain, found, goals=[*waypoints, *goals], avoid=avoided))
     if plot is not None:
         found.trace = found.trace if explored else None
         outcome = f"cost {console.number(found.cost)}" if found else f"no path ({found.status})"
         title = f"{os.path.basename(file)}: {outcome}"
         ends: dict[str, Any] = {"starts": starts, "stops": waypoints, "goals": goals}
-        outputs.add(plot, pictures.picture(opened.plain, suffix, title, paths=[found], **ends))
+        outputs.add(
+            plot,
+            pictures.picture(opened.plain, suffix, title, paths=[found], avoid=avoided, **ends),
+        )
 
-    marks = dict.fromkeys(waypoints, "V") | dict.fromkeys(goals, "G")
+    marks = dict.fromkeys(waypoints, "V") | dict.fromkeys(goals, "G") | dict.fromkeys(avoided, "x")
     show = partial(places.in_world, opened.map) if world and opened.is_grid else places.shown
     summary = _summary(trip, opened, show)
     writers = {

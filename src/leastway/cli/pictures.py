@@ -29,10 +29,11 @@ def picture(
     starts: Sequence[Any] = (),
     stops: Sequence[Any] = (),
     goals: Sequence[Any] = (),
+    avoid: Sequence[Any] = (),
 ) -> bytes:
     from matplotlib.figure import Figure
 
-    scene = scene_of(map)
+    scene = scene_of(map, avoid)
     scene.include([*starts, *stops, *goals])
     has_scores = scene.is_small and any(path.trace is not None for path in paths)
     width, height = scene.figure_size(has_scores)

@@ -105,7 +105,7 @@ def on_wall(opened: MapFile, node: Any) -> str | None:
     if not opened.is_grid or opened.map[node] < math.inf:
         return None
     if opened.plain[node] < math.inf:
-        return f"is too near a wall for the radius {opened.radius:g}"
+        return f"is too near a wall for {opened.body}"
     if opened.format == "ros":
         return "is on a wall or in unknown space (--unknown free opens that)"
     return "is on a wall or nodata" if opened.format in ("geotiff", "esri") else "is on a wall"

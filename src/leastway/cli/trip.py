@@ -39,7 +39,7 @@ class Trip:
         self.path = path_via_to_nearest(opened.map, stops, goals, **options)
         self.reason = reason_in(self.path, _InFlags(opened))
         if smooth and len(self.path):
-            self.path = opened.map.smooth(self.path)
+            self.path = opened.map.smooth(self.path, avoid=options.get("avoid"))
 
 
 class _InFlags(Wording):
@@ -47,8 +47,8 @@ class _InFlags(Wording):
         self._opened = opened
         if not opened.is_grid and opened.format != "saved":
             self.one_way_hint = "; try --undirected"
-        if opened.radius:
-            self.regions_hint = f" for the radius {opened.radius:g}"
+        if opened.body:
+            self.regions_hint = f" for {opened.body}"
 
     def node(self, label: Any) -> str:
         return places.shown(label)

@@ -10,6 +10,7 @@ import numpy as np
 from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_rgb
 from matplotlib.image import AxesImage
+from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Affine2D
@@ -17,7 +18,7 @@ from matplotlib.transforms import Affine2D
 from leastway._describe import CellMap, QuantileScale, view_grid
 from leastway._geometry.hexes import PITCH
 from leastway.errors import InputError
-from leastway.plot._scene import FIELD, Scene, plain_text, points_per_unit, score
+from leastway.plot._scene import FIELD, INK, Scene, plain_text, points_per_unit, score
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -110,6 +111,8 @@ class GridScene(Scene):
 
     def draw_ground(self, ax: Axes) -> QuantileScale | None:
         self._paint(ax, np.ones(self._colours.shape[:2], bool), self._colours, 0)
+        if self._is_flat and self._grid.blocked_count():
+            self._draw_barriers(ax)
         return self._scale
 
     def draw_field(self, ax: Axes, costs: NDArray[np.float64]) -> QuantileScale:
@@ -148,6 +151,25 @@ class GridScene(Scene):
     def ring(self, ax: Axes, node: Any, colour: str) -> Artist:
         corners = self.points([node]) + 0.96 * self._outline
         return ax.add_artist(Polygon(corners, fill=False, color=colour, linewidth=2.4, zorder=5))
+
+    def _draw_barriers(self, ax: Axes) -> None:
+        """A bar across each blocked step. If the way back is open, the bar is bent to point it."""
+        cells, moves, are_walls = self._grid.blocked_steps()
+        to_cells = self._placing.inverted() if self._hexes is None else Affine2D()
+        tails, heads = (to_cells.transform(self._centres(ends)) for ends in (cells, cells + moves))
+        onward = heads - tails
+        halves = (
+            np.where(moves.all(axis=1), 0.12, 0.5) if self._hexes is None else 0.5 / math.sqrt(3)
+        )
+        aside, middles = (
+            onward[:, ::-1] * (1, -1) * np.reshape(halves, (-1, 1)),
+            (tails + heads) / 2,
+        )
+        tips, lift = middles - 0.2 * onward * ~are_walls[:, None], np.full_like(middles, np.nan)
+        points = np.stack([middles - aside, tips, middles + aside, lift], axis=1).reshape(-1, 2)
+        width = np.clip(0.12 * np.ptp(self._outline[:, 0]) * points_per_unit(ax), 0.4, 3.5)
+        x, y = to_cells.inverted().transform(points).T
+        ax.add_artist(Line2D(x, y, color=INK, linewidth=width, solid_capstyle="round", zorder=3))
 
     def _worth_showing(self, sample: NDArray[np.float64]) -> tuple[int, int, int, int]:
         """The first and last row and column. A robot's map is often mostly unknown space."""

@@ -26,7 +26,7 @@ from leastway.errors import InputError
 from leastway.path import Path
 from leastway.plot._graphs import DOT_DEPTH, GraphScene
 from leastway.plot._scene import CLOSED, FAINT, GOAL, INK, OPEN, ROUTES, START, Scene, score
-from leastway.plot._still import draw_line, draw_visits, mark, scene_of
+from leastway.plot._still import cross_avoided, draw_line, draw_visits, mark, scene_of
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
@@ -42,23 +42,31 @@ DPI = 90
 
 
 def animate(
-    map: AnyMap, path: Path, file: str | os.PathLike[str], *, fps: float | None = None
+    map: AnyMap,
+    path: Path,
+    file: str | os.PathLike[str],
+    *,
+    fps: float | None = None,
+    avoid: Any = None,
 ) -> None:
     """Write a GIF that replays the search for `path`, which must be found with `trace=True`.
 
     A small map gets a frame for each node taken from the open list, with F, G and H written on
-    the nodes, at 2 frames a second. A larger one gets 60 frames, at 12 a second.
+    the nodes, at 2 frames a second. A larger one gets 60 frames, at 12 a second. The nodes of
+    `avoid` are crossed out.
     """
     if not isinstance(file, str | os.PathLike) or not os.fspath(file).lower().endswith(".gif"):
         raise InputError(f"a replay is a GIF, so its file must end in .gif, unlike {file!r}")
-    gif = replay(map, path, fps)
+    gif = replay(map, path, fps, avoid=avoid)
     with replacing(file) as stream:
         stream.write(gif)
 
 
-def replay(map: AnyMap, path: Path, fps: float | None = None, goals: Iterable[Any] = ()) -> bytes:
+def replay(
+    map: AnyMap, path: Path, fps: float | None = None, goals: Iterable[Any] = (), avoid: Any = None
+) -> bytes:
     """`goals` are marked even if the path reaches none."""
-    scene = scene_of(map)
+    scene = scene_of(map, avoid)
     if not isinstance(path, Path) or path.trace is None:
         raise InputError("a replay needs a path that was found with trace=True")
     fps = (2 if scene.is_small else 12) if fps is None else _checks.real(fps, "fps")
@@ -156,6 +164,7 @@ class _Stage:
         )
         scene.frame(self.ax)
         scene.draw_ground(self.ax)
+        cross_avoided(scene, self.ax)
         key = [Patch(color=OPEN, label="open"), Patch(color=CLOSED, label="closed")]
         if scene.is_small:
             places = "G + H below" if isinstance(scene, GraphScene) else "G left, H right"

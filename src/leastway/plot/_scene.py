@@ -36,11 +36,13 @@ class Scene:
     Attributes:
         is_small: Whether each node has room for its F, G and H.
         bounds: The lowest and highest corners of what is shown, as rows of (x, y).
+        avoided: The nodes to cross out.
     """
 
     names: Names
     is_small: bool
     bounds: NDArray[np.float64]
+    avoided: Any = ()
     y_down = False
     geographic = False
 

@@ -17,7 +17,7 @@ from leastway.plot._graphs import GraphScene
 from leastway.plot._grids import GridScene
 from leastway.plot._paths import listed_paths
 from leastway.plot._scales import draw_field_scale, draw_ground_scale
-from leastway.plot._scene import CLOSED, FAINT, GOAL, OPEN, ROUTES, START, Scene
+from leastway.plot._scene import CLOSED, FAINT, GOAL, INK, OPEN, ROUTES, START, Scene
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -35,6 +35,7 @@ def draw(
     paths: Path | Iterable[Any] = (),
     *,
     field: Field | NDArray[Any] | None = None,
+    avoid: Any = None,
     ax: Axes | None = None,
     colorbar: bool = True,
 ) -> Axes:
@@ -46,10 +47,11 @@ def draw(
             nodes in yellow, with F, G and H on a small map.
         field: Colours each node that it reaches by its cost. An array like a field's `costs`,
             such as the sum of two, is drawn the same way.
+        avoid: Nodes to mark with a cross, given as for a query.
         ax: The axes to draw on. By default they are those of a new pyplot figure.
         colorbar: Whether to show the scale of the field, or else of the cells' costs.
     """
-    scene = scene_of(map)
+    scene = scene_of(map, avoid)
     routes = listed_paths(scene.names, paths)
     colorbar = flag(colorbar, "colorbar")
     if field is not None and not isinstance(field, Field):
@@ -63,12 +65,13 @@ def draw(
     return ax
 
 
-def scene_of(map: AnyMap) -> Scene:
-    if isinstance(map, CellMap):
-        return GridScene(map)
-    if isinstance(map, Graph):
-        return GraphScene(map)
-    raise InputTypeError(f"a picture needs a Grid, HexGrid or Graph first, not {brief(map)}")
+def scene_of(map: AnyMap, avoid: Any = None) -> Scene:
+    if not isinstance(map, CellMap | Graph):
+        raise InputTypeError(f"a picture needs a Grid, HexGrid or Graph first, not {brief(map)}")
+    scene = GridScene(map) if isinstance(map, CellMap) else GraphScene(map)
+    if avoid is not None:
+        scene.avoided = scene.names.labels(scene.names.nodes_or_mask(avoid, "avoid"))
+    return scene
 
 
 def draw_scene(
@@ -86,6 +89,7 @@ def draw_scene(
         for node in roots:
             mark(scene, ax, node, GOAL if are_goals else START, False)
 
+    cross_avoided(scene, ax)
     traces = [path.trace for path in paths if path.trace is not None]
     closed = {visit.node: visit for trace in traces for visit in trace.expanded}
     still_open = {v.node: v for trace in traces for v in trace.open if v.node not in closed}
@@ -97,6 +101,13 @@ def draw_scene(
             draw_line(scene, ax, path.nodes, path.cost, ROUTES[number % len(ROUTES)], has_scores)
             mark(scene, ax, path[0], START, has_scores)
             mark(scene, ax, path[-1], GOAL if path else FAINT, has_scores)
+
+
+def cross_avoided(scene: Scene, ax: Axes) -> None:
+    if len(scene.avoided):
+        x, y = scene.points(scene.avoided).T
+        size = 130 if scene.is_small else 16
+        ax.scatter(x, y, size, INK, marker="X", edgecolors="white", linewidths=0.5, zorder=6.5)
 
 
 def draw_visits(scene: Scene, ax: Axes, visits: list[Visit], colour: str) -> list[Artist]:

@@ -50,13 +50,16 @@ def node_of_cell(shape: tuple[int, ...], strides: tuple[int, ...], cell: Any) ->
 
 
 def nodes_of_tuples(shape: tuple[int, ...], strides: tuple[int, ...], cells: list[Any]) -> Any:
-    """`node_of_cell` for each; None if that gives -1 for any."""
+    """`node_of_cell` for each tuple or list; None if any is not such a cell."""
     extents, steps, ndim = [*shape, 0][:3], [*strides, 0][:3], len(shape)
     array = nodes = _empty(len(cells), _INTC)
     for at in range(len(array)):
-        if type(cells[at]) is not tuple:
+        if at >= len(cells):  # a finalizer has changed the list
             return None
-        cell, node = cells[at], 0
+        given = cells[at]
+        if type(given) is not tuple and type(given) is not list:
+            return None
+        cell, node = tuple(given), 0
         if len(cell) != ndim:
             return None
         for axis in range(ndim):

@@ -37,6 +37,21 @@ class GridView:
         free = self._snapshot.ground().free
         return math.prod(self.shape) - int.from_bytes(free.tobytes()).bit_count()
 
+    def blocked_count(self) -> int:
+        """Each way counts."""
+        return self._snapshot.terrain.barriers.count
+
+    def blocked_steps(self) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.bool_]]:
+        """For each, the cell that it leaves, its move, and whether the way back is blocked too."""
+        with self._snapshot.pinned():
+            tails, heads = (
+                ends.astype(np.int64) for ends in self._snapshot.terrain.barriers.arrays()
+            )
+        cells = self.names.labels(tails)
+        moves = self.names.labels(heads) - cells
+        moves = np.where(abs(moves) > 1, -np.sign(moves), moves)  # across a seam
+        return cells, moves, np.isin(heads << 32 | tails, tails << 32 | heads)
+
     def cost_range(self) -> tuple[float, float]:
         """The least and greatest cost of a free cell."""
         _, _, costs, even_cost = self._snapshot.ground()
@@ -101,6 +116,8 @@ class GridView:
             self.rules.layout or f"{self.neighbour_count()} neighbours",
             counted(walls, "wall"),
         ]
+        if self.blocked_count():
+            facts.append(counted(self.blocked_count(), "blocked step"))
         if least < most:
             facts.append(f"costs {least:.4g} to {most:.4g}")
         return f"{kind}: {', '.join(facts)}"
