@@ -136,6 +136,12 @@ def only_keys(nodes: Any, what: str) -> None:
         )
 
 
+def in_order(values: Any, what: str, partner: str) -> None:
+    """Refuse a set where each item goes with one of the `partner`."""
+    if isinstance(values, set | frozenset) and len(values) > 1:
+        raise InputTypeError(f"{what} is paired with {partner} in order, so it cannot be a set")
+
+
 def room_for(size: int, what: str) -> None:
     """Refuse `size` bytes that cannot fit. Linux would grant them, and kill the process later."""
     if size > 2**26 and size > (memory := _memory()):

@@ -170,11 +170,11 @@ class Grid(CellMap, Storable):
         query = checked_query(algorithm, heuristic, heuristic_weight, *rest)
         return self._snapshot.path_to_nearest(start, goals, query)
 
-    def line_of_sight(self, a: Any, b: Any) -> bool:
+    def line_of_sight(self, a: Any, b: Any, *, avoid: Any = None) -> bool:
         """Whether the straight line between the centres of two cells is clear, ends included.
 
         Where the line passes exactly through a corner, the `corners` rule decides. Without
-        `diagonal` it may not touch a wall at all.
+        `diagonal` it may not touch a wall at all. Cells to `avoid` stop it, but for its ends.
 
         >>> import leastway as lw
         >>> grid = lw.Grid(walls=[[0, 1, 0], [0, 0, 0]])
@@ -183,7 +183,7 @@ class Grid(CellMap, Storable):
         """
         from leastway._maps.grid.movement import sight
 
-        return sight.line_of_sight(self._snapshot, a, b)
+        return sight.line_of_sight(self._snapshot, a, b, avoid)
 
     def smooth(self, path: Any, *, avoid: Any = None) -> Path:
         """Pull a path, or a sequence of cells, tight into straight legs that cost no more.

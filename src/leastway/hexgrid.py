@@ -53,7 +53,7 @@ class HexGrid(CellMap, Storable):
         given: Any = False, "avoid", step_cost, spacing, None, wrap, layout
         self._snapshot = GridSnapshot.of(ground, check_rules(ground.shape, Rules(*given)), frame)
 
-    def line_of_sight(self, a: Any, b: Any) -> bool:
+    def line_of_sight(self, a: Any, b: Any, *, avoid: Any = None) -> bool:
         """Whether the straight line between the centres of two hexes is clear, ends included.
 
         A line that runs exactly along an edge needs the hexes on one of its sides free.
@@ -65,7 +65,7 @@ class HexGrid(CellMap, Storable):
         """
         from leastway._maps.grid.movement import sight
 
-        return sight.line_of_sight(self._snapshot, a, b)
+        return sight.line_of_sight(self._snapshot, a, b, avoid)
 
     def smooth(self, path: Any, *, avoid: Any = None) -> Path:
         """Drop from a path, or a sequence of cells, those that a leg can skip for no more cost.

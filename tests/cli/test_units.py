@@ -75,6 +75,7 @@ def test_a_saved_maps_blocked_steps_hold_and_are_counted(run):
     grid.block((0, 0), (0, 1))
     grid.save("fence.lw")
     assert run("path fence.lw --from 0,0 --to 0,1 --json").json["cost"] == 3
+    assert "0,0 -> 1,0 -> 1,1 -> 0,1" in run("path fence.lw --from 0,0 --to 0,1").out
     assert run("info fence.lw --json").json["blocked_steps"] == 2
 
 

@@ -69,7 +69,9 @@ def test_closest_does_not_measure_each_node_against_each_goal(kind):
     shape = (22, 22, 22) if kind == "voxels" else (100, 100)
     costs = random.uniform(1, 2, shape) if kind == "uneven" else np.ones(shape)
     goals = random.integers(2, shape, size=(1000, len(shape)))
-    costs[tuple(goals.T)] = np.inf
+    costs[tuple(goals.T)] = costs[(slice(-3, None),) * len(shape)] = np.inf
+    goals[0] = np.subtract(shape, 2)
+    costs[tuple(goals[0])] = 1  # sealed in, so that the search must look everywhere
     start, last = (0,) * len(shape), np.ones((1, len(shape)), int)
     if kind == "graph":
         built, start, goals, last = lattice_graph(costs), 0, goals @ (100, 1), [101]

@@ -22,7 +22,7 @@ class Lender(Protocol):
 
 class Avoidance:
     """Lends routers on whose map these `nodes` are walls. Each has an overlay of its own, since it
-    opens one avoided node after another for the paths that start there."""
+    opens one avoided node after another for the paths that start there. It comes with none open."""
 
     def __init__(self, nodes: NDArray[np.intc], topology: Topology, pool: Pool) -> None:
         self.nodes, self._topology, self._pool = nodes, topology, pool
@@ -30,11 +30,10 @@ class Avoidance:
     def borrow(self) -> Router:
         router = self._pool.borrow()
         try:
-            if not router.workspace.overlay.is_quick_to_show(self.nodes):
+            if not router.workspace.overlay.is_quick_to_show(self.nodes, False):
                 router = self._pool.make_router()
-            overlay = router.workspace.overlay
-            overlay.show(self.nodes, len(overlay.history.edits), self._topology.cheapest)
-            router.workspace.renew_regions()
+            version = len(router.workspace.overlay.history.edits)
+            router.show(self.nodes, version, self._topology.cheapest, -1)
         except BaseException:
             self._topology.pin(-1)  # and the overlay, which may be half done, is dropped
             raise

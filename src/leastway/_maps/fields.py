@@ -54,11 +54,12 @@ def field(
     with snapshot.borrowed(lender) as router:
         role, workspace = "goals" if backward else "sources", router.workspace
         roots = snapshot.names.nodes(values, role)
+        if _arrays.is_collection(initial):
+            _checks.in_order(values, role, "initial")
         initial = None if initial is None else _checked_initial(initial, len(roots), role)
         _checks.room_for(12 * size, "a field of this map")
         if report:
             workspace.watch.listener = lambda done: report(min(done, size - 1), size)
-        router.admit(-1)
         sources, totals = roots, np.zeros(len(roots)) if initial is None else initial
         own = Offers(roots, totals, np.full(len(roots), -1, np.intc))
         if avoided is not None and not backward:

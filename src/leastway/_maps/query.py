@@ -34,7 +34,8 @@ def checked_limit(max_cost: float | None) -> float:
 def checked_budgets(max_expansions: int | None, timeout: float | None) -> tuple[float, float]:
     """Inf for one that was not given."""
     expansions = inf
-    if max_expansions is not None and max_expansions != inf:
+    is_array = getattr(max_expansions, "ndim", 0)
+    if max_expansions is not None and (is_array or max_expansions != inf):
         expansions = min(_checks.whole(max_expansions, "max_expansions", 0), 2**62)
     return expansions, inf if timeout is None else _checks.non_negative(timeout, "timeout")
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from _thread import get_ident
 from math import inf
 from time import monotonic
 from typing import TYPE_CHECKING, Any, NoReturn
@@ -11,7 +10,7 @@ import numpy as np
 
 from leastway import _checks
 from leastway._core.base.lists import IntList
-from leastway._core.search.overlay import History, many_of
+from leastway._core.search.overlay import History
 from leastway._maps.avoidance import Avoidance
 from leastway._maps.query import Query, checked_budgets
 from leastway._maps.stage import Stage
@@ -24,7 +23,8 @@ if TYPE_CHECKING:
 
 __all__ = ["Search"]
 
-_NO_TRAIL = IntList()
+_NO_TRAIL, _NO_NODES = IntList(), np.empty(0, np.intc)
+LONGEST_MAKE_UP = 0.0005  # seconds
 UNFINISHED = "the search has not finished; run it again"
 
 
@@ -49,22 +49,19 @@ class Search:
         names, topology = snapshot.names, snapshot.topology
         self._snapshot, self._query = snapshot, query._replace(avoid=None)
         self._start, self._goal = names.node(start, "start"), names.node(goal, "goal")
-        self._lender, self._avoided = snapshot.lender(query.avoid), np.empty(0, np.intc)
-        if isinstance(self._lender, Avoidance):
-            self._lender = self._lender.without(self._start)
-            self._avoided = self._lender.nodes
+        self._lender = lender = snapshot.lender(query.avoid)
+        self._avoided = lender.nodes if isinstance(lender, Avoidance) else _NO_NODES
         self._options, self._recorder = query.for_router(names.label, [self._goal])
         no_nodes = snapshot.labels_of(_NO_TRAIL)
-        edges = self._avoided[:0] if snapshot.has_edges else None
+        edges = _NO_NODES if snapshot.has_edges else None
         self._path = Path(no_nodes, inf, Status.LIMIT, 0, query.algorithm, edges, names.layout)
         self._path._failure = UNFINISHED
         with snapshot.pinned():
             snapshot.check_fit(query, 1)
-            self._version = len(snapshot.caches.need(History).edits)
-            self._cheapest = topology.cheapest
-            stage = self._new_stage()
-            topology.keepers += 1
-            self._stage = stage
+            history = snapshot.caches.need(History)
+            self._version, self._cheapest = len(history.edits), topology.cheapest
+            self._stage = self._find_stage()
+            history.keep()
 
     @property
     def done(self) -> bool:
@@ -85,22 +82,16 @@ class Search:
         if not stage.is_usable():
             self._drop_router()
             with self._snapshot.pinned():
-                stage = self._stage = self._new_stage()
-        if stage.holder == get_ident():
-            raise InputError("a heuristic cannot run another search that was begun on its own map")
-        if stage.turn.acquire(timeout=timeout if timeout < 1e6 else -1):
-            try:
-                stage.holder = get_ident()
-                if self._stage is not None:  # another thread may have finished it
-                    self._run(stage, began + timeout, expansions)
-            except BaseException as error:
-                self._drop_router()  # the next run starts afresh
-                if isinstance(error, MemoryError):
-                    raise _checks.out_of_memory(error, "this search") from None
-                raise
-            finally:
-                stage.holder = None
+                stage = self._stage = self._find_stage()
+        # Ctrl-C may come just after the lock is taken, so that too lies within the `try`.
+        try:
+            if stage.turn.acquire(timeout=timeout if timeout < 1e6 else -1):
+                self._take_turn(stage, began + timeout, expansions)
+        finally:
+            try:  # noqa: SIM105, as a context manager could be interrupted
                 stage.turn.release()
+            except RuntimeError:
+                pass  # it never had its turn
         return self._path
 
     def __repr__(self) -> str:
@@ -114,28 +105,45 @@ class Search:
     def __del__(self) -> None:
         self._close()
 
-    def _new_stage(self) -> Stage:
+    def _find_stage(self) -> Stage:
+        """The map's latest, unless that shows something too different. The snapshot is pinned."""
         snapshot, stage = self._snapshot, self._snapshot.stage
-        is_shared = len(self._avoided) <= many_of(snapshot.topology)  # or each turn would be slow
-        if stage is None or not (is_shared and stage.is_usable()):
-            stage = Stage(snapshot.caches, snapshot.new_router)
-            stage.overlay.show(self._avoided, self._version, self._cheapest)
-            snapshot.fill_caches(stage.overlay.caches)
-            if is_shared:
-                snapshot.stage = stage
+        if stage is not None and stage.is_usable():
+            takes_turns = snapshot.topology.keepers > 0
+            if stage.overlay.is_quick_to_show(self._avoided, takes_turns):
+                return stage
+        stage = Stage(snapshot.caches, snapshot.new_router)
+        stage.overlay.show(self._avoided, self._version, self._cheapest)
+        snapshot.fill_caches(stage.overlay.caches)
+        snapshot.stage = stage
         return stage
 
-    def _run(self, stage: Stage, deadline: float, expansions: float) -> None:
-        snapshot, overlay = self._snapshot, stage.overlay
-        snapshot.topology.pin(1)  # the context manager would show in the time of a short search
+    def _take_turn(self, stage: Stage, deadline: float, expansions: float) -> None:
+        if stage.is_busy:
+            raise InputError("a heuristic cannot run another search that was begun on its own map")
         try:
-            overlay.show(self._avoided, self._version, self._cheapest)
+            stage.is_busy = True
+            if self._stage is not None:  # another thread may have finished it
+                self._run(stage, deadline, expansions)
+        except BaseException as error:
+            self._drop_router()  # the next run starts afresh
+            if isinstance(error, MemoryError):
+                raise _checks.out_of_memory(error, "this search") from None
+            raise
         finally:
-            snapshot.topology.pin(-1)
-        if (router := self._router) is None:
+            stage.is_busy = False
+
+    def _run(self, stage: Stage, deadline: float, expansions: float) -> None:
+        snapshot, overlay, router = self._snapshot, stage.overlay, self._router
+        if router is None:
             router = self._router = stage.pool.borrow()
             router.begin_slices(self._options, self._start, self._goal, expansions)
-        path = snapshot.path_of(router.run_slice(deadline - monotonic(), expansions))
+        began = monotonic()
+        router.show(self._avoided, self._version, self._cheapest, self._start)
+        now = monotonic()
+        # Searching for less time than it took to switch would get nowhere.
+        timeout = max(deadline - now, min(now - began, LONGEST_MAKE_UP) * router.is_paused)
+        path = snapshot.path_of(router.run_slice(timeout, expansions))
         if self._recorder is not None:
             path.trace = self._recorder.trace()
         if router.is_paused:

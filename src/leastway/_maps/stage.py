@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from _thread import allocate_lock
+from _thread import RLock
 from typing import TYPE_CHECKING
 
 from leastway._core.routing.router import Pool, Router
@@ -24,8 +24,8 @@ class Stage:
     def __init__(self, caches: Caches, new_router: Callable[[Overlay, bool], Router]) -> None:
         self.overlay = overlay = Overlay(caches)
         self.pool = Pool(overlay.topology, lambda: new_router(overlay, True))
-        self.turn, self.process = allocate_lock(), os.getpid()
-        self.holder: int | None = None  # the thread whose turn it is
+        self.turn, self.process = RLock(), os.getpid()
+        self.is_busy = False  # for the thread whose turn it is, so that it can tell a nested run
 
     def is_usable(self) -> bool:
         """After a fork, the thread that had its turn is gone."""

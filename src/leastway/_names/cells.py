@@ -13,7 +13,7 @@ import numpy as np
 from leastway import _arrays
 from leastway._checks import brief, only_keys
 from leastway._core.grid.lattice import node_of_cell, nodes_of_rows, nodes_of_tuples, padded_shape
-from leastway.errors import InputError, InputTypeError, OutsideError
+from leastway.errors import InputError, InputTypeError, OutsideError, warn
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -102,7 +102,25 @@ class CellNames:
             is_like_cells = array.shape[1:] == (len(self.shape),)
             if array.dtype == bool or (array.shape == self.shape and not is_like_cells):
                 return self._nodes_in(array, role)
+            if is_like_cells:
+                self._warn_if_no_cells(values, array, role)
         return self.nodes(values, role)
+
+    def _warn_if_no_cells(self, values: Any, array: NDArray[Any], role: str) -> None:
+        """Of a mask, or an index, that happens to have the shape of a list of cells."""
+        is_sequence = isinstance(values, list | tuple)
+        if is_sequence and type(values[0]) is tuple:
+            return
+        if type(values) is tuple and len(values) == len(self.shape) and _arrays.is_array(values[0]):
+            warn(
+                f"{role} is read as {len(values)} cells, though np.nonzero gives this form too; "
+                "give the mask itself, or else the cells in a list"
+            )
+        elif array.shape == self.shape and np.isin(array, (0, 1)).all():
+            warn(
+                f"{role} is read as cells, though it has the grid's shape; give a mask as True and "
+                "False, or else the cells as tuples"
+            )
 
     def _nodes_in(self, mask: NDArray[Any], role: str) -> NDArray[np.intc]:
         if mask.shape != self.shape or mask.dtype.kind not in "biuf":

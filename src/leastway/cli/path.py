@@ -194,7 +194,9 @@ def _route(
         for at in np.flatnonzero(~is_portal) if trip.has_legs else ():
             course |= dict.fromkeys(view.cells_between(*path.nodes[at : at + 2]), "*")
         width = shutil.get_terminal_size((100, 24)).columns if is_for_screen else 100
-        if drawn := view.sketch(course | marks, MOST_SKETCHED_ROWS, width):
+        # A sketch has no room between its cells, and without its thin walls it would mislead.
+        height = 0 if view.blocked_count() else MOST_SKETCHED_ROWS
+        if drawn := view.sketch(course | marks, height, width):
             sketch = output.lines(drawn[::-1] if view.rows_run_upward() else drawn)
             return console.coloured(sketch) if is_for_screen else sketch
         listed = np.vstack([path.waypoints, path.nodes[:-1][is_portal], path.nodes[1:][is_portal]])

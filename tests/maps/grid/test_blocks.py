@@ -158,6 +158,8 @@ def test_one_cell_goes_with_each_of_many_and_none_is_no_edit():
             "each of the links, 2 in all",
         ),
         (lambda g: g.link([(0, 0), (2, 0)], (2, 2), [1, -1]), InputError, r"from \(2, 0\) must"),
+        (lambda g: g.block({(0, 0), (1, 0)}, [(0, 1), (1, 1)]), TypeError, "cannot be a set"),
+        (lambda g: g.link((0, 0), {(2, 1), (2, 2)}, [1, 2]), TypeError, "b is paired with cost"),
         (lambda g: g.link([(0, 0)], (2, 2), [math.nan]), InputError, "must be 0 or more"),
     ],
 )

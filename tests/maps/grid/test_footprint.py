@@ -83,6 +83,8 @@ def test_a_radius_says_that_it_does_not_mind_thin_walls():
         ({"footprint": [[1], [1, 1]]}, InputTypeError, "2 whole numbers"),
         ({"footprint": (2, 0)}, InputError, "must be 1 or more"),
         ({"footprint": (2, 1.5)}, InputTypeError, "must be a whole number"),
+        ({"footprint": [(0, 0), (0, 1), (1, 0)]}, InputError, "looks like a list of offsets"),
+        ({"footprint": [(1, 0), (2, 0)]}, InputError, "looks like a list of offsets"),
         ({"footprint": [[0]]}, InputError, "covers no cell"),
         ({"footprint": (10**6, 10**6)}, InputError, "at most 65,536 cells"),
     ],

@@ -200,6 +200,56 @@ def test_smoothing_keeps_off_them_too(kind):
     assert grid.smooth(path).cost == 4 < grid.smooth(path, avoid=units).cost <= path.cost
 
 
+@pytest.mark.parametrize("kind", [lw.Grid, lw.HexGrid])
+def test_units_stop_a_line_of_sight_but_for_those_at_its_ends(kind):
+    grid, units = kind(walls=np.zeros((1, 5))), [(0, 0), (0, 2), (0, 4)]
+    assert [grid.line_of_sight((0, 0), end, avoid=units) for end in units] == [True, True, False]
+    with pytest.raises(ValueError, match="a wall or an avoided cell blocks the way"):
+        grid.smooth([(0, 0), (0, 3)], avoid=units)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        *({}, {"max_cost": 500}, {"timeout": 60}, {"max_expansions": 10**6}),
+        *({"heuristic_weight": 1.2}, {"turn_cost": 0.1}),
+    ],
+)
+def test_walking_up_to_a_unit_looks_only_on_the_way_there(options):
+    grid, units = open_grid(300, 300, diagonal=True), [(200, 200), (250, 250)]
+    options |= {"avoid": units, "closest": True}
+    for path in (
+        grid.path((195, 200), units[0], **options),
+        grid.path_to_nearest((195, 200), units, **options),
+    ):
+        assert (path.status, path[-1], path.cost) == ("blocked", (199, 200), 4)
+        assert path.expanded < 100
+
+
+@given(grids(), seeds, st.sampled_from([2, 40]))
+def test_it_walks_up_to_the_nearest_of_several_units(spec, random, count):
+    start, *units = some_nodes(spec, random, 1 + count)
+    units = [unit for unit in units if unit != start]
+    adjacency = spec.without(units).adjacency()
+    if units and (costs := dijkstra(adjacency, [start])):
+        path = spec.build().path_to_nearest(start, units, avoid=units, closest=True)
+        gaps = {cell: min(spec.straight_line(cell, unit) for unit in units) for cell in costs}
+        nearest = [cell for cell in costs if gaps[cell] == near(min(gaps.values()))]
+        assert path.status == "blocked" and path[-1] in nearest
+        assert path.cost == near(min(map(costs.get, nearest)))
+        walk(adjacency, path)
+
+
+def test_a_mask_or_an_index_that_could_be_cells_is_warned_of():
+    with pytest.warns(lw.LeastwayWarning, match="np.nonzero gives this form too"):
+        open_grid(3, 3).path((2, 0), (2, 2), avoid=np.nonzero(MASK))
+    grid, mask = open_grid(3, 2), np.array([[0, 0], [1, 1], [0, 0]])
+    with pytest.warns(lw.LeastwayWarning, match="though it has the grid's shape"):
+        grid.path((0, 0), (2, 0), avoid=mask)
+    assert not grid.path((0, 0), (2, 0), avoid=mask != 0)
+    assert grid.path((0, 0), (2, 0), avoid=[(0, 0), (1, 1), (0, 0)])
+
+
 def test_a_prepared_graph_uses_its_index_where_nothing_is_in_the_way():
     graph = lw.Graph([("a", "b", 1), ("b", "c", 1), ("a", "d", 2), ("d", "c", 2)]).prepare()
     free, hindered = (graph.path("a", "c", avoid=[node]) for node in "db")

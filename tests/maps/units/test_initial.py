@@ -81,3 +81,10 @@ def test_one_number_goes_for_all():
 def test_a_bad_initial_cost_is_named(initial, error, message):
     with pytest.raises(error, match=message):
         lw.Grid(walls=np.zeros((2, 2))).field_from([(0, 0), (1, 1)], initial=initial)
+
+
+def test_a_set_has_no_order_to_pair_the_costs_by():
+    graph = lw.Graph([(0, 1)])
+    with pytest.raises(InputTypeError, match="sources is paired with initial in order"):
+        graph.field_from({0, 1}, initial=[1, 2])
+    assert graph.field_from({0, 1}, initial=3).costs.tolist() == [3, 3]

@@ -5,6 +5,7 @@ import gc
 import itertools
 import math
 import os
+import signal
 import subprocess
 import sys
 import threading
@@ -231,6 +232,58 @@ def test_after_an_error_it_starts_afresh():
     assert search.run().cost == near(grid.path((0, 0), (19, 19)).cost)
 
 
+@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs a timer that sends signals")
+def test_ctrl_c_at_any_moment_leaves_the_map_usable():
+    code = """
+import random, signal, numpy as np, leastway as lw
+grid = lw.Grid(costs=np.arange(1, 2501).reshape(50, 50))
+cost = grid.path((0, 0), (49, 49), avoid=[(0, 1)]).cost
+signal.signal(signal.SIGALRM, signal.default_int_handler)
+random.seed(0)
+for _ in range(1500):
+    search = grid.begin((0, 0), (49, 49), avoid=[(0, 1)])
+    try:
+        signal.setitimer(signal.ITIMER_REAL, random.uniform(1e-5, 1e-4))
+        while True:
+            search.run(1e-9)
+    except KeyboardInterrupt:
+        assert search.run().cost == cost"""
+    assert subprocess.run([sys.executable, "-c", code], timeout=60).returncode == 0
+
+
+def test_searches_share_a_copy_of_the_map_unless_they_differ_widely():
+    grid, random = rough(200), np.random.default_rng(0)
+    crowds = [random.integers(1, 199, (count, 2)) for count in (500, 500, 5000)]
+    searches = [grid.begin(crowd[at], (199, 199), avoid=crowd) for crowd in crowds for at in (0, 1)]
+    stages = [search._stage for search in searches]
+    assert stages == [stages[0]] * 4 + [stages[4]] * 2 and stages[0] is not stages[4]
+    for search in searches * 3:
+        search.run(timeout=TINY)
+    expected = [grid.path(crowd[at], (199, 199), avoid=crowd) for crowd in crowds for at in (0, 1)]
+    assert [search.run() for search in searches] == expected
+
+
+def test_a_budget_at_begin_keeps_the_method_that_fits_in_it():
+    grid = lw.Grid(costs=np.random.default_rng(0).integers(1, 4, (120, 120))).prepare()
+    search = grid.begin((62, 51), (117, 100), max_expansions=3000)
+    assert runs_of(search, max_expansions=100)[-1].cost == 141
+
+
+def test_avoiding_only_its_start_it_takes_the_method_that_path_does():
+    walls = np.random.default_rng(0).random((60, 60)) < 0.2
+    grid, options = lw.Grid(walls=walls, diagonal=True).prepare(), {"any_angle": True}
+    for avoid in (None, [(0, 0)]):
+        path = grid.path((0, 0), (0, 16), avoid=avoid, **options)
+        assert grid.begin((0, 0), (0, 16), avoid=avoid, **options).run() == path
+
+
+def test_on_its_way_to_another_unit_it_shows_how_far_it_has_got():
+    search = rough().begin((0, 0), (59, 59), avoid=[(59, 59)], closest=True)
+    *unfinished, last = runs_of(search, max_expansions=500)
+    assert 1 < len(unfinished[0]) < len(unfinished[-1])
+    assert (last.status, math.dist(last[-1], (59, 59))) == ("blocked", 1)
+
+
 def test_any_threads_may_run_searches_while_the_map_is_edited():
     grid = rough(80)
     goals = [(79, col) for col in range(0, 80, 8)]
@@ -255,12 +308,12 @@ def test_any_threads_may_run_searches_while_the_map_is_edited():
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 def test_a_child_finishes_a_search_whose_turn_was_taken_at_the_fork():
     code = """
-import os, numpy as np, leastway as lw
+import os, threading, time, numpy as np, leastway as lw
 grid = lw.Grid(costs=np.arange(1, 401).reshape(20, 20))
 search, cost = grid.begin((0, 0), (19, 19)), grid.path((0, 0), (19, 19)).cost
 search.run(max_expansions=5)
 grid[10, :] = lw.WALL
-search._stage.turn.acquire()
+threading.Thread(target=search._stage.turn.acquire).start(); time.sleep(0.1)
 if os.fork() == 0:
     os._exit(search.run().cost != cost)
 raise SystemExit(os.waitstatus_to_exitcode(os.wait()[1]))"""
@@ -312,6 +365,8 @@ def test_mistakes_are_refused_with_the_reason():
     search = grid.begin((0, 0), (4, 4))
     with pytest.raises(InputError, match="timeout must be 0 or more"):
         search.run(timeout=-1)
+    with pytest.raises(InputTypeError, match="max_expansions must be a whole number"):
+        search.run(max_expansions=np.array([1, 2]))
     with pytest.raises(InputTypeError, match="cannot be pickled or copied"):
         copy.copy(search)
     with pytest.raises(InputError, match="cannot run another search"):

@@ -27,5 +27,8 @@ cdef enum:  # with more goals, an estimate to each costs more than it saves
 cdef enum:  # of expansions; a block sweep would seldom get by with fewer
     LEAST_BUDGET = 2000
 
+cdef enum:  # nodes that open searches may differ in, and still take turns on one copy of the map
+    MOST_SWITCHED = 2048
+
 cdef extern from *:
     const long long NO_LIMIT "(1LL << 62)"  # on the number of expansions

@@ -31,4 +31,5 @@ SOUTH: int
 SOUTH_EAST: int
 FEW_GOALS: int
 LEAST_BUDGET: int
+MOST_SWITCHED: int
 NO_LIMIT: int

@@ -3,6 +3,7 @@
 import cython
 
 if not cython.compiled:
+    from leastway._core.base.codes import FEW_GOALS
     from leastway._core.base.lists import IntList
     from leastway._core.base.machine import INF, sqrt
     from leastway._core.grid.heuristic import GridHeuristic
@@ -23,9 +24,18 @@ class NearestFree:
             self.units[self.lattice.hex_axis], self.units[along] = sqrt(3.0), 2.0
             self.slack[along] = 1.0
 
-    def find(self, node: int, found: IntList) -> bool:
-        """List all that tie. False if no cell is free."""
-        self.middle, self.least, found.size = self.lattice.locate(node), INF, 0
+    def find(self, nodes: IntList, found: IntList) -> bool:
+        """List all that tie for the `least` distance to any of these. False if there are none; or,
+        for many nodes, none within two cells."""
+        self.least, found.size = INF, 0
+        if nodes.size > FEW_GOALS:
+            self.least = min(self._gap(1, 2), self._gap(2, 2)) * (1 + TIE)
+        for at in range(nodes.size):
+            self._look_round(nodes.items[at], found)
+        return found.size > 0
+
+    def _look_round(self, node: int, found: IntList) -> int:
+        self.middle = self.lattice.locate(node)
         for z in range(self._turns(0)):
             layer = self._line(0, self.middle[0], z)
             if self._gap(0, (z + 1) // 2) > self.least:
@@ -38,7 +48,7 @@ class NearestFree:
                 if row >= 0:
                     self._scan(layer, row, 1, gap, found)
                     self._scan(layer, row, -1, gap, found)
-        return found.size > 0
+        return 0
 
     def _scan(self, layer: int, row: int, way: int, gap: float, found: IntList) -> int:
         """One way along a row, from the middle, for as long as a cell could be near enough."""

@@ -1,7 +1,7 @@
 cimport cython
 
 from leastway._core.base.codes cimport (
-    AVOID, CUT, EAST, FLOAT32, FLOAT64, NEVER, SOUTH, SOUTH_EAST, SQUEEZE, UNREAD,
+    AVOID, CUT, EAST, FLOAT32, FLOAT64, MOST_SWITCHED, NEVER, SOUTH, SOUTH_EAST, SQUEEZE, UNREAD,
 )
 from leastway._core.base.machine cimport INF, bits_of, floor, lowest_bit
 from leastway._core.grid.barriers cimport Barriers

@@ -13,7 +13,16 @@ if not cython.compiled:
 
     from numpy.typing import NDArray
 
-    from leastway._core.base.codes import AVOID, CUT, EAST, NEVER, SOUTH, SOUTH_EAST, SQUEEZE
+    from leastway._core.base.codes import (
+        AVOID,
+        CUT,
+        EAST,
+        MOST_SWITCHED,
+        NEVER,
+        SOUTH,
+        SOUTH_EAST,
+        SQUEEZE,
+    )
     from leastway._core.base.machine import INF, bits_of, floor, lowest_bit
     from leastway._core.grid.barriers import Barriers
     from leastway._core.grid.lattice import Lattice
@@ -229,6 +238,8 @@ class Terrain(Topology):
                 return False
             leaving_even += self._is_even_cell(nodes[at])
         if self.readers or self.even_cells <= leaving_even:
+            return False
+        if self.keepers and nodes.shape[0] > MOST_SWITCHED:
             return False
         for at in range(nodes.shape[0]):
             self.write(caches, nodes[at], costs[at])

@@ -69,8 +69,8 @@ class GridWorkspace(Workspace):
         cells *= min(abs(there[1] - here[1]) + 1.0 * margin, self.lattice.extent[1])
         return cells * min(abs(there[2] - here[2]) + 1.0 * margin, self.lattice.extent[2])
 
-    def list_nearest_free(self, node: int, found: IntList) -> bool:
-        return self.nearest.find(node, found)
+    def list_nearest_free(self, nodes: IntList, found: IntList) -> bool:
+        return self.nearest.find(nodes, found)
 
     def finish(self, request: Request, outcome: Outcome) -> int:
         if outcome.trail.size == 0:

@@ -230,7 +230,9 @@ def nearest_free(router: Router, nodes: NDArray[np.intc]) -> NDArray[np.intc]:
     with cython.nogil:
         for at in range(nodes.shape[0]):
             router.workspace.watch.poll()
-            if not router.workspace.list_nearest_free(nodes[at], found):
+            router.goals.size = 0
+            router.goals.append(nodes[at])
+            if not router.workspace.list_nearest_free(router.goals, found):
                 break
             first = found.items[0]
             for other in range(found.size):

@@ -9,7 +9,7 @@ from leastway._core.base.machine cimport INF, seconds
 from leastway._core.routing.method cimport Method, chained
 from leastway._core.routing.workspace cimport Outcome, Workspace
 from leastway._core.search.request cimport (
-    Request, calls_python, copy_of, has_budget, is_plain, is_too_dear,
+    Request, calls_python, copy_of, is_plain, is_too_dear,
 )
 from leastway._core.search.topology cimport Topology
 
@@ -40,6 +40,7 @@ cdef class Router:
     cdef double paused_at
 
     cpdef admit(self, int node)
+    cpdef show(self, const int[::1] nodes, Py_ssize_t version, double cheapest, int start)
     cpdef Outcome route(self, Options options, int start, int goal)
     @cython.locals(spent=cython.longlong, may_try_twice=bint)
     cpdef Outcome route_to_nearest(self, Options options, int start, const int[::1] goals)

@@ -36,7 +36,6 @@ if not cython.compiled:
         Request,
         calls_python,
         copy_of,
-        has_budget,
         is_plain,
         is_too_dear,
     )
@@ -112,6 +111,17 @@ class Router:
         """`Workspace.admit`, for work other than a path."""
         self.workspace.admit(node)
 
+    def show(self, nodes: NDArray[np.intc], version: int, cheapest: float, start: int) -> None:
+        """`Overlay.show` and `admit`, in one call that pins the original."""
+        overlay = self.workspace.overlay
+        overlay.original.readers += 1
+        try:
+            overlay.show(nodes, version, cheapest)
+            self.workspace.admit(start)
+            self.workspace.renew_regions()
+        finally:
+            overlay.original.readers -= 1
+
     def route(self, options: Options, start: int, goal: int) -> Outcome:
         self.goals.size = 0
         self.goals.append(goal)
@@ -149,12 +159,13 @@ class Router:
         return self.outcome
 
     def begin_slices(self, options: Options, start: int, goal: int, max_expansions: float) -> None:
-        """Of about so many expansions each. An any-angle path's cost depends on the method, so it
-        keeps the usual one even for small slices."""
+        """Of about so many expansions each. Where the answer depends on the method, as it does with
+        any angle or a budget of expansions, it keeps the usual one even for small slices."""
         self.goals.size = self.workspace.watch.spent = 0
         self.goals.append(goal)
         self.sliced = self.request_for(options, start)
-        self.sliced.has_small_slices = max_expansions < LEAST_BUDGET and not self.sliced.any_angle
+        if not self.sliced.any_angle and self.sliced.max_expansions == NO_LIMIT:
+            self.sliced.has_small_slices = max_expansions < LEAST_BUDGET
 
     def run_slice(self, timeout: float, max_expansions: float) -> Outcome:
         """While it `is_paused` afterwards, the status is LIMIT and it can answer nothing else."""
@@ -302,19 +313,29 @@ class Router:
         return self.outcome.trail.size > 0 and not is_too_dear(request, self.outcome.cost)
 
     def _lists_nearest_free(self, request: Request) -> bool:
-        """If one of the open nodes nearest a wall can be reached, nothing else need be seen."""
-        if self.status != BLOCKED or self.goals.size != 1:
+        """If one of the open nodes nearest to walls can be reached, nothing else need be seen."""
+        if self.status != BLOCKED or calls_python(request) or request.max_expansions < LEAST_BUDGET:
             return False
-        if has_budget(request) or not is_plain(request) or request.turn_cost:
-            return False
-        return self.workspace.list_nearest_free(self.goals.items[0], self.nearest_free)
+        return self.workspace.list_nearest_free(self.goals, self.nearest_free)
 
     def _stop_beside_wall(self, request: Request) -> int:
+        """It gets a quarter of each budget, since the rest is needed if it fails."""
         direct = copy_of(request)
-        direct.closest = False
+        # A paused search shows the closest node so far, where that does not change its answer.
+        direct.closest = (
+            self.workspace.watch.is_sliced and is_plain(request) and not request.any_angle
+        )
         if request.algorithm == JPS and self.nearest_free.size > 1:
             direct.algorithm = ASTAR
-        return self.methods.solve(direct, self.nearest_free, self.outcome)
+        if request.max_expansions < NO_LIMIT:
+            direct.max_expansions //= 4
+        held_back = 0.75 * request.timeout if request.timeout < INF else 0.0
+        self.workspace.watch.deadline -= held_back
+        status = self.methods.solve(direct, self.nearest_free, self.outcome)
+        self.workspace.watch.deadline += held_back
+        if status not in (FOUND, PAUSED):
+            self.outcome.restart(self.outcome.algorithm)
+        return status
 
 
 class Pool:

@@ -50,7 +50,7 @@ cdef class Workspace:
     cdef Flood new_flood(self)
     cdef double nodes_within_trip(self, Request request, IntList goals) noexcept nogil
     cdef bint prefers_straight(self, Request request) noexcept nogil
-    cdef bint list_nearest_free(self, int node, IntList found) except -1 nogil
+    cdef bint list_nearest_free(self, IntList nodes, IntList found) except -1 nogil
     cdef int finish(self, Request request, Outcome outcome) except -1 nogil
 
     cpdef int renew_regions(self) except -1

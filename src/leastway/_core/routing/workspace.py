@@ -87,8 +87,8 @@ class Workspace:
         """Whether a search should settle ties in favour of the straight line."""
         return False
 
-    def list_nearest_free(self, node: int, found: IntList) -> bool:
-        """Put in `found` the open nodes nearest to this one. False if it cannot."""
+    def list_nearest_free(self, nodes: IntList, found: IntList) -> bool:
+        """Put in `found` the open nodes nearest to any of these. False if it cannot."""
         return False
 
     def finish(self, request: Request, outcome: Outcome) -> int:

@@ -1,15 +1,21 @@
 cimport cython
 
+from leastway._core.base.codes cimport MOST_SWITCHED
 from leastway._core.base.lists cimport IntList
 from leastway._core.base.machine cimport INF
 from leastway._core.search.topology cimport Cache, Caches, Topology
+
+cdef enum:  # so many nodes are compared in the time that it takes to change one
+    READS_PER_CHANGE = 16
 
 
 @cython.final
 cdef class History(Cache):
     cdef Topology topology
     cdef readonly list edits
-    cdef bint has_frozen
+    cdef Py_ssize_t kept
+
+    cpdef Py_ssize_t keep(self)
 
 
 @cython.final
@@ -21,7 +27,7 @@ cdef class Overlay:
     cdef IntList avoided
     cdef unsigned char[::1] marks
     cdef dict earlier
-    cdef Py_ssize_t version
+    cdef Py_ssize_t version, latest
     cdef int admitted
     cdef bint is_new
     cdef double cheapest
@@ -31,7 +37,7 @@ cdef class Overlay:
         return (self.marks[node >> 3] >> (node & 7)) & 1
 
     @cython.locals(kept=Py_ssize_t)
-    cpdef bint is_quick_to_show(self, const int[::1] nodes)
+    cpdef bint is_quick_to_show(self, const int[::1] nodes, bint takes_turns)
     cpdef show(self, const int[::1] nodes, Py_ssize_t version, double cheapest)
     cdef int admit(self, int node) except -1
     cdef bint _avoids_just(self, const int[::1] nodes) noexcept
@@ -41,4 +47,4 @@ cdef class Overlay:
     cdef inline int _refresh(self, int node) except -1
 
 
-cpdef Py_ssize_t many_of(Topology topology) noexcept
+cdef Py_ssize_t _many_of(Topology topology) noexcept

@@ -203,7 +203,6 @@ class CellMap(Map[GridSnapshot]):
         given = snapshot.names.one_or_many(cell, "the cell", "cells")
         nodes, lender = np.array(given, np.intc, ndmin=1), snapshot.lender(avoid)
         with snapshot.borrowed(lender) as router:
-            router.admit(-1)
             found = nearest_free(router, nodes)
         if len(found) < len(nodes):
             closed = "a wall" if lender is snapshot.pool else "a wall or avoided"

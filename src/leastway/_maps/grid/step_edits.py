@@ -25,6 +25,9 @@ def checked_links(
 ) -> tuple[Nodes, Nodes, NDArray[np.float64]]:
     """The tail, head and cost of each one-way link."""
     ends = _checked_ends(grid.names, a, b, "the link's end")
+    if type(cost) not in (int, float) and _arrays.is_collection(cost):
+        for cells, name in ((a, "a"), (b, "b")):
+            _checks.in_order(cells, name, "cost")
     costs = _arrays.one_for_each(cost, len(ends), "cost", "links")
     is_plain = type(cost) in (int, float) and 0 <= cost <= _checks.LARGEST_COST
     if len(costs) and not is_plain:
@@ -87,6 +90,9 @@ def _checked_ends(names: CellNames, a: Any, b: Any, role: str) -> Nodes:
     tails, heads = names.one_or_many(a, role, "a"), names.one_or_many(b, role, "b")
     if isinstance(tails, int) and isinstance(heads, int):
         return np.array([(tails, heads)], np.intc)
+    if np.ndim(tails) == np.ndim(heads):
+        _checks.in_order(a, "a", "b")
+        _checks.in_order(b, "b", "a")
     if np.ndim(tails) == np.ndim(heads) and np.size(tails) != np.size(heads):
         raise InputError(
             f"a and b are paired one by one, but a has {_checks.counted(np.size(tails), 'cell')} "

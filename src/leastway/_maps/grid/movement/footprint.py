@@ -78,6 +78,12 @@ def _checked(footprint: Any, ndim: int) -> NDArray[np.bool_]:
     covered = np.ones(shape, bool) if are_sides else array != 0
     if not covered.any():
         raise InputError("the footprint covers no cell")
+    begins_at_origin = shape[1:] == (ndim,) and not covered[0].any()
+    if not are_sides and array.dtype != bool and (begins_at_origin or (array != covered).any()):
+        raise InputError(
+            f"the footprint {_checks.brief(footprint)} looks like a list of offsets; give its "
+            "size, or a mask of True and False"
+        )
     return covered
 
 

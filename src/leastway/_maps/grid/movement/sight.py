@@ -13,6 +13,7 @@ from leastway._core.grid.terrain import Terrain
 from leastway._core.methods.any_angle import AnyAngle
 from leastway._core.movement.sight import Sight
 from leastway._core.movement.tighten import no_dearer
+from leastway._maps.avoidance import Avoidance
 from leastway._maps.grid.movement.hex_lines import HexLines
 from leastway._maps.grid.rules import check_legs, refuse_wrap
 from leastway.errors import InputError, warn
@@ -25,16 +26,23 @@ if TYPE_CHECKING:
     from leastway._maps.grid.snapshot import GridSnapshot
 
 
-def line_of_sight(grid: GridSnapshot, a: Any, b: Any) -> bool:
+def line_of_sight(grid: GridSnapshot, a: Any, b: Any, avoid: Any) -> bool:
     ends = grid.names.node(a, "a"), grid.names.node(b, "b")
     if grid.frame is None or not grid.frame.geographic or grid.rules.wrap != (False, True):
         refuse_wrap(grid.lattice, "line_of_sight")
     elif 2 * abs(grid.names.label(ends[0])[1] - grid.names.label(ends[1])[1]) > grid.names.shape[1]:
         warn("line_of_sight looks across the raster, though the way over its seam is shorter")
-    if grid.rules.layout is not None:
-        with grid.pinned():
-            return HexLines(grid, grid.terrain, True).price(*ends) < math.inf
-    return Sight(grid.terrain).sees(*ends)  # it keeps the GIL, so no edit can come between
+    lender = grid.lender(avoid)
+    if isinstance(lender, Avoidance):
+        lender = lender.without(ends[1])
+    elif grid.rules.layout is None:
+        return Sight(grid.terrain).sees(*ends)  # it keeps the GIL, so no edit can come between
+    with grid.borrowed(lender) as router:
+        router.admit(ends[0])
+        terrain = cast(Terrain, router.workspace.topology)
+        if grid.rules.layout is None:
+            return Sight(terrain).sees(*ends)
+        return HexLines(grid, terrain, True).price(*ends) < math.inf
 
 
 def smooth(grid: GridSnapshot, path: Any, avoid: Any) -> Path:
@@ -76,14 +84,15 @@ def _pulled(
             nodes[first : last + 1].tolist()
         )
         if math.inf in prices:
-            raise _blocked(grid, nodes, first + prices.index(math.inf) + 1)
+            raise _blocked(grid, router, nodes, first + prices.index(math.inf) + 1)
         return grid.names.labels(np.array(kept)), math.fsum(prices)
     tightener, trail = router.method(AnyAngle).need_tightener(), IntList()
     if (cost := tightener.tighten_nodes(nodes[first : last + 1], trail)) == math.inf:
-        raise _blocked(grid, nodes, first + tightener.bad_leg)
+        raise _blocked(grid, router, nodes, first + tightener.bad_leg)
     return grid.lattice.cells_of(trail), cost
 
 
-def _blocked(grid: GridSnapshot, nodes: NDArray[np.intc], at: int) -> InputError:
+def _blocked(grid: GridSnapshot, router: Router, nodes: NDArray[np.intc], at: int) -> InputError:
     a, b = map(grid.names.label, nodes[at - 1 : at + 1].tolist())
-    return InputError(f"a wall blocks the way from path[{at - 1}] {a} to path[{at}] {b}")
+    wall = "a wall" if router.workspace.overlay is None else "a wall or an avoided cell"
+    return InputError(f"{wall} blocks the way from path[{at - 1}] {a} to path[{at}] {b}")
