@@ -121,6 +121,7 @@ def test_no_work_is_done_twice(grid, options):
     *unfinished, last = runs_of(grid.begin(*ends, **options), timeout=TINY)
     whole = grid.path(*ends, **options)
     assert len(unfinished) > 3
+    assert any(map(len, unfinished)) == ("closest" in options)
     assert (last, last.expanded, last.algorithm) == (whole, whole.expanded, whole.algorithm)
 
 

@@ -5,6 +5,7 @@ import cython
 if not cython.compiled:
     from leastway._core.base.codes import NEVER, PAUSED, UNREACHABLE
     from leastway._core.base.lists import IntList
+    from leastway._core.base.machine import INF
     from leastway._core.grid.terrain import WithDiagonals
     from leastway._core.grid.workspace import GridWorkspace
     from leastway._core.movement.sight import Sight
@@ -80,7 +81,11 @@ class AnyAngle(Method):
             if self.status == PAUSED or outcome.trail.size == 0:
                 return self.status
         outcome.cost = no_dearer(self.tightener.tighten(outcome.trail), self.cost)
-        return PAUSED if self.tightener.is_paused else self.status
+        if not self.tightener.is_paused:
+            return self.status
+        if not request.closest:
+            outcome.trail.size, outcome.cost = 0, INF
+        return PAUSED
 
     def _need_steps(self) -> int:
         if self.by_steps is None or (self.diagonals is not None and self.diagonals.is_stale):
