@@ -10,14 +10,7 @@ from scipy.ndimage import maximum_filter
 
 import leastway as lw
 from benchmarks import maps
-from benchmarks.harness import (
-    Row,
-    best_time,
-    in_new_process,
-    mean_ratio,
-    time_each,
-    versus,
-)
+from benchmarks.harness import Row, best_time, in_new_process, mean_ratio, versus
 from benchmarks.mixed import OTHERS, named
 
 UNITS = 500
@@ -113,12 +106,12 @@ def slices(tile_map):
         "`turn_cost`": (mixed, {"turn_cost": 1}, queries[::8]),
     }
     for name, (grid, options, pairs) in cases.items():
-        passes = [[] for _ in range(3)]
+        passes, whole = [[] for _ in range(3)], math.inf
         for times in passes:
-            for pair in pairs:
-                path = in_slices(grid.begin(*pair, **options), times)
-                assert math.isclose(path.cost, grid.path(*pair, **options).cost)
-        whole = time_each(partial(grid.path, **options), pairs, 3) * len(pairs)
+            found = [in_slices(grid.begin(*pair, **options), times).cost for pair in pairs]
+            ask = each(partial(grid.path, **options), pairs)
+            assert np.allclose(found, [path.cost for path in ask()])
+            whole = min(whole, best_time(ask, 1))
         every = [seconds for times in passes for seconds in times]
         detail = (
             f"of {len(every):,} runs, {sum(seconds > 0.003 for seconds in every)} took over 3 ms"

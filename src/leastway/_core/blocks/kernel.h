@@ -37,7 +37,7 @@ typedef struct {
     const uint8_t *free;
     const void *costs; /* of the type that `source` names; if unread, all are `even_cost` */
     double even_cost;
-    /* In 3-D each node's blocked moves, or NULL if there are none; and a bit for each that has any. */
+    /* In 3-D each node's blocked moves (NULL if none), and a bit for each node that has any. */
     const uint32_t *barriers;
     const uint8_t *barrier_tails;
     int is_backward;

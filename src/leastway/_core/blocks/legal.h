@@ -1,4 +1,4 @@
-/* Which steps into the cells of a line are legal, by the walls, the barriers and the corner rule. */
+/* Which steps into the cells of a line are legal, by walls, barriers and the corner rule. */
 
 enum { LAYERS, ROWS, COLS };
 enum { MARGIN = 8, CELLS = LW_CUBE * LW_CUBE * LW_CUBE };
@@ -33,8 +33,8 @@ INLINE void legal_in_square(uint16_t legal[3][LW_SQUARE], const lw_ground *groun
     enum { SIDE = LW_SQUARE };
     static const uint16_t no_barriers[11 * SIDE] = {0};
     const uint16_t *b = scratch->free_lines[axis == COLS] + 1, *a = b - way;
-    const uint16_t *at_b = (scratch->has_barriers ? scratch->barred_lines + (axis == COLS) * 9 * SIDE
-                                                  : no_barriers) + SIDE;
+    const uint16_t *at_b = SIDE + (
+        scratch->has_barriers ? scratch->barred_lines + (axis == COLS) * 9 * SIDE : no_barriers);
     const uint16_t *at_a = at_b - way, *onward = at_a + (4 + 3 * way) * SIDE;
     const uint16_t cuts = ground->corners == LW_CUT ? 0xFFFF : 0;
     const uint16_t squeezes = ground->corners == LW_SQUEEZE ? 0xFFFF : 0;
@@ -43,10 +43,12 @@ INLINE void legal_in_square(uint16_t legal[3][LW_SQUARE], const lw_ground *groun
         legal[1][to] = on_a & on_b;
         if (!diagonal) continue;
         /* One way round goes along the line before, and the other along this one. */
-        uint16_t one = on_a & ~(at_a[5 * SIDE + to] << 1), other = (on_b & ~at_b[5 * SIDE + to]) << 1;
+        uint16_t one = on_a & ~(at_a[5 * SIDE + to] << 1);
+        uint16_t other = (on_b & ~at_b[5 * SIDE + to]) << 1;
         legal[0][to] = b[to] & (uint16_t)((a[to] & ~onward[SIDE + to]) << 1) &
                        ((one & other) | ((one | other) & cuts) | squeezes);
-        one = on_a & ~(at_a[3 * SIDE + to] >> 1), other = (uint16_t)(on_b & ~at_b[3 * SIDE + to]) >> 1;
+        one = on_a & ~(at_a[3 * SIDE + to] >> 1);
+        other = (uint16_t)(on_b & ~at_b[3 * SIDE + to]) >> 1;
         legal[2][to] = b[to] & (uint16_t)(a[to] & ~onward[to - SIDE]) >> 1 &
                        ((one & other) | ((one | other) & cuts) | squeezes);
     }

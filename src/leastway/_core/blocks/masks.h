@@ -58,7 +58,8 @@ INLINE void turn_free(const lw_block *block, Scratch *scratch, int side, int has
             }
             top = turned_bits(top), bottom = turned_bits(bottom);
             UNROLLED for (int col = 0; col < 8; col++)
-                cols[half + col] = (uint16_t)((top >> 8 * col & 255) | (bottom >> 8 * col & 255) << 8);
+                cols[half + col] =
+                    (uint16_t)((top >> 8 * col & 255) | (bottom >> 8 * col & 255) << 8);
         }
         return;
     }
@@ -86,7 +87,8 @@ INLINE int read_tile(const lw_ground *ground, const lw_block *block, Scratch *sc
         UNROLLED for (int move = 0; move < 9; move++) {
             /* What comes in from the next move's lines is for steps that leave the block. */
             uint16_t tails[SIDE];
-            memcpy(tails, block->barred + (9 * axis + 8 - move) * SIDE + move / 3 - 1, sizeof tails);
+            memcpy(tails, block->barred + (9 * axis + 8 - move) * SIDE + move / 3 - 1,
+                   sizeof tails);
             for (int line = 0; line < SIDE; line++)
                 lines[(9 * axis + move) * SIDE + line] = move % 3 == 0   ? tails[line] << 1
                                                          : move % 3 == 2 ? tails[line] >> 1

@@ -135,7 +135,8 @@ INLINE Lowered pass_cube(const lw_ground *ground, const lw_block *block, Scratch
                 UNROLLED for (int v = 0; v < N; v++) {
                     unsigned legal[3];
                     UNROLLED for (int side = 0; side < 3; side++)
-                        legal[side] = lanes_of((unsigned)(planes[by + 1][side] >> SIDE * y) >> v * LANES);
+                        legal[side] =
+                            lanes_of((unsigned)(planes[by + 1][side] >> SIDE * y) >> v * LANES);
                     next[v] = relaxed_from_row(next[v], row, v, N, weights[by != 0], 1,
                                                costs + there, cost[v], legal, rules);
                 }

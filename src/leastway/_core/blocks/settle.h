@@ -127,8 +127,10 @@ INLINE void settle_of_side(const lw_ground *ground, lw_block *block, int side) {
     const int has_walls = read_free(ground, block, &scratch, side);
     const int is_cut_short = block->extent[ROWS] < side || block->extent[COLS] < side;
     const int minds_corners = ground->corners == LW_AVOID || ground->corners == LW_CUT;
-    if (side == LW_SQUARE) scratch.has_barriers = block->barred && read_tile(ground, block, &scratch);
-    else scratch.has_barriers = ground->barriers && read_barriers(ground, block, &scratch);
+    if (side == LW_SQUARE)
+        scratch.has_barriers = block->barred && read_tile(ground, block, &scratch);
+    else
+        scratch.has_barriers = ground->barriers && read_barriers(ground, block, &scratch);
     const int masked = block->slants || scratch.has_barriers ||
                        (has_walls && (minds_corners || !ground->source)) ||
                        ((has_walls || is_cut_short) && ground->payer == LW_FROM);
