@@ -1,0 +1,1 @@
+"""Road networks: snapping, shapes, components and alternative routes."""
