@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 import time
+import zipfile
 from importlib import import_module
 from pathlib import Path
 
@@ -52,10 +53,27 @@ def test_format_overrides_the_suffix(load, drawn, format):
         ("a.tsv", "".join(f"{n}\t{n + 1}\t5\n" for n in range(35)), "edges"),
         ("a.json", '{"A": ["B"]}', "adjacency"),
         ("a.json", '{"tilewidth": 8}', "tiled"),
+        ("a.json", '{"type": "FeatureCollection", "features": [{"type": "Feature"}]}', "lines"),
+        ("a.json", '{"features": [], "type": "FeatureCollection"}', "lines"),
+        ("a.json", '{"type": ["FeatureCollection"], "features": ["type"]}', "adjacency"),
     ],
 )
 def test_content_tells_formats_that_share_a_suffix(write, name, content, expected):
     assert format_of(write(name, content)).name == expected
+
+
+def test_a_zip_file_is_a_line_layer_if_it_holds_a_shapefile(tmp_path):
+    path = tmp_path / "a.zip"
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("a.txt", "")
+    with pytest.raises(FormatError, match="suffix names no format"):
+        format_of(path)
+    with zipfile.ZipFile(path, "a") as archive:
+        archive.writestr("roads/A.SHP", "")
+    assert format_of(path).name == "lines"
+    path.write_bytes(path.read_bytes()[:-30])
+    with pytest.raises(FormatError, match="not a whole zip file"):
+        format_of(path)
 
 
 def test_an_unknown_format_lists_the_known_ones(load):
@@ -77,7 +95,7 @@ def test_each_readers_options_are_in_the_catalog_and_the_manual(entry):
     reader = getattr(import_module(f"leastway.formats.{entry.module}"), entry.function)
     parameters = inspect.signature(reader).parameters.values()
     assert {p.name for p in parameters if p.kind is p.KEYWORD_ONLY} <= set(entry.options)
-    pages = (Path(__file__).parents[2] / "docs" / name for name in ("files.md", "tables.md"))
+    pages = (Path(__file__).parents[2] / "docs").glob("*.md")
     manual = "".join(page.read_text("utf-8") for page in pages)
     words = set(re.findall(r"`\"?([\w.-]+)", manual))
     assert {entry.name, *entry.suffixes, *entry.options} <= words

@@ -14,6 +14,7 @@ TABLE = ("header", "delimiter", "decimal", "encoding")
 EDGES = ("source", "target", "weight")
 ROS = ("unknown", "occupancy_cost", "mode", "negate", "free_thresh", "occupied_thresh")
 TILED = ("layer", "wall_tiles", "legend", "layout")
+LINES = ("layer", "weight", "oneway", "tolerance", "encoding")
 RASTER = ("geographic", *NUMBERS, *GRID)
 
 
@@ -59,6 +60,7 @@ _ALL = (
     Format("adjacency", "graphs.adjacency", (".json",), ("weight", *GRAPH)),
     Format("dimacs", "graphs.dimacs", (".gr", ".co"), GRAPH),
     Format("graphml", "graphs.graphml", (".graphml",), ("weight", *GRAPH)),
+    Format("lines", "lines.layers", (".shp", ".gpkg", ".geojson", ".fgb"), LINES),
     Format("saved", "saved", (".lw",), ()),
 )
 FORMATS = {entry.name: entry for entry in _ALL}

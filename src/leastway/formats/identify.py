@@ -38,6 +38,7 @@ _SIGNATURES = {
 _EDGE_RECORDS = re.compile(
     r'\[\s*(\{\s*"|\[\s*"[^"]*"\s*,\s*("[^"]*"\s*,\s*[\d{]|"[^"]{2}|"[A-Za-z]"\s*\]))'
 )
+_FEATURES = re.compile(r'(?s)\{\s*"type"\s*:\s*"FeatureCollection".*"features"\s*:\s*\[\s*\{')
 
 
 def identify(source: Source, format: str | None, options: Mapping[str, Any]) -> Format:
@@ -59,6 +60,8 @@ def identify(source: Source, format: str | None, options: Mapping[str, Any]) -> 
         return FORMATS[_typed_format(source, options)]
     if suffix == ".json":
         return FORMATS[_json_format(source)]
+    if suffix == ".zip" and _holds_shapefile(source):
+        return FORMATS["lines"]
     if suffix == ".py" and _is_printed(source):
         return FORMATS["json-matrix"]
     if suffix == ".map" and _is_drawn(source.beginning, {"values": options.get("values")}):
@@ -132,9 +135,31 @@ def _json_format(source: Source) -> str:
         return "node-link"
     if source.beginning.startswith("[") or printed_name(source.beginning) is not None:
         return "json-matrix"
+    if _FEATURES.match(source.beginning):  # which spares parsing a large layer twice
+        return "lines"
     if re.search(r'"tilewidth"\s*:\s*"?\d', source.text):
         return "tiled"
+    if _is_feature_collection(source.document):
+        return "lines"
 
     from leastway.formats.graphs.jsonkind import graph_kind
 
     return graph_kind(source)
+
+
+def _is_feature_collection(content: object) -> bool:
+    return (
+        isinstance(content, dict)
+        and content.get("type") == "FeatureCollection"
+        and isinstance(content.get("features"), list)
+    )
+
+
+def _holds_shapefile(source: Source) -> bool:
+    import zipfile
+
+    try:
+        with zipfile.ZipFile(source.path) as archive:
+            return any(name.lower().endswith(".shp") for name in archive.namelist())
+    except (zipfile.BadZipFile, NotImplementedError, UnicodeError) as error:
+        raise source.error(f"this is not a whole zip file: {error}") from None
