@@ -2,7 +2,7 @@
 
 from functools import cached_property
 from math import inf, isqrt
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -58,6 +58,19 @@ class Hierarchy:
 
         self.up = self._checked_arcs(arrays, "up")
         self.down = self._checked_arcs(arrays, "down") if "down_first" in arrays else self.up
+
+    @classmethod
+    def unchecked(cls, arrays: Arrays, nodes_by_rank: NDArray[np.intc], lightest: float) -> Self:
+        """For arrays with no core that a kernel has just made: checking takes as long as that."""
+        self = cls.__new__(cls)
+        self.arrays, self.ranks, self.nodes_by_rank = dict(arrays), arrays["ranks"], nodes_by_rank
+        self.pieces, self.runs, self.lightest = arrays["pieces"], arrays["runs"], lightest
+        self.core_size, self.core_start = 0, len(nodes_by_rank)
+        self.table, self.table_before = np.empty((0, 0)), np.empty((0, 0), np.ushort)
+        self.up = self.down = arrays["up_first"], arrays["up_arcs"]
+        if "down_first" in arrays:
+            self.down = arrays["down_first"], arrays["down_arcs"]
+        return self
 
     def _checked_arcs(self, arrays: Arrays, name: str) -> tuple[NDArray[np.intc], NDArray[Any]]:
         first_out = take(arrays, f"{name}_first", np.intc, len(self.ranks) + 1)
