@@ -432,6 +432,8 @@ class LooplessPaths:
     def _bound(self) -> float:
         """Of the paths that leave the walk at `depth`."""
         node, onward = self.walk.nodes.items[self.depth], self.walk.arcs.items[self.depth]
+        if self.trip.edge_of(onward) < 0:  # this node is the goal
+            return INF
         least = INF
         arc = self.trip.next_arc(node, -1)
         while arc >= 0:
