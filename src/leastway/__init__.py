@@ -25,6 +25,7 @@ __all__ = [
     "LeastwayError",
     "LeastwayWarning",
     "Path",
+    "Place",
     "Search",
     "Status",
     "load",
@@ -39,12 +40,14 @@ _HOMES = {
     "Graph": "graph",
     "HexGrid": "hexgrid",
     "load": "formats",
+    "Place": "_roads.place",
     "search": "implicit",
     "Search": "_maps.searches",
 }
 
 if _TYPE_CHECKING:
     from leastway._maps.searches import Search
+    from leastway._roads.place import Place
     from leastway.formats import load
     from leastway.graph import Graph
     from leastway.hexgrid import HexGrid

@@ -1,12 +1,14 @@
 """What the command, the plots and the exporters may know of a map beyond its public interface.
 
-They import no other part of `_maps`, and touch no private attribute. All of it only reads.
+They import no other part of `_maps`, and touch no private attribute. None of it changes a map.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
 
 from leastway._failure import Failure, Wording
 from leastway._maps import regions, trips
@@ -14,12 +16,13 @@ from leastway._maps.base import Map
 from leastway._maps.grid.base import CellMap
 from leastway._maps.grid.colours import GROUND_COLOURS, WALL_COLOUR, QuantileScale, ground_colours
 from leastway._maps.grid.view import GridView
+from leastway._roads.place import Place
 
 if TYPE_CHECKING:
-    import numpy as np
     from numpy.typing import NDArray
 
     from leastway._geometry.extent import Extent
+    from leastway._geometry.shapes import Shapes
     from leastway._names import Names
     from leastway._names.labels import LabelNames
     from leastway.field import Field
@@ -47,6 +50,9 @@ class GraphView(NamedTuple):
     heads: NDArray[np.intc]
     weights: NDArray[np.float64]
     directed: bool
+    shapes: Shapes | None
+    forbidden: list[tuple[int, ...]]
+    notes: Mapping[str, str | int]
 
 
 class World(NamedTuple):
@@ -65,14 +71,19 @@ def view_grid(grid: CellMap) -> GridView:
 
 def view_graph(graph: Graph) -> GraphView:
     snapshot = graph._snapshot
-    network = snapshot.network
-    return GraphView(
-        snapshot.names, network.tails, network.heads, network.weights, snapshot.directed
-    )
+    roads = snapshot.roads
+    edges = roads.tails, roads.heads, snapshot.network.weights, roads.directed
+    return GraphView(roads.names, *edges, roads.shapes, list(roads.forbidden), roads.notes)
+
+
+def furnished(graph: Graph, **furnishings: Any) -> Graph:
+    """For a reader: a graph that it has just built, with what `GraphSnapshot.furnished` takes."""
+    return graph._of(graph._snapshot.furnished(**furnishings))
 
 
 def names_of(map: AnyMap) -> Names:
-    return map._snapshot.names
+    """For one use: they keep the places that they are shown."""
+    return map._snapshot.for_question().names
 
 
 def world_of(map: AnyMap) -> World | None:
@@ -86,7 +97,14 @@ def world_of(map: AnyMap) -> World | None:
         return None
 
     def locate(nodes: Any) -> NDArray[np.float64]:
-        return positions.points[names.nodes(nodes, "nodes")]
+        if not isinstance(nodes, list | tuple) or not any(type(n) is Place for n in nodes):
+            return positions.points[names.nodes(nodes, "nodes")]
+        return np.array(
+            [
+                n.point if type(n) is Place else positions.points[names.node(n, "node")]
+                for n in nodes
+            ]
+        )
 
     return World(positions.crs, positions.geographic, locate, positions.points)
 
@@ -102,7 +120,8 @@ def extent_of(map: AnyMap) -> Extent:
 
 def region_sizes(map: AnyMap, progress: Callable[[int, int], object]) -> NDArray[np.intc]:
     """The number of nodes in each set that steps join, whichever way they lead; largest first."""
-    with map._snapshot.pinned() as now:
+    snapshot = map._snapshot
+    with (snapshot if isinstance(map, CellMap) else snapshot.unrestricted()).pinned() as now:
         return regions.region_sizes(now.topology, now.bare_steps, now.open_nodes(), progress)
 
 
@@ -118,4 +137,4 @@ def reason_in(path: Path, wording: Wording) -> str | None:
 
 def path_via_to_nearest(map: AnyMap, stops: Any, goals: Any, **options: Any) -> Path:
     """`path_via`, with a last leg to the nearest of `goals`."""
-    return trips.path_via(map._snapshot, stops, map._query(options), goals)
+    return trips.path_via(map._asked(1), stops, map._query(options), goals)

@@ -3,18 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
+from math import inf
 from operator import length_hint
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from leastway import _checks
 from leastway._maps.base import Map
 from leastway._maps.graph import edges as _edges
-from leastway._maps.graph.edits import set_edge
+from leastway._maps.graph.edits import forbid_turns, set_edge
 from leastway._maps.graph.positions import read_positions
 from leastway._maps.graph.snapshot import GraphSnapshot
 from leastway._names.labels import as_labels, number_ends
 from leastway._saving.storable import Storable
 from leastway.errors import InputError, InputTypeError, TooLargeError, UnknownNodeError
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from leastway._maps.progress import Progress
+    from leastway.path import Path
 
 __all__ = ["Graph"]
 
@@ -111,6 +119,132 @@ class Graph(Map[GraphSnapshot], Storable):
         """The labels, in the order that a field's `costs` and `owner` have."""
         return self._snapshot.names.listed.copy()
 
+    @property
+    def edge_data(self) -> Mapping[str, NDArray[Any]]:
+        """What came with the edges: for each name, a read-only array by edge number."""
+        return self._snapshot.roads.data
+
+    def snap(self, points: Any, max_distance: float = inf) -> Any:
+        """The nearest `Place` on an edge, or a list of those nearest to each of several points.
+
+        >>> import leastway as lw
+        >>> road = lw.Graph([("a", "b")], directed=False, positions={"a": (0, 0), "b": (10, 0)})
+        >>> road.snap((7, 1))
+        <Place (7, 0), 70% along edge 0>
+
+        The points are as for `nearest_node`. It passes over closed edges, and over islands that the
+        main network cannot reach and leave. A point farther than `max_distance` is an error.
+        """
+        from leastway._maps.graph.roads.snap import snap
+
+        return snap(self._snapshot, points, max_distance)
+
+    def cost_matrix(
+        self,
+        sources: Any,
+        targets: Any,
+        total: Any = None,
+        *,
+        max_cost: float = inf,
+        avoid: Any = None,
+        workers: int | None = None,
+        progress: Progress = None,
+    ) -> NDArray[np.float64]:
+        """The cost from every source (rows) to every target (columns); `inf` for no path, or for
+        none within `max_cost`.
+
+        >>> import leastway as lw
+        >>> roads = lw.Graph([("a", "b", 2), ("b", "c", 2), ("a", "c", 5)])
+        >>> roads.cost_matrix(["a"], ["b", "c"], total=[100, 300, 50])
+        array([[100., 400.]])
+
+        With `total`, a name in `edge_data` or an array by edge number, it has the sums of those
+        values along the cheapest paths in place of their costs.
+        """
+        if total is None:
+            return super().cost_matrix(
+                sources, targets, max_cost=max_cost, avoid=avoid, workers=workers, progress=progress
+            )
+        from leastway._maps.graph.roads.totals import total_matrix
+
+        options = max_cost, avoid, workers, progress
+        return total_matrix(self._asked(inf), sources, targets, total, *options)
+
+    def edge_loads(self, origins: Any, destinations: Any, trips: Any = 1) -> NDArray[np.float64]:
+        """The trips on each edge, when those of each pair take its cheapest path.
+
+        >>> import leastway as lw
+        >>> lw.Graph([("a", "b"), ("b", "c")]).edge_loads(["a", "b"], ["c", "c"], trips=[10, 5])
+        array([10., 15.])
+
+        A trip along part of an edge counts for that share. Pairs with no path give a warning.
+        """
+        from leastway._maps.graph.roads.loads import edge_loads
+
+        return edge_loads(self._asked(inf), origins, destinations, trips)
+
+    def alternatives(
+        self, start: Any, goal: Any, k: int = 3, max_overlap: float = 0.7, max_stretch: float = 1.4
+    ) -> list[Path]:
+        """Up to `k` different paths, the cheapest first; none if the goal cannot be reached.
+
+        >>> import leastway as lw
+        >>> roads = lw.Graph([("a", "b", 2), ("b", "c", 2), ("a", "c", 5)])
+        >>> [path.nodes for path in roads.alternatives("a", "c")]
+        [['a', 'b', 'c'], ['a', 'c']]
+
+        With `max_overlap=1, max_stretch=inf` they are the `k` cheapest loopless paths.
+
+        Args:
+            max_overlap: No two share edges worth more than this share of the cheaper one's cost.
+            max_stretch: None costs more than this many times the first.
+        """
+        from leastway._maps.graph.roads.choices import alternatives
+
+        snapshot = self._snapshot.for_question(start, goal)
+        return alternatives(snapshot, start, goal, k, max_overlap, max_stretch)
+
+    def with_weights(self, values: Any) -> Self:
+        """The same graph with other weights: a name in `edge_data`, or an array by edge number.
+
+        >>> import leastway as lw
+        >>> roads = lw.Graph([("a", "b", 1), ("b", "c", 1), ("a", "c", 3)]).prepare()
+        >>> closed = roads.with_weights([1, lw.WALL, 3])
+        >>> closed.path("a", "c").nodes, closed.is_prepared
+        (['a', 'c'], True)
+        """
+        from leastway._maps.graph.roads.versions import with_weights
+
+        return self._of(with_weights(self._snapshot, values))
+
+    def largest_component(self) -> Self:
+        """The largest part in which a path leads from every node to every other.
+
+        >>> import leastway as lw
+        >>> lw.Graph([("a", "b"), ("b", "a"), ("b", "c")]).largest_component().nodes
+        ['a', 'b']
+
+        Its edges keep their order, and are numbered afresh. It is not prepared.
+        """
+        from leastway._maps.graph.roads.versions import largest_component
+
+        return self._of(largest_component(self._snapshot))
+
+    def forbid_turns(self, from_edges: Any, to_edges: Any) -> None:
+        """From now on, no path goes from one of these edges straight on to its partner.
+
+        >>> import leastway as lw
+        >>> roads = lw.Graph([("a", "b", 1), ("b", "c", 1), ("a", "c", 3)])
+        >>> roads.forbid_turns([0], [1])
+        >>> roads.path("a", "c").nodes
+        ['a', 'c']
+
+        They are edge numbers, paired one by one; a single one goes with each of many. Each call
+        rebuilds the graph's arrays and drops its index, so give all the turns in one.
+        """
+        with self._editing:
+            self._snapshot = forbid_turns(self._snapshot, from_edges, to_edges)
+
     def nearest_node(self, point: Any) -> Any:
         """The node nearest to a point, or a list of those nearest to each of several.
 
@@ -133,7 +267,7 @@ class Graph(Map[GraphSnapshot], Storable):
         snapshot = self._snapshot
         network = snapshot.network
         tail, head = (snapshot.names.node(end, "the edge's end") for end in _ends(edge))
-        edges = network.out.edges_between(tail, head)
+        edges = network.edges_between(tail, head)
         if not edges:
             raise UnknownNodeError(
                 f"no edge leads from {_checks.brief(edge[0])} to {_checks.brief(edge[1])}"
@@ -159,9 +293,9 @@ class Graph(Map[GraphSnapshot], Storable):
             self._snapshot = set_edge(self._snapshot, ends, weight)
 
     def __repr__(self) -> str:
-        network = self._snapshot.network
-        kind = "directed" if self._snapshot.directed else "undirected"
-        return f"<Graph: {network.size:,} nodes, {len(network.tails):,} {kind} edges>"
+        roads = self._snapshot.roads
+        kind = "directed" if roads.directed else "undirected"
+        return f"<Graph: {len(roads.names.array):,} nodes, {len(roads.tails):,} {kind} edges>"
 
     def _build(
         self,

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from leastway._failure import Failure
+    from leastway._roads.routes import Route, StoredRoute
     from leastway.trace import Trace
 
 __all__ = ["Path", "Status"]
@@ -45,7 +46,7 @@ class Path:
     ([(0, 0), (1, 0), (1, 1)], 2.0, True)
 
     Attributes:
-        nodes: On a grid an `(n, ndim)` array of cells; on a graph a list of labels.
+        nodes: On a grid an `(n, ndim)` array of cells; on a graph a list of labels, and places.
         cost: `inf` if there are no nodes.
         status: `"found"`, `"unreachable"`, `"blocked"` (an end is on a wall) or `"limit"`.
         expanded: How many nodes the search took from its open list.
@@ -55,7 +56,7 @@ class Path:
 
     __slots__ = (
         *("nodes", "cost", "status", "expanded", "algorithm", "trace"),
-        *("_edges", "_layout", "_failure", "_stops"),
+        *("_edges", "_layout", "_failure", "_stops", "_roads"),
     )
 
     def __init__(
@@ -67,6 +68,7 @@ class Path:
         algorithm: str,
         _edges: Any = None,
         _layout: str | None = None,
+        _roads: Any = None,
     ) -> None:
         self.nodes = nodes
         self.cost = cost
@@ -76,6 +78,7 @@ class Path:
         self.trace: Trace | None = None
         self._edges = _edges
         self._layout = _layout
+        self._roads = _roads  # its graph's; after pickling, a dict of what it needs of those
         self._failure: Failure | str | None = None
         self._stops: tuple[int, ...] = ()  # for a trip, the position of the end of each leg
 
@@ -119,6 +122,39 @@ class Path:
         if self._edges is None:
             raise NotOnThisMapError("only a path on a Graph has edges")
         return self._edges.tolist()
+
+    @property
+    def geometry(self) -> "NDArray[np.float64]":
+        """The points along the edges' true shapes, a row for each, in the graph's coordinates.
+
+        >>> import leastway as lw
+        >>> road = lw.Graph([("a", "b")], positions={"a": (0, 0), "b": (4, 0)})
+        >>> road.path(road.snap((1, 1)), "b").geometry.tolist()
+        [[1.0, 0.0], [4.0, 0.0]]
+        """
+        line = self._route("a geometry").geometry()
+        if line is None:
+            raise NotOnThisMapError("only a path on a Graph with positions has a geometry")
+        return line
+
+    @property
+    def __geo_interface__(self) -> dict[str, Any]:
+        """The geometry as a LineString, which shapely and GeoPandas take."""
+        points = list(map(tuple, self.geometry.tolist()))
+        return {"type": "LineString", "coordinates": points * (2 if len(points) == 1 else 1)}
+
+    def total(self, values: Any) -> float:
+        """The sum of a value over the edges, or over the parts of them that the path takes.
+
+        >>> import leastway as lw
+        >>> lw.Graph([("a", "b", 1), ("b", "c", 1)]).path("a", "c").total([300, 450])
+        750.0
+
+        `values` is a name in the graph's `edge_data`, or an array by edge number. Like the cost, the
+        total is inf if there are no nodes.
+        """
+        total = self._route("totals").total(values)
+        return total if len(self.nodes) else np.inf
 
     def __bool__(self) -> bool:
         return self.status is Status.FOUND
@@ -171,16 +207,19 @@ class Path:
             "reason": self.reason,
             "stops": self._stops,
             "trace": trace,
+            "route": None if self._edges is None else self._route("").stored(),
             "attributes": {name: held[name] for name in held.keys() - Path.__slots__},
         }
 
     def __setstate__(self, state: Any) -> None:
-        self._failure, self._stops = None, ()
+        self._failure, self._stops, self._roads = None, (), None
         if _pickles.is_from_0_1(state):
             attributes = (state[0] or {}) | state[1]
         else:
             facts = state["cost"], Status(state["status"]), state["expanded"], state["algorithm"]
-            Path.__init__(self, state["nodes"], *facts, state["edges"], state["layout"])
+            Path.__init__(
+                self, state["nodes"], *facts, state["edges"], state["layout"], state.get("route")
+            )
             self._failure, self._stops = state["reason"], state["stops"]
             if state["trace"] is not None:
                 from leastway.trace import Trace, Visit
@@ -190,6 +229,16 @@ class Path:
             attributes = state["attributes"]
         for name, value in attributes.items():
             setattr(self, name, value)
+
+    def _route(self, wanted: str) -> "Route | StoredRoute":
+        if self._edges is None:
+            raise NotOnThisMapError(f"only a path on a Graph has {wanted}")
+        from leastway._roads.routes import Route, StoredRoute
+
+        edges = np.asarray(self._edges, np.intc)
+        if self._roads is None or type(self._roads) is dict:
+            return StoredRoute(edges, self._roads)
+        return Route(self._roads, self.nodes, edges, self._stops)
 
     def _cells(self, wanted: str) -> "NDArray[np.int64]":
         if not isinstance(self.nodes, np.ndarray):

@@ -93,6 +93,13 @@ def globe_of(crs: str | None) -> Globe:
     return EARTH
 
 
+def metres_per_unit(crs: str) -> float:
+    """Of a CRS that is not in longitude and latitude."""
+    with _pyproj("measuring") as pyproj:
+        axes = _system(pyproj, crs).axis_info
+        return float(axes[0].unit_conversion_factor) if axes else 1.0
+
+
 def lonlat_of(crs: str) -> str:
     """The system that plain longitudes and latitudes are in: WGS 84, or another planet's own."""
     if crs != WGS84:

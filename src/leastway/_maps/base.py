@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from _thread import allocate_lock
 from math import inf
-from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, cast
 
 from leastway._maps.fields import field
 from leastway._maps.progress import Progress, reporter
@@ -80,7 +80,8 @@ class Map(Generic[Kind]):
             query = checked_query(
                 algorithm, heuristic, heuristic_weight, *budgets, closest, trace, avoid
             )
-        return self._snapshot.path(start, goal, query)
+        snapshot = self._snapshot
+        return (self._current(1) if snapshot.is_behind else snapshot).path(start, goal, query)
 
     def path_to_nearest(
         self,
@@ -107,7 +108,7 @@ class Map(Generic[Kind]):
         query = checked_query(
             algorithm, heuristic, heuristic_weight, *budgets, closest, trace, avoid
         )
-        return self._snapshot.path_to_nearest(start, goals, query)
+        return self._asked(1).path_to_nearest(start, goals, query)
 
     def path_via(self, stops: Any, **options: Any) -> Path:
         """The cheapest path through `stops` in order, from the first to the last.
@@ -121,7 +122,7 @@ class Map(Generic[Kind]):
         """
         from leastway._maps.trips import path_via
 
-        return path_via(self._snapshot, stops, self._query(options))
+        return path_via(self._asked(1), stops, self._query(options))
 
     def begin(self, start: Any, goal: Any, **options: Any) -> Search:
         """A search for `path(start, goal, **options)`, which its `run` does a little at a time.
@@ -137,7 +138,7 @@ class Map(Generic[Kind]):
         """
         from leastway._maps.searches import Search
 
-        return Search(self._snapshot, start, goal, self._query(options))
+        return Search(self._snapshot.for_question(start, goal), start, goal, self._query(options))
 
     def paths(
         self,
@@ -160,7 +161,7 @@ class Map(Generic[Kind]):
         from leastway._maps.pairs import paths
 
         query = self._query(options) if options else None
-        return paths(self._snapshot, starts, goals, query, workers, progress)
+        return paths(self._asked(inf), starts, goals, query, workers, progress)
 
     def path_costs(
         self,
@@ -180,7 +181,7 @@ class Map(Generic[Kind]):
         from leastway._maps.pairs import path_costs
 
         query = self._query(options) if options else None
-        return path_costs(self._snapshot, starts, goals, query, workers, progress)
+        return path_costs(self._asked(inf), starts, goals, query, workers, progress)
 
     def cost_matrix(
         self,
@@ -202,7 +203,7 @@ class Map(Generic[Kind]):
         """
         from leastway._maps.matrices import cost_matrix
 
-        return cost_matrix(self._snapshot, sources, targets, max_cost, avoid, workers, progress)
+        return cost_matrix(self._asked(inf), sources, targets, max_cost, avoid, workers, progress)
 
     def field_from(
         self,
@@ -227,7 +228,7 @@ class Map(Generic[Kind]):
                 does `max_cost`.
             avoid: Nodes that are walls for this field alone. A source may be one.
         """
-        return field(self._snapshot, sources, False, initial, max_cost, avoid, workers, progress)
+        return field(self._asked(0), sources, False, initial, max_cost, avoid, workers, progress)
 
     def field_to(
         self,
@@ -247,7 +248,7 @@ class Map(Generic[Kind]):
 
         The options are those of `field_from`. An avoided node holds the cost of stepping off it.
         """
-        return field(self._snapshot, goals, True, initial, max_cost, avoid, workers, progress)
+        return field(self._asked(0), goals, True, initial, max_cost, avoid, workers, progress)
 
     def steps(self, node: Any, *, avoid: Any = None) -> list[tuple[Any, float]]:
         """Each node that one step leads to from `node`, and the cost of the cheapest such step.
@@ -258,12 +259,13 @@ class Map(Generic[Kind]):
 
         Links count as steps, and a wall has none. It fits the `successors` of `lw.search`.
         """
-        return self._snapshot.steps(node, avoid)
+        return self._snapshot.for_question(node).steps(node, avoid)
 
     @property
     def is_prepared(self) -> bool:
         """Whether the map has an index: `prepare` built one, and no edit has dropped it."""
-        return self._snapshot.index is not None
+        snapshot = self._snapshot
+        return snapshot.index is not None or snapshot.is_behind
 
     def prepare(self, *, progress: Progress = None) -> Self:
         """Build an index, which later queries use. Returns this map.
@@ -275,7 +277,8 @@ class Map(Generic[Kind]):
         (['a', 'b', 'c'], 'hierarchy')
 
         A map that no index would help is left as it is. On uneven ground the index outlasts edits
-        that leave no cell cheaper than it is now. Other indexes are dropped by any change.
+        that leave no cell cheaper than it is now. A graph's outlasts new weights, after
+        which calling this again makes queries quicker. Any other change drops an index.
         """
         from leastway._indexes.choice import build_index
 
@@ -287,7 +290,7 @@ class Map(Generic[Kind]):
                 )
                 with self._editing:
                     if index is not None and self._snapshot is snapshot:  # else it is outdated
-                        self._snapshot = snapshot.with_index(index)
+                        self._snapshot = cast(Kind, snapshot.with_index(index))
         report(1000, 1000)
         return self
 
@@ -296,6 +299,22 @@ class Map(Generic[Kind]):
         made = object.__new__(cls)
         made._snapshot = snapshot
         return made
+
+    def _current(self, queries: float) -> Kind:
+        """The snapshot for so many queries that could use an index, which may first have to take
+        up some edits."""
+        snapshot = self._snapshot
+        if not snapshot.is_behind:
+            return snapshot
+        with snapshot.pinned("this index"):
+            current = cast(Kind, snapshot.caught_up(queries))
+            with self._editing:
+                if self._snapshot is snapshot:  # else it is outdated
+                    self._snapshot = current
+        return current
+
+    def _asked(self, queries: float) -> Kind:
+        return cast(Kind, self._current(queries).for_question())
 
     def _query(self, options: dict[str, Any]) -> Query:
         for name in options:

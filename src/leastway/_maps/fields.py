@@ -18,6 +18,7 @@ from leastway.field import Field
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
+    from leastway._core.routing.router import Router
     from leastway._core.routing.workspace import Workspace
     from leastway._maps.snapshot import Snapshot
 
@@ -31,6 +32,11 @@ class Offers(NamedTuple):
 
     def only(self, chosen: NDArray[Any]) -> Offers:
         return Offers(self.nodes[chosen], self.costs[chosen], self.parents[chosen])
+
+    def cheapest(self) -> NDArray[np.intp]:
+        """The position of the first of the cheapest for each node."""
+        order = np.lexsort((self.costs, self.nodes))
+        return order[np.unique(self.nodes[order], return_index=True)[1]]
 
 
 def field(
@@ -51,40 +57,67 @@ def field(
     workers = None if workers is None else _checks.whole(workers, "workers", 1)
     report, size, lender = reporter(progress), snapshot.topology.size, snapshot.lender(avoid)
     avoided = lender.nodes if isinstance(lender, Avoidance) else None
-    with snapshot.borrowed(lender) as router:
-        role, workspace = "goals" if backward else "sources", router.workspace
+    role = "goals" if backward else "sources"
+    with snapshot.pinned():
         roots = snapshot.names.nodes(values, role)
         if _arrays.is_collection(initial):
             _checks.in_order(values, role, "initial")
         initial = None if initial is None else _checked_initial(initial, len(roots), role)
         _checks.room_for(12 * size, "a field of this map")
-        if report:
-            workspace.watch.listener = lambda done: report(min(done, size - 1), size)
-        sources, totals = roots, np.zeros(len(roots)) if initial is None else initial
-        own = Offers(roots, totals, np.full(len(roots), -1, np.intc))
-        if avoided is not None and not backward:
-            first_steps = _steps_off(workspace, own)
-            sources, totals = (
-                np.append(roots, first_steps.nodes),
-                np.append(totals, first_steps.costs),
+        with snapshot.borrowed(lender) as router:
+            if report:
+                router.workspace.watch.listener = lambda done: report(min(done, size - 1), size)
+            made = snapshot.field(
+                router, Sweeping(roots, initial, backward, limit, avoided, workers)
             )
+    if report:
+        report(size, size)
+    return made
+
+
+class Sweeping(NamedTuple):
+    """What a field is asked for, checked."""
+
+    roots: NDArray[np.intc]
+    initial: NDArray[np.float64] | None
+    backward: bool
+    limit: float
+    avoided: NDArray[np.intc] | None
+    workers: int | None
+
+    def own(self) -> Offers:
+        """The roots, at their initial costs."""
+        totals = np.zeros(len(self.roots)) if self.initial is None else self.initial
+        return Offers(self.roots, totals, np.full(len(self.roots), -1, np.intc))
+
+    def field(self, snapshot: Snapshot, router: Router) -> Field:
+        costs, parents, was_cut_off = self.run(snapshot, router, self.own())
+        edges, free = snapshot.field_details(parents, self.backward)
+        details = edges, self.backward, free, was_cut_off, self.initial, self.avoided
+        return Field(snapshot.names, self.roots, costs, parents, *details)
+
+    def run(
+        self, snapshot: Snapshot, router: Router, own: Offers, *more: Offers
+    ) -> tuple[NDArray[np.float64], NDArray[np.intc], bool]:
+        """As `Snapshot.sweep`, from these roots. `more` sources must not be avoided."""
+        workspace, avoided, limit, roots = router.workspace, self.avoided, self.limit, own.nodes
+        if avoided is not None and not self.backward:
+            first_steps = _steps_off(workspace, own)
+            more = (*more, first_steps)
+        sources, totals, _ = map(np.concatenate, zip(own, *more, strict=True)) if more else own
         costs, parents, was_cut_off = snapshot.sweep(
-            router, sources, totals, backward, limit, workers
+            router, sources, totals, self.backward, limit, self.workers
         )
         if avoided is not None:
             # The sweep took them for walls, but a path may start on one.
-            if backward:
+            if self.backward:
                 at, heads, prices = exits_of(workspace, avoided)
                 first_steps = Offers(avoided[at], costs[heads] + prices, heads)
             was_cut_off |= _take_up(first_steps, costs, parents, limit)
             is_pending = (own.costs < costs[roots]) | np.isin(roots, first_steps.nodes)
             own = own.only(is_pending & snapshot.are_open(roots))
             was_cut_off |= _take_up(own, costs, parents, limit)
-        edges, free = snapshot.field_details(parents, backward)
-    if report:
-        report(size, size)
-    details = edges, backward, free, was_cut_off, initial, avoided
-    return Field(snapshot.names, roots, costs, parents, *details)
+        return costs, parents, was_cut_off
 
 
 def _checked_initial(initial: Any, count: int, role: str) -> NDArray[np.float64]:
@@ -110,9 +143,7 @@ def _take_up(
 ) -> bool:
     """Give each node its cheapest offer, unless it has a cheaper way. Returns whether the limit has
     kept any from being reached."""
-    order = np.lexsort((offers.costs, offers.nodes))
-    cheapest = order[np.unique(offers.nodes[order], return_index=True)[1]]
-    nodes, totals, before = offers.only(cheapest)
+    nodes, totals, before = offers.only(offers.cheapest())
     wins = (totals < inf) & (totals <= costs[nodes])
     is_taken = wins & (totals <= limit)
     costs[nodes[is_taken]], parents[nodes[is_taken]] = totals[is_taken], before[is_taken]

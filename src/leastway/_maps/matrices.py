@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -9,7 +10,7 @@ import numpy as np
 
 from leastway import _checks
 from leastway._core.routing.batches import fill_rows
-from leastway._indexes.base import MOST_COLUMNS, Index, RowFiller
+from leastway._indexes.base import MOST_COLUMNS, RowFiller
 from leastway._maps.progress import Progress, reporter
 from leastway._maps.query import checked_limit
 from leastway._maps.workers import share_out
@@ -41,7 +42,7 @@ def cost_matrix(
         _checks.room_for(8 * len(few) * len(many), f"a {len(few)} x {len(many)} matrix")
         rows = matrix = np.empty((len(few), len(many)))
         if index is not None and index.beats_sweeps(len(few), len(many)):
-            _fill_by_index(snapshot, index, few, many, matrix, workers, progress)
+            fill_by_index(snapshot, index.row_filler, few, many, matrix, workers, progress)
             for row in matrix if limit < np.inf else ():
                 row[row > limit] = np.inf
             return matrix
@@ -53,9 +54,9 @@ def cost_matrix(
     return matrix
 
 
-def _fill_by_index(
+def fill_by_index(
     snapshot: Snapshot,
-    index: Index,
+    row_filler: Callable[[Router, NDArray[np.intc]], RowFiller],
     sources: NDArray[np.intc],
     targets: NDArray[np.intc],
     matrix: NDArray[np.float64],
@@ -75,5 +76,5 @@ def _fill_by_index(
     for number, first in enumerate(firsts):
         columns = slice(first, first + MOST_COLUMNS)
         with snapshot.borrowed() as router:
-            fill = partial(work, index.row_filler(router, targets[columns]), matrix[:, columns])
+            fill = partial(work, row_filler(router, targets[columns]), matrix[:, columns])
         share_out(snapshot.pool, len(sources), fill, workers, partial(report_block, number))

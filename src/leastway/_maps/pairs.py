@@ -28,13 +28,20 @@ class Batch:
     """The pairs as nodes, and their options. No query stands for the defaults. The snapshot must be
     pinned throughout."""
 
-    def __init__(self, snapshot: Snapshot, starts: Any, goals: Any, query: Query | None) -> None:
-        names = snapshot.names
-        self.sources, self.targets = names.nodes(starts, "starts"), names.nodes(goals, "goals")
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        starts: Any,
+        goals: Any,
+        query: Query | None,
+        roles: tuple[str, str] = ("starts", "goals"),
+    ) -> None:
+        names, (first, second) = snapshot.names, roles
+        self.sources, self.targets = names.nodes(starts, first), names.nodes(goals, second)
         if len(self.sources) != len(self.targets):
             raise InputError(
-                f"starts and goals are paired one by one, but there are {len(self.sources)} starts "
-                f"and {len(self.targets)} goals; cost_matrix pairs each with each"
+                f"{first} and {second} are paired one by one, but there are {len(self.sources)} "
+                f"{first} and {len(self.targets)} {second}; cost_matrix pairs each with each"
             )
         if query is not None:
             snapshot.check_fit(query, 1)
@@ -65,7 +72,7 @@ def paths(
         if query is not None and query.calls_python():  # each pair has functions of its own
             share_out(batch.lender, len(answers), partial(search, query), workers, progress)
         else:
-            _route(batch, True, keep, workers, progress)
+            route(batch, True, keep, workers, progress)
     return answers
 
 
@@ -88,11 +95,11 @@ def path_costs(
     with snapshot.pinned():
         batch = Batch(snapshot, starts, goals, query)
         costs = np.empty(len(batch.sources))
-        _route(batch, False, keep, workers, progress)
+        route(batch, False, keep, workers, progress)
     return costs
 
 
-def _route(
+def route(
     batch: Batch,
     keeps_trails: bool,
     keep: Callable[[NDArray[np.intp], Outcomes], None],
@@ -167,7 +174,7 @@ def _paths_of(batch: Batch, pairs: NDArray[np.intp], outcomes: Outcomes) -> list
         if has_edges:
             taken = snapshot.edges_of(trail[first:end], edges[first_edge:edges_end])
         facts = cost, STATUSES[status], expanded, ALGORITHM_NAMES[algorithm]
-        paths.append(path := Path(labels[first:end].copy(), *facts, taken, layout))
+        paths.append(path := Path(labels[first:end].copy(), *facts, taken, layout, snapshot.roads))
         if status:
             path._failure = snapshot.failure(
                 path.status, sources.item(pair), [targets.item(pair)], batch.query, batch.lender

@@ -54,7 +54,9 @@ class Search:
         self._options, self._recorder = query.for_router(names.label, [self._goal])
         no_nodes = snapshot.labels_of(_NO_TRAIL)
         edges = _NO_NODES if snapshot.has_edges else None
-        self._path = Path(no_nodes, inf, Status.LIMIT, 0, query.algorithm, edges, names.layout)
+        self._path = Path(
+            no_nodes, inf, Status.LIMIT, 0, query.algorithm, edges, names.layout, snapshot.roads
+        )
         self._path._failure = UNFINISHED
         with snapshot.pinned():
             snapshot.check_fit(query, 1)
@@ -137,6 +139,7 @@ class Search:
         snapshot, overlay, router = self._snapshot, stage.overlay, self._router
         if router is None:
             router = self._router = stage.pool.borrow()
+            snapshot.equip(router)
             router.begin_slices(self._options, self._start, self._goal, expansions)
         began = monotonic()
         router.show(self._avoided, self._version, self._cheapest, self._start)

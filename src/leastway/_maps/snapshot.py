@@ -33,7 +33,10 @@ if TYPE_CHECKING:
     from leastway._indexes.base import Index
     from leastway._maps.query import Query
     from leastway._maps.stage import Stage
+    from leastway._maps.fields import Sweeping
     from leastway._names import Names
+    from leastway._roads.roads import Roads
+    from leastway.field import Field
 
 _BLOCKED, _UNREACHABLE = Status.BLOCKED, Status.UNREACHABLE  # looking a member up is slow
 _QUICK_FLOOD = 4096  # nodes
@@ -51,6 +54,7 @@ class Snapshot:
     """
 
     has_edges = False
+    roads: Roads | None = None  # of a graph
     sweep_name = "dijkstra"  # the algorithm of its `sweeper`
     stage: Stage | None = None  # where its open searches run
 
@@ -63,6 +67,7 @@ class Snapshot:
         list_methods: Callable[[Makers], Makers],
     ) -> None:
         self.caches, self.names, self.index = caches, names, index
+        self.is_behind = False  # whether its index is yet to take up an edit
         self._quick_node = names.quick_node
         self.topology = topology = caches.topology
         methods = list_methods([] if index is None else [index.method])
@@ -73,7 +78,7 @@ class Snapshot:
 
     # What each kind of map supplies.
 
-    def with_index(self, index: Index) -> Self:
+    def with_index(self, index: Index) -> Snapshot:
         """A snapshot that shares this one's topology and caches."""
         raise NotImplementedError
 
@@ -106,6 +111,25 @@ class Snapshot:
     def bare_steps(topology: Any, backward: bool) -> Neighbors:
         """Enough of the steps to join all that the map joins, at any prices."""
         raise NotImplementedError
+
+    def caught_up(self, queries: float) -> Snapshot:
+        """If it `is_behind`, the one on which to run so many queries. It must be pinned."""
+        raise NotImplementedError
+
+    def for_question(self, *ends: Any) -> Snapshot:
+        """What to put one question to: on a graph, a snapshot whose names take places. If its
+        `ends` are given, that is made only if one of them needs it."""
+        return self
+
+    def equip(self, router: Router) -> None:
+        """Ready for this question a router that is from none of its lenders."""
+
+    def with_copies(self, node: int) -> list[int]:
+        """All the nodes that its label stands for."""
+        return [node]
+
+    def field(self, router: Router, sweeping: Sweeping) -> Field:
+        return sweeping.field(self, router)
 
     def skips_nodes(self) -> bool:
         """Whether a query may expand far fewer nodes than lie as near the start as the goal."""
@@ -162,6 +186,8 @@ class Snapshot:
         pool: Lender = self.pool
         source, target = quick_node(start), quick_node(goal)
         if source < 0 or target < 0:
+            if (asked := self.for_question(start, goal)) is not self:
+                return asked.path(start, goal, query)
             source, target = names.node(start, "start"), names.node(goal, "goal")
         options, recorder = DEFAULTS, None
         try:

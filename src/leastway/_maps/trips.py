@@ -34,7 +34,7 @@ def path_via(snapshot: Snapshot, stops: Any, query: Query, goals: Any = None) ->
     legs: list[Path] = []
     left, lender = query, snapshot.lender(query.avoid)
     if isinstance(lender, Avoidance):
-        lender = lender.without(nodes.item(0))  # later legs may pass it, or end there
+        lender = lender.without(snapshot.with_copies(nodes.item(0)))  # later legs may pass it
     with snapshot.borrowed(lender) as router:
         for start, targets in zip(nodes.tolist(), ends, strict=False):
             began = monotonic()
@@ -70,7 +70,7 @@ def _joined(legs: list[Path]) -> Path:
         edges = np.array([edge for leg in used for edge in leg.edges], np.intc)
     algorithm = "+".join(dict.fromkeys(leg.algorithm for leg in legs))
     cost, expanded = sum(leg.cost for leg in used), sum(leg.expanded for leg in legs)
-    path = Path(nodes, cost, last.status, expanded, algorithm, edges, first._layout)
+    path = Path(nodes, cost, last.status, expanded, algorithm, edges, first._layout, first._roads)
     path._failure = last._failure
     path._stops = tuple(accumulate(len(leg) - 1 for leg in used))
     if traces := [leg.trace for leg in legs if leg.trace is not None]:

@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 from leastway._checks import LARGEST_COST, brief
 from leastway._indexes.stored import Arrays, all_below, require, take
 from leastway._maps.graph.positions import Positions
-from leastway._maps.graph.snapshot import GraphSnapshot
+from leastway._maps.graph.snapshot import GraphSnapshot, plain_roads
 from leastway._names.labels import LabelNames
+from leastway._roads import state as furnishings
 from leastway.errors import InputTypeError
 
 DEEPEST_TUPLE = 32
@@ -25,7 +26,8 @@ def pack(graph: GraphSnapshot) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]
     if positions is not None:
         facts |= {"geographic": positions.geographic, "crs": positions.crs}
         arrays["positions"] = positions.points
-    return facts, arrays
+    more_facts, more_arrays = furnishings.pack(graph.roads)
+    return facts | more_facts, arrays | more_arrays
 
 
 def with_labels_as_text(arrays: Arrays) -> Arrays:
@@ -61,8 +63,9 @@ def unpack(facts: dict[str, Any], arrays: Arrays) -> GraphSnapshot:
         points = take(arrays, "positions", np.float64, len(labels), None)
         require(points.shape[1] in (2, 3), "positions")
         positions = Positions(points, geographic, crs, lambda at: f"position {at}")
+    plain = plain_roads(LabelNames(labels), tails, heads, directed, positions)
     # Arrays that arrive as pickle buffers may be read-only, or shared with another copy.
-    return GraphSnapshot.of(LabelNames(labels), tails, heads, weights.copy(), directed, positions)
+    return GraphSnapshot.on(furnishings.unpack(plain, facts, arrays), weights.copy(), positions)
 
 
 def are_costs(values: NDArray[Any]) -> bool:

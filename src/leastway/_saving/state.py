@@ -13,6 +13,7 @@ from leastway._saving.container import write_file
 
 INDEX = "index."  # begins the names of the index's arrays
 NEW_ARRAYS = {INDEX + "raised_cells", INDEX + "link_costs"}  # in version 2
+ROAD_PARTS = {"bends", "forbidden", "edge_data", "notes", INDEX + "dissection"}  # in version 5
 
 
 def state_of(snapshot: Snapshot) -> dict[str, Any]:
@@ -52,6 +53,8 @@ def write_snapshot(snapshot: Snapshot, file: str | os.PathLike[str]) -> None:
     is_new = facts["index"] == "face landmarks" or not NEW_ARRAYS.isdisjoint(arrays)
     has_placed_hexes = facts["kind"] == "hexgrid" and facts["frame"] is not None
     version = 4 if "blocked_tails" in arrays else 3 if has_placed_hexes else 2 if is_new else 1
+    if not ROAD_PARTS.isdisjoint([*facts, *arrays]):
+        version = 5
     write_file(file, facts, graphs.with_labels_as_text(arrays), version)
 
 

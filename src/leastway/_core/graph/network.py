@@ -1,17 +1,20 @@
 """A graph as adjacency arrays."""
 
+from itertools import product
 from typing import Any
 
 import cython
 import numpy as np
 
 if not cython.compiled:
+    from collections.abc import Callable
+
     from numpy.typing import NDArray
 
     from leastway._core.base.machine import INF, sqrt
     from leastway._core.search.topology import Caches, Topology
 
-NO_POINTS = np.empty((0, 3))
+NO_POINTS, NO_NODES = np.empty((0, 3)), np.empty(0, np.intc)
 LONG_LIST = 256  # of arcs; going through a longer one at each edit would take a hub quadratic time
 
 
@@ -51,11 +54,23 @@ class Arcs:
         arc = self.cheapest_arc(tail, head)
         return self.edges[arc] if arc >= 0 else -1
 
-    def edges_between(self, tail: int, head: int) -> list[int]:
-        edges = []
-        for arc in self.arcs_between(tail, head):
-            edges.append(self.edges[arc])
-        return edges
+    def edges_along(self, nodes: NDArray[np.intc]) -> NDArray[np.intc]:
+        """The `cheapest_edge` from each node to the next. There must be a node."""
+        array = np.empty(nodes.shape[0] - 1, np.intc)
+        edges = array
+        for at in range(edges.shape[0]):
+            edges[at] = self.cheapest_edge(nodes[at], nodes[at + 1])
+        return array
+
+    def reweighted(self, weights: NDArray[np.float64]) -> "Arcs":
+        """The same arcs, with these weights by edge."""
+        made = Arcs.__new__(Arcs)
+        made.first_out, made.heads, made.edges = self.first_out, self.heads, self.edges
+        made.most_from_one, made.by_head = self.most_from_one, self.by_head
+        made.weights = np.empty(self.edges.shape[0])
+        for arc in range(self.edges.shape[0]):
+            made.weights[arc] = weights[self.edges[arc]]
+        return made
 
     def arcs_between(self, tail: int, head: int) -> list[int]:
         """In the order given. It may let go of the GIL."""
@@ -115,31 +130,93 @@ class Network(Topology):
     """`points` has three coordinates for each node, or is None. No edge is cheaper than `rate`
     times its length, so that product never overestimates, whatever the weights' unit.
 
+    `tails`, `heads` and `weights` are the edges. Where some `turns` are forbidden, the arcs are
+    those of that split graph: junction n has the copies from `first_copy[n]` up to the next one's.
+
     Only a copy `has_walls`: a bit for each node.
     """
 
     walls: "NDArray[np.uint8]"
 
     def __init__(
-        self, size: int, tails: Any, heads: Any, weights: Any, directed: bool, points: Any
+        self,
+        size: int,
+        tails: Any,
+        heads: Any,
+        weights: Any,
+        directed: bool,
+        points: Any,
+        turns: Any = None,
     ) -> None:
+        self.tails, self.heads, self.directed, self.turns = tails, heads, directed, turns
+        self.junctions, self.first_copy, self.most_copies = NO_NODES, NO_NODES, 0
+        arc_weights = weights
+        if turns is not None:
+            self.junctions, self.first_copy = turns.junctions, turns.first_copy
+            self.most_copies = np.diff(turns.first_copy).max()
+            size, tails, heads, directed = len(turns.junctions), turns.tails, turns.heads, True
+            points = None if points is None else points[turns.junctions]
+            arc_weights = weights[turns.edges]
         Topology.__init__(self, size, not directed, points is not None)
-        self.tails, self.heads, self.weights = tails, heads, weights
-        self.edge_weights = weights
-        self.out = Arcs(size, tails, heads, weights, not directed)
-        self.back = Arcs(size, heads, tails, weights, False) if directed else self.out
+        self.out = Arcs(size, tails, heads, arc_weights, not directed)
+        self.back = Arcs(size, heads, tails, arc_weights, False) if directed else self.out
+        if turns is not None:
+            self.out.edges = turns.edges.take(self.out.edges)
+            self.back.edges = turns.edges.take(self.back.edges)
         self.points = NO_POINTS if points is None else points
+        self._weigh(weights)
+
+    def reweighted(self, weights: Any) -> "Network":
+        """With these weights by edge, which it takes for its own. It shares all else."""
+        made = Network.__new__(Network)
+        Topology.__init__(made, self.size, self.two_way, self.has_distances)
+        made.tails, made.heads, made.points = self.tails, self.heads, self.points
+        made.directed, made.turns, made.most_copies = self.directed, self.turns, self.most_copies
+        made.junctions, made.first_copy = self.junctions, self.first_copy
+        made.out = self.out.reweighted(weights)
+        made.back = made.out if self.two_way else self.back.reweighted(weights)
+        made._weigh(weights)
+        return made
+
+    def _weigh(self, weights: Any) -> None:
+        self.weights = self.edge_weights = weights
         self.cheapest = weights.min(initial=np.inf)
         sample = np.sort(weights[:: len(weights) // 1000 + 1])
         sample = sample[(sample > 0) & (sample < np.inf)]
         self.typical = sample[len(sample) // 2] if len(sample) else 1.0
         self.rate = self.usual_rate = 0.0
         if self.has_distances:
-            self._find_rates(tails, heads)
+            self._find_rates(self.tails, self.heads)
         self.has_walls = False
 
+    if not cython.compiled:
+        junction_of: "Callable[[int], int]"  # in the .pxd
+
+    def with_copies(self, junction: int) -> list[int]:
+        if not self.most_copies:
+            return [junction]
+        return [junction, *range(self.first_copy[junction], self.first_copy[junction + 1])]
+
+    def _steps_between(self, tail: int, head: int) -> list[tuple[int, int]]:
+        """The pairs of nodes that an edge from one junction to the other may join."""
+        steps = list(product(self.with_copies(tail), self.with_copies(head)))
+        if self.most_copies and not self.directed:
+            steps += product(self.with_copies(head), self.with_copies(tail))
+        return steps
+
+    def edges_between(self, tail: int, head: int) -> list[int]:
+        """From one junction to another. It may let go of the GIL."""
+        edges = []
+        for node in self.with_copies(head):
+            for arc in self.out.arcs_between(tail, node):
+                edges.append(self.out.edges[arc])
+        return edges
+
     def is_open(self, node: int) -> bool:
-        return not (self.has_walls and (self.walls[node >> 3] >> (node & 7)) & 1)
+        """A place, beyond the nodes, always is."""
+        return not (
+            self.has_walls and node < self.size and (self.walls[node >> 3] >> (node & 7)) & 1
+        )
 
     def write(self, caches: Caches, node: int, cost: float) -> int:
         old = self.cost_of(node)
@@ -152,6 +229,8 @@ class Network(Topology):
         made = cython.declare(Network, Network.__new__(Network))
         Topology.__init__(made, self.size, self.two_way, self.has_distances)
         made.out, made.back, made.points = self.out, self.back, self.points
+        made.edge_weights, made.most_copies = self.edge_weights, self.most_copies
+        made.junctions, made.first_copy = self.junctions, self.first_copy
         made.walls, made.has_walls = np.zeros(self.size // 8 + 1, np.uint8), True
         made.cheapest, made.typical, made.usual_rate = self.cheapest, self.typical, self.usual_rate
         made.follow(self)
@@ -187,32 +266,26 @@ class Network(Topology):
                     edges[node] = self.back.cheapest_edge(node, parents[node])
         return np.asarray(edges)
 
-    def edit_edges(
-        self, caches: Caches, tail: int, head: int, weight: float, keeps_arcs: bool
-    ) -> bool:
-        """Reweigh the edges from `tail` to `head`, under the GIL from the check to the end. False,
-        with nothing changed, if a search is running or open.
-
-        A search sees only the cheapest of parallel edges. Where that is the new weight, the caller
-        may ask that it `keeps_arcs` as they are.
-        """
-        arcs, arcs_back = self.out.arcs_between(tail, head), self.back.arcs_between(head, tail)
+    def edit_edges(self, caches: Caches, tail: int, head: int, weight: float) -> bool:
+        """Reweigh the edges from one junction to another, under the GIL from the check to the end.
+        False, with nothing changed, if a search is running or open."""
+        steps = []
+        for a, b in self._steps_between(tail, head):
+            if arcs := self.out.arcs_between(a, b):
+                steps.append((a, b, arcs, self.back.arcs_between(b, a)))
         if self.readers or self.keepers:
             return False
-        old = INF
-        for arc in arcs:
-            old = min(old, self.edge_weights[self.out.edges[arc]])
-            self.edge_weights[self.out.edges[arc]] = weight
-        if keeps_arcs:
-            return True
-        for arc in arcs:
-            self.out.weights[arc] = weight
-        for arc in arcs_back:
-            self.back.weights[arc] = weight
         self.cheapest = min(self.cheapest, weight)
         if self.has_distances:
             self._bound_rate(weight, self.distance(tail, head))
-        caches.tell_step(tail, head, old, weight)
+        for a, b, arcs, arcs_back in steps:
+            old = INF
+            for arc in arcs:
+                old = min(old, self.out.weights[arc])
+                self.edge_weights[self.out.edges[arc]] = self.out.weights[arc] = weight
+            for arc in arcs_back:
+                self.back.weights[arc] = weight
+            caches.tell_step(a, b, old, weight)
         return True
 
     def _find_rates(self, tails: NDArray[np.intc], heads: NDArray[np.intc]) -> None:

@@ -69,7 +69,7 @@ class Buckets:
                 query.forward.clear()
                 query.enter(query.forward, source)
                 self._fill_row(query.forward, row, query.watch)
-                for column in range(row.shape[0] if query.has_direct_ways else 0):
+                for column in range(row.shape[0] if query.has_direct_ways(source) else 0):
                     if self.targets[column] >= 0:
                         direct = query.direct_cost(source, self.targets[column], row[column])
                         row[column] = min(row[column], direct)

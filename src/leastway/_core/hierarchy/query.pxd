@@ -22,13 +22,14 @@ cdef class HierarchyQuery:
     cdef Watch watch
     cdef IntList route
     cdef int forward_end, backward_end, direct_goal, goal
-    cdef bint has_direct_ways
+    cdef bint trusts_direct_ways
     cdef Py_ssize_t expanded
 
     @cython.locals(best=double)
     cdef double find(self, int start, IntList goals) except -1 nogil
     cdef int unpack(self, int start, double cost, IntList trail) except -1 nogil
     cdef int enter(self, UpwardSearch climb, int node) except -1 nogil
+    cdef bint has_direct_ways(self, int start) noexcept nogil
     cdef double direct_cost(self, int start, int goal, double to_beat) noexcept nogil
     cdef int _lay_trail(self, int start, int goal, IntList trail) except -1 nogil
     cdef double _meet(self, double best) except -1 nogil

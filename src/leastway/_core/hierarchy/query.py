@@ -64,7 +64,7 @@ class HierarchyQuery:
         self.forward, self.backward = forward, backward
         self.crossing = TableCrossing(table)
         self.forward_end = self.backward_end = self.direct_goal = self.goal = -1
-        self.has_direct_ways = False
+        self.trusts_direct_ways = False
         self.route = IntList()
         self.expanded = 0
         self.watch = watch
@@ -74,14 +74,14 @@ class HierarchyQuery:
         best = INF
         self.expanded = 0
         self.forward_end = -1
-        if self.has_direct_ways:
+        if self.has_direct_ways(start):
             for at in range(goals.size):
                 cost = self.direct_cost(start, goals.items[at], best)
                 if cost < best:
                     best, self.direct_goal = cost, goals.items[at]
                 if at & 255 == 255:
                     self.watch.poll()
-            if best < INF and goals.size == 1:
+            if best < INF and goals.size == 1 and self.trusts_direct_ways:
                 return best
         self.forward.clear()
         self.backward.clear()
@@ -112,8 +112,12 @@ class HierarchyQuery:
         climb.add_start(self.ranks[node], 0.0, node)
         return 0
 
+    def has_direct_ways(self, start: int) -> bool:
+        return self.trusts_direct_ways
+
     def direct_cost(self, start: int, goal: int, to_beat: float) -> float:
-        """The cost of a way outside the hierarchy that no other beats; else infinity."""
+        """The cost of a way outside the hierarchy, or infinity. If the query `trusts_direct_ways`,
+        no other beats it."""
         return INF
 
     def _lay_trail(self, start: int, goal: int, trail: IntList) -> int:

@@ -241,7 +241,7 @@ class SubgoalQuery(HierarchyQuery):
         HierarchyQuery.__init__(self, *parts)
         self.corners = corners
         self.found = IntList()
-        self.has_direct_ways = True
+        self.trusts_direct_ways = True
 
     def enter(self, climb: UpwardSearch, node: int) -> int:
         self.found.size = 0

@@ -37,6 +37,10 @@ class HierarchySearch(Method):
             unpacks = cython.declare(cython.bint, request.wants_trail | self.workspace.avoids_any())
             status = self.consult(request.start, goals, unpacks, outcome)
             if status != RUNNING and not self._meets_avoided(outcome.trail):
+                if self.workspace.has_places and outcome.trail.size:
+                    cost = outcome.cost
+                    self.workspace.finish(request, outcome)  # later, the places would be gone
+                    outcome.cost = cost
                 return status
         return self.rest.solve(request, goals, outcome)
 

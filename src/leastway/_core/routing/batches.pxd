@@ -45,7 +45,7 @@ cpdef fill_rows(
     double max_cost, double[:, :] rows,
 )
 
-cdef bint _settle(
+cdef bint settle_for(
     Router router, Sweeper sweeper, int end, const int[::1] others, bint backward, double max_cost,
     long long most_expanded,
 ) except -1 nogil

@@ -100,7 +100,7 @@ def route_to_shared_end(
     costs, facts = outcomes.costs, outcomes.facts
     request, last = router.request_for(DEFAULTS, end), 0
     with cython.nogil:
-        is_done = _settle(router, sweeper, end, others, backward, INF, most_expanded)
+        is_done = settle_for(router, sweeper, end, others, backward, INF, most_expanded)
         for pair in range(others.shape[0] if is_done else 0):
             workspace.watch.poll()
             node = others[pair]
@@ -140,7 +140,9 @@ def fill_rows(
     with cython.nogil:
         for row in range(sources.shape[0]):
             workspace.watch.poll()
-            is_swept = _settle(router, sweeper, sources[row], targets, backward, max_cost, NO_LIMIT)
+            is_swept = settle_for(
+                router, sweeper, sources[row], targets, backward, max_cost, NO_LIMIT
+            )
             for column in range(targets.shape[0]):
                 cost = INF
                 if is_swept:
@@ -152,7 +154,7 @@ def fill_rows(
                 rows[row, column] = cost if cost <= max_cost else INF
 
 
-def _settle(
+def settle_for(
     router: Router,
     sweeper: Sweeper,
     end: int,

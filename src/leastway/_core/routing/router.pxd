@@ -50,8 +50,9 @@ cdef class Router:
     cpdef Outcome run_slice(self, double timeout, double max_expansions)
     cdef Request request_for(self, Options options, int start) noexcept
     cdef Outcome _answer_released(self, Request request)
-    @cython.locals(is_news=bint)
     cdef int answer(self, Request request) except -1 nogil
+    @cython.locals(is_news=bint)
+    cdef inline int _go_on(self, Request request) except -1 nogil
     @cython.locals(may_end_early=bint)
     cdef inline int _begin(self, Request request) except -1 nogil
     cdef inline int _search(self, Request request) except -1 nogil

@@ -201,6 +201,12 @@ class Router:
         """Write to `outcome` the way from the start to the nearest of `goals`."""
         if not self.is_paused:
             self._begin(request)
+        self._go_on(request)
+        if self.workspace.has_places and not self.is_paused:
+            self.workspace.detach()
+        return 0
+
+    def _go_on(self, request: Request) -> int:
         self.is_paused = self.stage == TO_GOAL and self._search(request) == PAUSED
         if (
             self.is_paused
@@ -211,13 +217,14 @@ class Router:
         if request.closest and self.goals.size:
             self.is_paused = self._approach(request) == PAUSED
         is_news = self.refusal == RUNNING and not self.outcome.fails_quickly
-        if self.outcome.status == UNREACHABLE and is_news:
+        if self.outcome.status == UNREACHABLE and is_news and not self.workspace.has_places:
             self._label_region(request.start, self.is_flooded)
         return 0
 
     def _begin(self, request: Request) -> int:
         self.workspace.watch.set_timeout(request.timeout)
         self.workspace.admit(request.start)
+        self.workspace.attach(request.start, self.goals)
         self.outcome.expanded, self.stage = 0, TO_GOAL
         self.refusal = self._refusal(request.start)
         # A trace should show the search, even if its end is known, and `closest` needs all of it.
@@ -269,6 +276,8 @@ class Router:
         for at in range(self.goals.size):
             goal = self.goals.items[at]
             if self.workspace.topology.is_open(goal):
+                if self.workspace.has_places:  # they belong to no region
+                    return RUNNING
                 if not self.workspace.regions.separates(start, goal, self.workspace.known_regions):
                     return RUNNING
                 status = UNREACHABLE
@@ -359,5 +368,7 @@ class Pool:
     def give_back(self, router: Router) -> None:
         router.workspace.callbacks.clear()
         router.workspace.reachability.reset()  # an exception may have cut `answer` short
+        if router.workspace.has_places:
+            router.workspace.detach()
         self.idle.append(router)
         self.topology.readers -= 1

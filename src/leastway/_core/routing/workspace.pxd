@@ -44,13 +44,16 @@ cdef class Workspace:
     cdef Regions regions
     cdef Reachability reachability
     cdef int known_regions
-    cdef bint floods_beside_search
+    cdef bint floods_beside_search, has_places
+    cdef Py_ssize_t room
 
     cdef Expander new_expander(self, bint backward)
     cdef Flood new_flood(self)
     cdef double nodes_within_trip(self, Request request, IntList goals) noexcept nogil
     cdef bint prefers_straight(self, Request request) noexcept nogil
     cdef bint list_nearest_free(self, IntList nodes, IntList found) except -1 nogil
+    cdef int attach(self, int start, IntList goals) except -1 nogil
+    cdef void detach(self) noexcept nogil
     cdef int finish(self, Request request, Outcome outcome) except -1 nogil
 
     cpdef int renew_regions(self) except -1

@@ -44,7 +44,8 @@ class Workspace:
 
     `forward` and `backward` list steps at their exact prices. Unless it `floods_beside_search`,
     `reachability` rules nothing out, and its flood only labels regions. If the topology is that of
-    an `overlay`, whoever makes the workspace says so.
+    an `overlay`, whoever makes the workspace says so. While it `has_places`, the request has ends
+    whose numbers lie beyond the map's nodes, up to `room`.
     """
 
     def __init__(
@@ -68,7 +69,8 @@ class Workspace:
         self.regions: Regions = self.caches.need(Regions)
         self.known_regions = 0
         self.reachability = self.search.reachability = Reachability(self.topology, self.new_flood())
-        self.floods_beside_search = False
+        self.floods_beside_search = self.has_places = False
+        self.room = 0
         self.overlay: Overlay = None  # type: ignore[assignment]
 
     # What each kind of map supplies.
@@ -91,6 +93,13 @@ class Workspace:
         """Put in `found` the open nodes nearest to any of these. False if it cannot."""
         return False
 
+    def attach(self, start: int, goals: IntList) -> int:
+        """Get ready for a request with these ends. It may add goals that mean the same."""
+        return 0
+
+    def detach(self) -> None:
+        """Undo that, if it `has_places`."""
+
     def finish(self, request: Request, outcome: Outcome) -> int:
         """Put a trail of single steps in its final form, and price it. It may be empty."""
         raise NotImplementedError
@@ -111,7 +120,7 @@ class Workspace:
         """If the node is avoided, open it for a path that starts there. With -1, or any other
         node, all the avoided ones are walls."""
         if self.overlay is not None:
-            wanted = node if node >= 0 and self.overlay.lists(node) else -1
+            wanted = node if 0 <= node < self.topology.size and self.overlay.lists(node) else -1
             if wanted != self.overlay.admitted:
                 with cython.gil:
                     self.overlay.admit(wanted)
@@ -151,6 +160,8 @@ class Workspace:
         spent: int,
     ) -> int:
         """`Search.begin`, with the caller's heuristic in place of this one if there is any."""
+        if self.room > search.records.shape[0]:
+            search.make_room(self.room)
         if request.has_heuristic:
             search.begin(request, self.callers_heuristic, weight, bucket_width, spent)
         else:

@@ -36,6 +36,7 @@ if not cython.compiled:
 
 RECORD = np.dtype([("g", np.float64), ("parent", np.intc), ("mark", np.uintc)])
 LAST_STAMP = 2**32 - 256
+SPARE_RECORDS = 16  # so that a few places beyond a graph's nodes need no `make_room`
 
 
 class Expander:
@@ -108,7 +109,7 @@ class Search:
         self.frontier = Frontier()
         self.callbacks = callbacks
         self.watch = self.callbacks.watch
-        self.records = lazy_zeros(size, RECORD, True, self.watch.is_sliced)
+        self.records = lazy_zeros(size + SPARE_RECORDS, RECORD, True, self.watch.is_sliced)
         self.heuristic: Heuristic = None  # type: ignore[assignment]
         self.reachability: Reachability = None  # type: ignore[assignment]
         self.node_of: Callable[[int], int] = int

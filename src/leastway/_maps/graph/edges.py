@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Callable, Iterable, Mapping, Set
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -128,9 +128,17 @@ def own_positions(graph: Any) -> Points | None:
     return Points(points, *stated_crs(graph.graph.get("crs"), "the graph's crs"))
 
 
-def checked_weights(weights: Any, tails: NDArray[Any], heads: NDArray[Any]) -> NDArray[np.float64]:
+def checked_weights(
+    weights: Any,
+    tails: NDArray[Any],
+    heads: NDArray[Any],
+    label: Callable[[Any], Any] = lambda end: end,
+) -> NDArray[np.float64]:
+    """A new array. An error gives the `label` of each end."""
+
     def place(at: int) -> str:
-        return f"the weight of edge {at}, from {brief(tails[at])} to {brief(heads[at])},"
+        ends = brief(label(tails[at])), brief(label(heads[at]))
+        return f"the weight of edge {at}, from {ends[0]} to {ends[1]},"
 
     if weights is None:
         return np.ones(len(tails))

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from itertools import pairwise, starmap
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
     from leastway._core.graph.network import Arcs
 
 
@@ -22,5 +24,8 @@ class LateEdges:
         self.arcs = arcs
         self.nodes = nodes
 
+    def __array__(self, *how: Any, **copying: Any) -> NDArray[np.intc]:
+        return self.arcs.edges_along(memoryview(self.nodes).cast("i"))  # type: ignore[arg-type]
+
     def tolist(self) -> list[int]:
-        return list(starmap(self.arcs.cheapest_edge, pairwise(memoryview(self.nodes).cast("i"))))
+        return self.__array__().tolist()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache, cached_property
+from math import cos, radians, sin
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -48,20 +49,45 @@ class Positions:
     def in_space(self) -> NDArray[np.float64]:
         return self._in_space(self.points)
 
-    def nearest(self, given: Any) -> tuple[NDArray[np.intc], bool]:
-        """The node nearest to each point, and whether one point was given. There must be a node."""
+    def one_in_space(self, point: tuple[float, ...]) -> tuple[float, ...]:
+        if not self.geographic:
+            return (*point, 0.0)[:3]
+        longitude, latitude = radians(point[0] * self._degrees), radians(point[1] * self._degrees)
+        return cos(latitude) * cos(longitude), cos(latitude) * sin(longitude), sin(latitude)
+
+    def holds_plain(self, given: Any) -> bool:
+        """Whether it is a tuple of two floats in the box round the graph, which needs no more checks."""
+        if type(given) is not tuple or len(given) != 2 or len(box := self._box) != 4:
+            return False
+        x, y = given
+        are_floats = isinstance(x, float) and isinstance(y, float)
+        return are_floats and box[0] <= x <= box[2] and box[1] <= y <= box[3]
+
+    @cached_property
+    def _box(self) -> list[float]:
+        return [*self.extent.low.tolist(), *self.extent.high.tolist()]
+
+    def rows_of(self, given: Any) -> tuple[NDArray[np.float64], bool]:
+        """A user's points in the graph's coordinates, and whether one point was given. There must
+        be a node."""
         extent = self.extent
         rows, points = extent.coordinates(given, "the point")
+        if len(rows):
+            self._check(rows, lambda at: f"point {at}")
+            if points.are_bare and not extent.holds_first(rows) and not extent.holds(rows).any():
+                self._warn_of_far(rows)
+        return rows, points.values.ndim == 1
+
+    def nearest(self, given: Any) -> tuple[NDArray[np.intc], bool]:
+        """The node nearest to each point, and whether one point was given."""
+        rows, is_one = self.rows_of(given)
         if not len(rows):
             return np.empty(0, np.intc), False
-        self._check(rows, lambda at: f"point {at}")
-        if points.are_bare and not extent.holds_first(rows) and not extent.holds(rows).any():
-            self._warn_of_far(rows)
         if self._tree is None:
             from leastway._core.graph.nearest import PointTree
 
             self._tree = PointTree(self.in_space())
-        return self._tree.nearest(self._in_space(rows)), points.values.ndim == 1
+        return self._tree.nearest(self._in_space(rows)), is_one
 
     def _warn_of_far(self, rows: NDArray[np.float64]) -> None:
         """Any point has a nearest node, so foreign or swapped coordinates would pass unnoticed."""

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Self
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -11,9 +12,13 @@ from leastway._core.graph.workspace import GraphSteps, GraphWorkspace
 from leastway._core.methods.lists import for_graph
 from leastway._core.routing.method import ALGORITHM_NAMES
 from leastway._core.search.topology import Caches
+from leastway._maps.graph.fields import graph_field
 from leastway._maps.graph.late_edges import LateEdges
 from leastway._maps.query import STATUSES, Query
 from leastway._maps.snapshot import Snapshot
+from leastway._roads.data import frozen
+from leastway._roads.place import Place
+from leastway._roads.roads import Roads
 from leastway.errors import InputError
 from leastway.path import Path
 
@@ -21,44 +26,120 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from leastway._core.base.lists import IntList
+    from leastway._core.routing.router import Router
     from leastway._core.routing.workspace import Outcome
+    from leastway._core.search.sweep import Sweeper
+    from leastway._geometry.shapes import Shapes
     from leastway._indexes.base import Index
+    from leastway._indexes.graphs import Outdated
     from leastway._maps.graph.positions import Positions
     from leastway._names.labels import LabelNames
+    from leastway._roads.roads import Columns
 
 
 class GraphSnapshot(Snapshot):
+    """It has no `index` while that is `outdated`: an edit has changed weights, and the hierarchy is
+    yet to take them up."""
+
     names: LabelNames
+    roads: Roads
     has_edges = True
+    field = graph_field
 
     def __init__(
         self,
         network: Network,
-        names: LabelNames,
+        roads: Roads,
         positions: Positions | None,
         index: Index | None = None,
         caches: Caches | None = None,
+        names: LabelNames | None = None,
     ) -> None:
-        self.network, self.positions, self.directed = network, positions, not network.two_way
-        super().__init__(caches or Caches(network), names, index, GraphWorkspace, for_graph)
+        self.network, self.roads, self.positions = network, roads, positions
+        self.directed = roads.directed
+        self.outdated: Outdated | None = None
+        if names is None and network.turns is not None:
+            from leastway._roads.names import JunctionNames
 
-    @classmethod
+            names = JunctionNames(roads.names, network.turns)
+        super().__init__(
+            caches or Caches(network), names or roads.names, index, GraphWorkspace, for_graph
+        )
+
+    @staticmethod
     def of(
-        cls,
         names: LabelNames,
         tails: NDArray[np.intc],
         heads: NDArray[np.intc],
         weights: NDArray[np.float64],
         directed: bool,
         positions: Positions | None,
-    ) -> Self:
-        """It takes `weights` for its own, and an edit may write to them."""
-        points = None if positions is None else positions.in_space()
-        network = Network(len(names.array), tails, heads, weights, directed, points)
-        return cls(network, names, positions)
+    ) -> GraphSnapshot:
+        """Of a plain graph. It takes `weights` for its own, and an edit may write to them."""
+        return GraphSnapshot.on(
+            plain_roads(names, tails, heads, directed, positions), weights, positions
+        )
 
-    def with_index(self, index: Index) -> Self:
-        return type(self)(self.network, self.names, self.positions, index, self.caches)
+    @staticmethod
+    def on(
+        roads: Roads, weights: NDArray[np.float64], positions: Positions | None
+    ) -> GraphSnapshot:
+        turns = None
+        if roads.forbidden:
+            from leastway._roads.turns import split
+
+            turns = split(roads)
+        edges = roads.tails, roads.heads, weights, roads.directed
+        points = None if positions is None else positions.in_space()
+        return GraphSnapshot(
+            Network(len(roads.names.array), *edges, points, turns), roads, positions
+        )
+
+    def furnished(
+        self,
+        *,
+        shapes: Shapes | None = None,
+        edge_data: Columns | None = None,
+        forbidden: Iterable[Sequence[int]] = (),
+        notes: Mapping[str, str | int] | None = None,
+    ) -> GraphSnapshot:
+        """For a plain graph that was just built, and is of no more use afterwards."""
+        sequences = tuple(dict.fromkeys(tuple(map(int, edges)) for edges in forbidden))
+        if shapes is not None:
+            first = np.ascontiguousarray(shapes.first, np.int64)
+            shapes = shapes._make((first, np.ascontiguousarray(shapes.bends, np.float64)))
+        roads = self.roads.replace(
+            shapes=shapes,
+            data=frozen(edge_data or {}),
+            forbidden=sequences,
+            notes=dict(notes or {}),
+        )
+        if sequences:
+            return self.on(roads, self.network.weights, self.positions)
+        return GraphSnapshot(self.network, roads, self.positions)
+
+    def reweighted(self, weights: NDArray[np.float64]) -> GraphSnapshot:
+        """With no index. It takes `weights` for its own."""
+        network = self.network.reweighted(weights)
+        return GraphSnapshot(network, self.roads, self.positions, names=self.names)
+
+    def with_index(self, index: Index | None) -> GraphSnapshot:
+        return GraphSnapshot(
+            self.network, self.roads, self.positions, index, self.caches, self.names
+        )
+
+    def caught_up(self, queries: float) -> GraphSnapshot:
+        assert self.outdated is not None
+        if not self.outdated.is_due(self.network, queries):
+            return self
+        return self.with_index(self.outdated.dissection.index_for(self.network))
+
+    def for_question(self, *ends: Any) -> GraphSnapshot:
+        if self.positions is None or (ends and Place not in map(type, ends)):
+            return self
+        from leastway._maps.graph.places import SnapshotWithPlaces
+
+        return SnapshotWithPlaces(self)
 
     def check_fit(self, query: Query, goal_count: int) -> None:
         if query.algorithm == "jps":
@@ -76,6 +157,8 @@ class GraphSnapshot(Snapshot):
             outcome.expanded,
             ALGORITHM_NAMES[outcome.algorithm],
             LateEdges(self.network.out, trail.to_bytes()) if is_late else edges.to_array(),
+            None,
+            self.roads,
         )
 
     def labels_of(self, trail: IntList) -> list[Any]:
@@ -87,6 +170,28 @@ class GraphSnapshot(Snapshot):
         is_late = len(edges) < len(trail) - 1
         return LateEdges(self.network.out, trail.tobytes()) if is_late else edges.copy()
 
+    def with_copies(self, node: int) -> list[int]:
+        return self.network.with_copies(node) if node < self.network.size else [node]
+
+    def has_only_nodes(self) -> bool:
+        """Whether each end of the question is one node of the network."""
+        return self.network.turns is None
+
+    def sweeper(self, router: Router) -> Sweeper:
+        if self.has_only_nodes():
+            return super().sweeper(router)
+        from leastway._core.graph.sweeps import EndSweeper
+
+        return EndSweeper(router.workspace)  # type: ignore[arg-type]
+
+    def steps(self, label: Any, avoid: Any = None) -> list[tuple[Any, float]]:
+        steps = super().steps(label, avoid)
+        if self.network.turns is None:
+            return steps
+        return list(
+            dict(sorted(steps, key=lambda step: -step[1])).items()
+        )  # of copies, the cheapest
+
     def field_details(
         self, parents: NDArray[np.intc], backward: bool
     ) -> tuple[NDArray[np.intc], None]:
@@ -95,6 +200,25 @@ class GraphSnapshot(Snapshot):
     def open_nodes(self) -> NDArray[np.uint8]:
         return np.ones(self.network.size, np.uint8)
 
+    def unrestricted(self) -> GraphSnapshot:
+        """As if no turn were forbidden."""
+        if self.network.turns is None:
+            return self
+        return self.on(self.roads.replace(forbidden=()), self.network.weights.copy(), None)
+
     @staticmethod
     def bare_steps(topology: Network, backward: bool) -> GraphSteps:
         return GraphSteps(topology, backward)
+
+
+def plain_roads(
+    names: LabelNames,
+    tails: NDArray[np.intc],
+    heads: NDArray[np.intc],
+    directed: bool,
+    positions: Positions | None,
+) -> Roads:
+    if positions is None:
+        return Roads(names, tails, heads, directed, None, None, False)
+    points = np.ascontiguousarray(positions.points)
+    return Roads(names, tails, heads, directed, points, positions.crs, positions.geographic)

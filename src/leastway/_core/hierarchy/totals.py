@@ -1,0 +1,244 @@
+"""Matrices of a second value, summed along a hierarchy's cheapest paths with no unpacking.
+
+The value is summed once for each shortcut and each entry of the core's table. It then rides beside
+the cost through the searches of `buckets.py`.
+"""
+
+from typing import Any
+
+import cython
+import numpy as np
+
+from leastway._core.base.lists import doubled
+
+if not cython.compiled:
+    from numpy.typing import NDArray
+
+    from leastway._core.base.machine import INF
+    from leastway._core.base.watch import Watch
+    from leastway._core.graph.network import Arcs
+    from leastway._core.hierarchy.graph_query import GraphQuery
+    from leastway._core.hierarchy.upward import UpwardSearch
+
+    Floats = NDArray[np.float64]
+
+SUM = np.dtype(
+    [("cost", np.float64), ("total", np.float64), ("place", np.intc), ("column", np.intc)]
+)
+
+
+def edges_of_runs(runs: NDArray[np.intc], arcs: Arcs) -> NDArray[np.intc]:
+    """The edge from each node of `runs` to the next, and the one back, each plus 1; 0 for none."""
+    edges = np.zeros((runs.shape[0], 2), np.intc)
+    with cython.nogil:
+        for at in range(runs.shape[0] - 1):
+            edges[at, 0] = 1 + arcs.cheapest_edge(runs[at], runs[at + 1])
+            edges[at, 1] = 1 + arcs.cheapest_edge(runs[at + 1], runs[at])
+    return np.asarray(edges)
+
+
+def totals_of_pieces(
+    pieces: NDArray[np.intc], run_edges: NDArray[np.intc], values: "Floats"
+) -> "Floats":
+    """By piece. `values` has one for no edge, and then those of the edges."""
+    totals = np.empty((pieces.shape[0], 2))
+    with cython.nogil:
+        for pair in range(pieces.shape[0]):
+            first, second = pieces[pair, 0], pieces[pair, 1]
+            if first >= 0:
+                for flip in range(2):
+                    ahead = totals[first >> 1, (first & 1) ^ flip]
+                    totals[pair, flip] = ahead + totals[second >> 1, (second & 1) ^ flip]
+                continue
+            start, steps, ahead, back = ~first, second, 0.0, 0.0
+            for at in range(min(start, start + steps), max(start, start + steps)):
+                ahead += values[run_edges[at, 0]]
+                back += values[run_edges[at, 1]]
+            flip = steps < 0
+            totals[pair, flip], totals[pair, 1 - flip] = ahead, back
+    return np.asarray(totals).ravel()
+
+
+def totals_of_table(
+    table_before: NDArray[np.ushort],
+    first_out: NDArray[np.intc],
+    arcs: NDArray[Any],
+    of_pieces: "Floats",
+    watch: Watch,
+) -> "Floats":
+    """Between each two core nodes, along the upward arcs."""
+    size = table_before.shape[0]
+    totals, waiting = np.empty((size, size)), np.empty(size + 1, np.intc)
+    summed_for = np.full(size, -1, np.intc)
+    # Rows that follow each other reach most nodes by the same arc.
+    known_before, known_step = np.full(size, -1, np.intc), np.empty(size)
+    core_start = first_out.shape[0] - 1 - size
+    with cython.nogil:
+        for source in range(size):
+            totals[source, source], summed_for[source] = 0.0, source
+            for target in range(size):
+                node, depth = target, 0
+                while summed_for[node] != source:
+                    waiting[depth], summed_for[node] = node, source
+                    depth += 1
+                    node = table_before[source, node]
+                while depth:
+                    depth -= 1
+                    before, node = node, waiting[depth]
+                    if known_before[node] != before:
+                        arc, end = (
+                            first_out[core_start + before],
+                            first_out[core_start + before + 1],
+                        )
+                        while arc < end and arcs[arc].head != core_start + node:
+                            arc += 1
+                        known_before[node] = before
+                        known_step[node] = of_pieces[arcs[arc].piece] if arc < end else INF
+                    totals[source, node] = totals[source, before] + known_step[node]
+            watch.poll()
+    return np.asarray(totals)
+
+
+class TotalBuckets:
+    """The targets' buckets, which threads can share. The `notes` of a node run from its
+    `first_note` up to its `last_note`. Where the core has a table, `exit_notes` has each target's
+    ways out of it, in whole fours."""
+
+    def __init__(
+        self, query: GraphQuery, targets: Any, values: Any, of_pieces: Any, of_table: Any
+    ) -> None:
+        self.targets, self.values = targets, values
+        self.of_pieces, self.of_table = of_pieces, of_table
+        self.notes: NDArray[Any] = np.empty(256, SUM)
+        self.note_count = 0
+        self._climb_from_targets(query)
+        notes = self.notes.base[: self.note_count]  # type: ignore[index]
+        is_exit = notes["place"] < 0
+        exit_notes, notes = notes[is_exit], notes[~is_exit]
+        exit_notes["place"] = ~exit_notes["place"]
+        self.exit_notes, self.exits = exit_notes, np.unique(exit_notes["place"])
+        self.notes = notes = notes.take(np.argsort(notes["place"]))
+        places, firsts, counts = np.unique(notes["place"], return_index=True, return_counts=True)
+        bounds = np.zeros((2, cython.cast(GraphQuery, query).ranks.shape[0]), np.intc)
+        bounds[:, places] = firsts, firsts + counts
+        self.first_note, self.last_note = bounds
+
+    def _climb_from_targets(self, query: GraphQuery) -> None:
+        totals = np.empty(query.ranks.shape[0])
+        with cython.nogil:
+            for column in range(self.targets.shape[0]):
+                if column & 15 == 0:
+                    query.watch.poll()
+                self._climb(query, query.backward, self.targets[column], totals)
+                end = query.backward.reached_count
+                if self.of_table.shape[0]:
+                    end = query.backward.first_entry
+                    query.backward.choose_portals()
+                    for at in range((query.backward.portal_count + 3) & ~3):
+                        portal = query.backward.portals[min(at, query.backward.portal_count - 1)]
+                        node = query.backward.core_start + portal
+                        self._note(query.backward.labels[node].cost, totals[node], ~portal, column)
+                for at in range(end):
+                    node = query.backward.reached[at]
+                    self._note(query.backward.labels[node].cost, totals[node], node, column)
+
+    def _note(self, cost: float, total: float, place: int, column: int) -> int:
+        if self.note_count == self.notes.shape[0]:
+            self._grow()
+        self.notes[self.note_count].cost, self.notes[self.note_count].total = cost, total
+        self.notes[self.note_count].place, self.notes[self.note_count].column = place, column
+        self.note_count += 1
+        return 0
+
+    def _grow(self) -> int:
+        self.notes = doubled(self.notes)
+        return 0
+
+    def _climb(self, query: GraphQuery, climb: UpwardSearch, end: int, totals: "Floats") -> int:
+        """Sweep up to the core, and give each node that it reaches its total."""
+        climb.clear()
+        for way in range(query.ends.list_accesses(end, climb is query.backward)):
+            access = query.ends.accesses[way]
+            rank = query.ranks[access.node]
+            if access.cost < climb.labels[rank].cost:
+                climb.add_start(rank, access.cost, end)
+                totals[rank] = self.values[access.edge] * access.share if access.share else 0.0
+        climb.sweep()
+        for at in range(climb.reached_count):
+            self._sum_to(query, climb, climb.reached[at], totals)
+        return 0
+
+    def _sum_to(self, query: GraphQuery, climb: UpwardSearch, node: int, totals: "Floats") -> None:
+        label, flip = climb.labels[node], climb is query.backward
+        if label.before >= 0:
+            totals[node] = totals[label.before] + self.of_pieces[label.piece ^ flip]
+
+    def fill_rows(
+        self, query: GraphQuery, sources: NDArray[np.intc], max_cost: float, rows: "Floats"
+    ) -> None:
+        """Write a row for each source; inf where no path is within `max_cost`."""
+        totals, across = np.empty(query.ranks.shape[0]), np.empty(self.of_table.shape[0])
+        costs, sums = np.empty(rows.shape[1]), np.empty(rows.shape[1])
+        with cython.nogil:
+            for row in range(sources.shape[0]):
+                query.watch.poll()
+                costs[:] = INF
+                for column in range(costs.shape[0] if query.has_direct_ways(sources[row]) else 0):
+                    costs[column] = query.ends.direct_cost(sources[row], self.targets[column])
+                    step = query.ends.step
+                    sums[column] = self.values[step.edge] * step.share if step.share else 0.0
+                self._climb(query, query.forward, sources[row], totals)
+                for at in range(query.forward.first_entry):
+                    node = query.forward.reached[at]
+                    self._scan(node, query.forward.labels[node].cost, totals[node], costs, sums)
+                if self.of_table.shape[0]:
+                    self._cross_by_table(query.forward, totals, across, costs, sums)
+                else:
+                    query.forward.enter_core()
+                    while query.forward.frontier() < INF:
+                        node = query.forward.settle()
+                        self._sum_to(query, query.forward, node, totals)
+                        self._scan(node, query.forward.labels[node].cost, totals[node], costs, sums)
+                for column in range(costs.shape[0]):
+                    is_found = cython.declare(cython.bint, costs[column] < INF)
+                    rows[row, column] = (
+                        sums[column] if is_found & (costs[column] <= max_cost) else INF
+                    )
+
+    def _scan(self, node: int, cost: float, total: float, costs: "Floats", sums: "Floats") -> None:
+        for at in range(self.first_note[node], self.last_note[node]):
+            note = self.notes[at]
+            if cost + note.cost < costs[note.column]:
+                costs[note.column], sums[note.column] = cost + note.cost, total + note.total
+
+    def _cross_by_table(
+        self,
+        forward: UpwardSearch,
+        totals: "Floats",
+        across: "Floats",
+        costs: "Floats",
+        sums: "Floats",
+    ) -> None:
+        """Each choice is a mask, since the processor could not predict a branch."""
+        forward.choose_portals()
+        if forward.portal_count == 0:
+            return
+        for at in range(self.exits.shape[0]):
+            out, least, best = self.exits[at], INF, 0
+            for way in range(forward.portal_count):
+                cost = forward.portal_costs[way] + forward.table[forward.portals[way], out]
+                is_better = cost < least
+                least, best = min(least, cost), best ^ ((best ^ way) & -is_better)
+            portal = forward.portals[best]
+            forward.across[out] = least
+            across[out] = totals[forward.core_start + portal] + self.of_table[portal, out]
+        for at in range(0, self.exit_notes.shape[0], 4):
+            least, best = INF, at
+            for way in range(at, at + 4):
+                cost = forward.across[self.exit_notes[way].place] + self.exit_notes[way].cost
+                is_better = cost < least
+                least, best = min(least, cost), best ^ ((best ^ way) & -is_better)
+            column = self.exit_notes[at].column
+            if least < costs[column]:
+                costs[column] = least
+                sums[column] = across[self.exit_notes[best].place] + self.exit_notes[best].total

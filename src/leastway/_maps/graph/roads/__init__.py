@@ -1,0 +1,1 @@
+"""The questions that only a graph answers, one to a file."""

@@ -1,0 +1,61 @@
+"""`snap`: a user's points as places."""
+
+from __future__ import annotations
+
+from math import inf
+from typing import TYPE_CHECKING, Any
+
+from leastway import _checks
+from leastway._roads.components import MainEdges
+from leastway.errors import InputError
+
+if TYPE_CHECKING:
+    from leastway._maps.graph.snapshot import GraphSnapshot
+    from leastway._roads.place import Place
+
+FEW_POINTS = 12  # which are quicker one by one
+
+
+def snap(snapshot: GraphSnapshot, given: Any, max_distance: float) -> Place | list[Place]:
+    positions, roads, network = snapshot.positions, snapshot.roads, snapshot.network
+    if positions is None:
+        raise InputError("snap needs a graph with positions=")
+    if type(max_distance) is not float or max_distance != inf:
+        max_distance = _checks.non_negative(max_distance, "max_distance")
+    # A server snaps for each route, so this does without the context manager.
+    network.pin(1)
+    try:
+        main = snapshot.caches.need(MainEdges)
+    finally:
+        network.pin(-1)
+    if not len(main.edges):
+        raise InputError("the graph has no open edge to snap to")
+    snapper, chosen = roads.snapper, main.chosen(roads.courses)
+
+    if is_one := positions.holds_plain(given):
+        places = [snapper.one(given, chosen)]
+    elif (
+        type(given) is list
+        and 0 < len(given) <= FEW_POINTS
+        and all(map(positions.holds_plain, given))
+    ):
+        places = [snapper.one(point, chosen) for point in given]
+    else:
+        rows, is_one = positions.rows_of(given)
+        if len(rows) <= FEW_POINTS:
+            places = [snapper.one(tuple(row), chosen) for row in rows.tolist()]
+        else:
+            places = snapper.many(rows, chosen)
+    if max_distance < inf and (
+        far := [at for at, p in enumerate(places) if p.distance > max_distance]
+    ):
+        unit = " m" if positions.extent.is_on_a_globe else ""
+        others = f", and so {'is' if len(far) == 2 else 'are'} {len(far) - 1:,} more" * (
+            len(far) > 1
+        )
+        raise InputError(
+            f"{'the point' if is_one else f'point {far[0]}'} is {places[far[0]].distance:,.6g}{unit} "
+            f"from the nearest edge of the main network, beyond max_distance={max_distance:g}"
+            f"{others}; to sift points, snap with no limit and read each place's distance"
+        )
+    return places[0] if is_one else places

@@ -1,0 +1,70 @@
+"""A graph's `edge_data`, and the values by edge that questions take."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Set
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from leastway import _arrays
+from leastway._checks import brief
+from leastway.errors import InputError, InputTypeError
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    from leastway._roads.roads import Columns
+
+
+def frozen(columns: Columns) -> Columns:
+    """Of floats, 64-bit integers, flags or text. It takes the arrays for its own."""
+    columns = {name: np.ascontiguousarray(column).view() for name, column in columns.items()}
+    for column in columns.values():
+        column.flags.writeable = False
+    return MappingProxyType(columns)
+
+
+def with_blank_row(columns: Columns) -> Columns:
+    """For an edge that is added: it has no text, and NaN for a number."""
+    blanks = {"O": "", "b": False}
+    return frozen(
+        {
+            name: np.append(array, blanks.get(array.dtype.kind, np.nan))
+            for name, array in columns.items()
+        }
+    )
+
+
+def numbers_by_edge(values: Any, columns: Columns, count: int | None, role: str) -> NDArray[Any]:
+    """The column of that name, or the user's own array, with its mask if it has one. A `count` of
+    None stands for any number of edges."""
+    if isinstance(values, str):
+        if values not in columns or columns[values].dtype == object:
+            numeric = [repr(name) for name, column in columns.items() if column.dtype != object]
+            problem = f"{values!r} is text" if values in columns else f"no edge has {values!r}"
+            there = f"the numbers in edge_data are {', '.join(numeric)}"
+            raise InputError(
+                f"{role}: {problem}; {there if numeric else 'give an array by edge number'}"
+            )
+        return columns[values]
+    if isinstance(values, bytes | Mapping | Set) or not _arrays.is_collection(values):
+        raise InputTypeError(
+            f"{role} must be a name in edge_data or an array by edge number, not {brief(values)}"
+        )
+    values = values if _arrays.is_array(values) else list(values)
+    try:
+        given = _arrays.with_mask(values)
+    except ValueError:  # ragged, and the item to blame is named below
+        given = np.fromiter(values, object)
+    if given.ndim != 1 or count not in (None, len(given)):
+        edges = "each edge" if count is None else f"each of the {count:,} edges"
+        raise InputError(f"{role} needs a number for {edges}, but has shape {given.shape}")
+    return _arrays.real_numbers(given, f"{role}[{{}}]".format)
+
+
+def summands(values: Any, columns: Columns, count: int | None, role: str) -> NDArray[np.float64]:
+    """`numbers_by_edge` as floats. A missing one is NaN, and so is any sum that includes it."""
+    numbers = numbers_by_edge(values, columns, count, role)
+    return np.ascontiguousarray(_arrays.filled(numbers, np.nan), np.float64)

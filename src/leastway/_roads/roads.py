@@ -1,0 +1,104 @@
+"""A graph's edges, apart from their weights."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import cached_property
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    from leastway._core.roads.lines import Lines
+    from leastway._geometry.ground import Ground
+    from leastway._geometry.shapes import Shapes
+    from leastway._names.labels import LabelNames
+    from leastway._roads.courses import Courses
+    from leastway._roads.snapping import Snapper
+
+Columns = Mapping[str, "NDArray[Any]"]
+Sequences = tuple[tuple[int, ...], ...]
+NOTHING: Mapping[str, Any] = MappingProxyType({})
+
+
+class Roads:
+    """Immutable, so all versions of a graph that differ only in weights share one, as do their
+    paths and fields. What is worked out from it is imported and made on first use.
+
+    Attributes:
+        points: The position of each node, in `crs`; or None.
+        data: The `edge_data`, whose arrays are read-only.
+        forbidden: Sequences of edges that no path may take one after another.
+        notes: What a reader has to say of the file, by heading.
+    """
+
+    def __init__(
+        self,
+        names: LabelNames,
+        tails: NDArray[np.intc],
+        heads: NDArray[np.intc],
+        directed: bool,
+        points: NDArray[np.float64] | None,
+        crs: str | None,
+        geographic: bool,
+        shapes: Shapes | None = None,
+        data: Columns = NOTHING,
+        forbidden: Sequences = (),
+        notes: Mapping[str, str | int] = NOTHING,
+    ) -> None:
+        self.names, self.tails, self.heads, self.directed = names, tails, heads, directed
+        self.points, self.crs, self.geographic, self.shapes = points, crs, geographic, shapes
+        self.data, self.forbidden, self.notes = data, forbidden, notes
+
+    def replace(self, **changes: Any) -> Self:
+        return type(self)(**{name: getattr(self, name) for name in _PARTS} | changes)
+
+    @cached_property
+    def bent(self) -> Shapes:
+        """The shapes, which are all straight if the graph was given none. It must have points."""
+        from leastway._geometry.shapes import Shapes
+
+        assert self.points is not None
+        return self.shapes or Shapes(np.zeros(len(self.tails) + 1, np.int64), self.points[:0])
+
+    @cached_property
+    def ground(self) -> Ground:
+        from leastway._geometry.ground import Ground
+
+        assert self.points is not None
+        return Ground(self.crs, self.geographic, self.points)
+
+    @cached_property
+    def fractions(self) -> NDArray[np.float64]:
+        """The share of its edge's length that lies before each bend."""
+        assert self.points is not None
+        return self.bent.fractions(self.tails, self.heads, self.points, self.ground)
+
+    @cached_property
+    def lines(self) -> Lines:
+        from leastway._core.roads.lines import Lines
+
+        return Lines(
+            self.tails, self.heads, self.points, self.bent, self.fractions, self.ground.turn
+        )
+
+    @cached_property
+    def courses(self) -> Courses:
+        from leastway._roads.courses import courses_of
+
+        return courses_of(self.tails, self.heads, self.bent)
+
+    @cached_property
+    def snapper(self) -> Snapper:
+        from leastway._roads.snapping import Snapper
+
+        return Snapper(self)
+
+
+_PARTS = (
+    *("names", "tails", "heads", "directed", "points", "crs", "geographic"),
+    *("shapes", "data", "forbidden", "notes"),
+)

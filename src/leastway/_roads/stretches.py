@@ -1,0 +1,105 @@
+"""A field's costs along the roads, from which its isochrones are drawn."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from leastway import _arrays
+from leastway._checks import brief
+from leastway._geometry.isochrones import Stretches, isochrones
+from leastway._geometry.shapes import Segments, spans
+from leastway._roads.place import Place
+from leastway.errors import InputError, InputTypeError
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    from leastway._roads.reach import Reach
+
+    Floats = NDArray[np.float64]
+
+
+def isochrones_of(reach: Reach, levels: Any, *sweep: Any) -> list[Any]:
+    """`sweep` is the rest of the arguments of `stretches_of`."""
+    if isinstance(levels, str | bytes) or not _arrays.is_collection(levels):
+        raise InputTypeError(f"levels must be a sequence of costs; for one write [{brief(levels)}]")
+    levels = levels if _arrays.is_array(levels) else list(levels)
+    numbers = _arrays.one_for_each(levels, len(levels), "levels", "polygons").tolist()
+    for at, level in enumerate(numbers):
+        if level != level:
+            raise InputError(f"levels[{at}] is NaN")
+        if level > reach.limit:
+            raise InputError(
+                f"levels[{at}] is {level:g}, but the field stopped at max_cost={reach.limit:.10g}"
+            )
+    return isochrones(stretches_of(reach, *sweep), numbers, reach.roads.geographic)
+
+
+def stretches_of(
+    reach: Reach, costs: Floats, backward: bool, roots: NDArray[np.intc], avoided: Any
+) -> Stretches:
+    """The graph must have positions. Each edge comes once for each way that it can be swept."""
+    roads, network = reach.roads, reach.network
+    assert roads.points is not None
+    passable = costs.copy()
+    if backward and avoided is not None:
+        passable[avoided] = np.inf
+    first_out, _, _, edges = (network.back if backward else network.out).arrays()
+    nodes = np.repeat(np.arange(reach.size), np.diff(first_out))
+    junctions = nodes if reach.turns is None else reach.turns.junctions[nodes]
+    entries = np.full((2, len(roads.tails)), np.inf)  # the cost at the tail, and at the head
+    for side, ends in enumerate((roads.tails, roads.heads)):
+        if not roads.directed or side == backward:
+            is_there = junctions == ends[edges]
+            np.minimum.at(entries[side], edges[is_there], passable[nodes[is_there]])
+
+    segments = roads.bent.segments(roads.tails, roads.heads, roads.points, roads.fractions)
+    sides = (backward,) if roads.directed else (0, 1)
+    parts = [_priced(segments, reach, entries[side][segments.edges], side) for side in sides]
+    parts += _from_places(reach, segments, costs, backward)
+    spots = np.array(
+        [roads.points[r] if r < reach.size else reach.roots[r - reach.size].point for r in roots]
+    ).reshape(len(roots), roads.points.shape[1])
+    parts.append(Stretches(spots, spots, costs[roots], costs[roots]))
+    starts, ends, *rest = map(np.concatenate, zip(*parts, strict=True))
+    return Stretches(starts[:, :2], ends[:, :2], *rest)
+
+
+def _priced(segments: Segments, reach: Reach, entries: Any, origins: Any) -> Stretches:
+    """The cost is `entries` at the fraction `origins` of each segment's edge, and grows from there."""
+    weights = reach.weights[segments.edges]
+    entries, weights = np.where(weights < np.inf, entries, np.inf), np.nan_to_num(weights, posinf=0)
+    costs = (entries + weights * abs(at - origins) for at in (segments.froms, segments.tos))
+    return Stretches(segments.starts, segments.ends, *costs)
+
+
+def _from_places(
+    reach: Reach, segments: Segments, costs: Floats, backward: bool
+) -> list[Stretches]:
+    """The parts of edges that roots on them are reached by, or reach, with no node between."""
+    roads = reach.roads
+    numbers = [at for at, root in enumerate(reach.roots) if type(root) is Place]
+    if not numbers:
+        return []
+    ends, places = reach.ends_for([reach.roots[at] for at in numbers])
+    flipped, rows = roads.courses.flipped, []
+    for at, end in zip(numbers, places, strict=True):
+        place = reach.roots[at]
+        for edge in {edge for _, _, edge in ends.accesses_of(end, backward)}:
+            fraction = (
+                1 - place.fraction if flipped[edge] != flipped[place.edge] else place.fraction
+            )
+            for far in (not backward,) if roads.directed else (0, 1):
+                rows.append((edge, costs[reach.size + at], fraction, far))
+    edges, entries, origins, fars = np.array(rows, np.float64).reshape(-1, 4).T
+    numbered = edges.astype(np.int64)
+    counts = np.diff(roads.bent.first)[numbered] + 1
+    cut = segments.only(spans(roads.bent.first[numbered] + numbered, counts))
+    entries, origins, fars = (np.repeat(part, counts) for part in (entries, origins, fars))
+    share = ((origins - cut.froms) / np.maximum(cut.tos - cut.froms, 1e-300)).clip(0, 1)
+    first, last = np.where(fars, share, 0), np.where(fars, 1, share)
+    kept = first < last
+    cut = cut.only(kept).between(first[kept], last[kept], roads.ground.turn)
+    return [_priced(cut, reach, entries[kept], origins[kept])]
