@@ -235,7 +235,7 @@ class Path:
             raise NotOnThisMapError(f"only a path on a Graph has {wanted}")
         from leastway._roads.routes import Route, StoredRoute
 
-        edges = np.asarray(self._edges, np.intc)
+        edges = np.ascontiguousarray(self._edges, np.intc)
         if self._roads is None or type(self._roads) is dict:
             return StoredRoute(edges, self._roads)
         return Route(self._roads, self.nodes, edges, self._stops)
