@@ -1,4 +1,4 @@
-"""rasterio, with its errors turned into ours."""
+"""GDAL, through rasterio and pyogrio, with their errors turned into ours."""
 
 import warnings
 from collections.abc import Callable, Iterator
@@ -29,3 +29,29 @@ def guarded_rasterio(
             yield rasterio
     except (RasterioError, CRSError, CPLE_BaseError, UnicodeError) as error:
         raise failed(error.__cause__ or error) from None
+
+
+@contextmanager
+def guarded_pyogrio(
+    who_needs: str, failed: Callable[[BaseException], Exception], warn: Callable[[str], None]
+) -> Iterator[Any]:
+    """The module. `warn` gets GDAL's warnings, which tell of what it could not read."""
+    try:
+        import pyogrio
+        import pyogrio.raw
+        from pyogrio._err import CPLE_BaseError
+        from pyogrio.errors import DataLayerError, DataSourceError
+    except ImportError:
+        raise MissingExtraError(
+            f'{who_needs} pyogrio; run pip install ".[geo]" in the Leastway checkout'
+        ) from None
+    try:
+        with warnings.catch_warnings(record=True, action="always") as caught:
+            yield pyogrio
+    except (DataSourceError, DataLayerError, CPLE_BaseError, UnicodeError) as error:
+        raise failed(error) from None
+    problems = [str(w.message) for w in caught if issubclass(w.category, RuntimeWarning)]
+    # Features that share an id are only numbered afresh.
+    if problems := [problem for problem in problems if "features with id" not in problem]:
+        others = f" ({len(problems):,} warnings in all)" if len(problems) > 1 else ""
+        warn(f"GDAL says: {problems[0]}{others}")

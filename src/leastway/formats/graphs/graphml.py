@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from leastway._describe import furnished
 from leastway._geometry.crs import WGS84, stated_crs
 from leastway._geometry.points import Points
+from leastway._geometry.shapes import Shapes, firsts_of, spans
 from leastway.formats.graphs.common import check_weights, chosen_weight, with_positions
 from leastway.formats.graphs.graphmlfile import BACKWARD, BOTH_WAYS, FORWARD, GraphmlFile
 from leastway.formats.graphs.ways import names_of_ways_back
@@ -48,24 +50,41 @@ def read(source: Source, *, weight: object = OBVIOUS, **rules: Any) -> Graph:
     if weight is OBVIOUS and len(weights) and (weights == 1).all():
         _check_unweighted(file, {name, *backs})
 
+    edges = np.arange(len(tails))  # the file's edge for each of the graph's
     if "directed" not in rules:
         _check_directions(file)
         both_ways = np.flatnonzero(np.asarray(file.is_directed) == 0)
         rules["directed"] = len(both_ways) < len(tails) if len(tails) else file.directed_by_default
         if rules["directed"]:
             tails, heads = np.append(tails, heads[both_ways]), np.append(heads, tails[both_ways])
-            weights = np.append(weights, weights[both_ways])
+            edges = np.append(edges, both_ways)
 
+    shapes, edge_data = None, file.of_edges.columns()
     if "positions" not in rules and (axes := _axes(file)):
         x, graph_data = axes[0], file.of_graph.samples()
         points = np.empty((len(labels), 2))
         points[np.asarray(file.declared)] = np.stack([*map(file.of_nodes.numbers, axes)], 1)
         stated = graph_data.get("crs", [""])[0] if x == "x" else WGS84
         rules["positions"] = Points(points[order], *stated_crs(stated, f"{source.name}: its crs"))
+        if file.of_edges.courses.edges or "crs" in graph_data or "osmid" in edge_data:
+            shapes = _shapes(file, points, edges)
     nodes = labels[order].tolist()
-    return Graph.from_arrays(
-        labels[tails], labels[heads], weights, nodes=nodes, **with_positions(rules, nodes)
+    graph = Graph.from_arrays(
+        labels[tails], labels[heads], weights[edges], nodes=nodes, **with_positions(rules, nodes)
     )
+    edge_data = {name: column[edges] for name, column in edge_data.items()}
+    return furnished(graph, shapes=shapes, edge_data=edge_data)
+
+
+def _shapes(file: GraphmlFile, points: NDArray[np.float64], edges: NDArray[Any]) -> Shapes:
+    """Those of `edges`, among which the ways back come after the file's own."""
+    tails, heads = points[np.asarray(file.tails)], points[np.asarray(file.heads)]
+    shapes, problem = file.of_edges.courses.shapes(tails, heads)
+    if problem:
+        file.source.warn(problem)
+    backs, counts = edges[len(tails) :], np.diff(shapes.first)
+    turned = shapes.bends[spans(shapes.first[backs[::-1]], counts[backs[::-1]])[::-1]]
+    return Shapes(firsts_of(counts[edges]), np.concatenate([shapes.bends, turned]))
 
 
 def _labels(ids: list[str]) -> list[Hashable]:

@@ -1,5 +1,5 @@
 """GraphML's keys and data. Any attribute may prove to be the weight, so the numbers of each are
-kept, but of its text only a sample."""
+kept. Text is kept only for edges, packed, and their geometry as coordinates."""
 
 from __future__ import annotations
 
@@ -7,10 +7,12 @@ import math
 import re
 from array import array
 from collections import defaultdict
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from leastway._geometry.courses import Courses
+from leastway._names.values import column_of, commonest
 from leastway.formats.source import Source, listed, shown
 from leastway.formats.tables.table import SAMPLE_ROWS
 
@@ -23,13 +25,14 @@ _QUANTITY = re.compile(r"[^\w#]{0,3}\d|[\w ]{1,20}[=:] ?\d")  # such as $5, 5 km
 class _Column:
     """One key's values. Elements go by their index among those of their kind."""
 
-    __slots__ = ("first_text", "indices", "numbers", "quantities", "sample")
+    __slots__ = ("first_text", "indices", "numbers", "quantities", "sample", "texts")
 
     def __init__(self) -> None:
         self.indices, self.numbers = array("i"), array("d")
         self.sample: list[str] = []
         self.first_text: tuple[int, str] | None = None  # that is not a number
         self.quantities = 0
+        self.texts = bytearray()  # each ended by a zero, which XML cannot hold
 
 
 class Attributes:
@@ -42,6 +45,8 @@ class Attributes:
     def __init__(self, source: Source, domain: str) -> None:
         self.source, self.domain = source, domain
         self.lines = array("q")  # of each element
+        self.courses = Courses()
+        self._keeps_text = domain == "edge"
         self._columns: defaultdict[str, _Column] = defaultdict(_Column)
         self._own_names: dict[str, str] = {}
         self._other_names: dict[str, str] = {}  # of keys that are declared for other elements
@@ -69,6 +74,11 @@ class Attributes:
         if len(column.sample) < SAMPLE_ROWS:
             column.sample.append(text)
         column.indices.append(index)
+        if self._keeps_text:
+            if self._own_names.get(key, key) != "geometry":
+                column.texts += f"{text}\0".encode()
+            elif text:
+                self.courses.add_wkt(index, text)
         if column.first_text is None:
             try:
                 column.numbers.append(float(text))
@@ -120,6 +130,28 @@ class Attributes:
             problem = f"the {self.domain} has more than one {name!r}: {values}"
             raise self.source.error(problem, self.lines[clashes[0]])
         return numbers
+
+    def columns(self) -> dict[str, NDArray[Any]]:
+        """Each attribute but the geometry, as `edge_data` holds it."""
+        size, columns = len(self.lines), {}
+        by_name = self._by_name()
+        by_name.pop("geometry", None)
+        counts = {name: sum(len(c.indices) for c in keys) for name, keys in by_name.items()}
+        kept, problem = commonest(counts, size)
+        if problem:
+            self.source.warn(problem)
+        for name in kept:
+            *_, default = self._defaults.get(name, [""])
+            texts = np.empty(size, object)
+            texts.fill(default)
+            for column in by_name[name]:
+                if column.texts:
+                    own = column.texts.decode().split("\0")[:-1]
+                    texts[np.asarray(column.indices)[: len(own)]] = np.array(own, object)
+            # yEd's drawings are data with no text.
+            if texts.any() and (typed := column_of(texts.tolist(), parse=True)) is not None:
+                columns[name] = typed
+        return columns
 
     def _default(self, name: str, index: int) -> float:
         numbers = set()

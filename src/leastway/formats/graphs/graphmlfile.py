@@ -1,4 +1,4 @@
-"""Streams a GraphML file into arrays: node numbers, directions, and the numbers among its data.
+"""Streams a GraphML file into arrays: node numbers, directions, and data.
 
 NetworkX's reader is not used: it refuses files whose <key> lines were stripped, names no line in
 its errors, and builds a whole graph of its own on the way.

@@ -1,0 +1,91 @@
+"""The shapes and the data that a NetworkX graph's edges carry."""
+
+from __future__ import annotations
+
+import sys
+from collections import Counter
+from itertools import chain
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from leastway._geometry.courses import Courses
+from leastway._names.values import column_of, commonest
+from leastway.errors import warn
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    from leastway._geometry.shapes import Shapes
+    from leastway._maps.graph.positions import Positions
+
+_MOST_ITEMS = 20  # in an attribute's lists, for each edge; more is a series, not a road's tags
+
+
+def furnishings(
+    G: Any, positions: Positions | None
+) -> tuple[Shapes | None, dict[str, NDArray[Any]]]:
+    """By the order of `G.edges`. `positions` is None unless they are the nodes' own x and y."""
+    records = [record for _, _, record in G.edges(data=True)]
+    counts = Counter(chain.from_iterable(records))
+    names, problem = commonest(
+        {n: c for n, c in counts.items() if isinstance(n, str)}, len(records)
+    )
+    if problem:
+        warn(problem)
+    shapes = None
+    if positions is not None:
+        courses = _courses([r.get("geometry") for r in records] if "geometry" in names else [])
+        if courses.edges or "crs" in G.graph or "osmid" in names:
+            shapes = _shapes(G, positions, courses, len(records))
+            names = [name for name in names if name != "geometry"]
+
+    edge_data = {}
+    for name in names:
+        values = [record.get(name) for record in records]
+        if not _is_series(values) and (column := column_of(values, parse=True)) is not None:
+            edge_data[name] = column
+    return shapes, edge_data
+
+
+def _courses(geometries: list[Any]) -> Courses:
+    courses, edges = Courses(), []
+    shapely = sys.modules.get("shapely")  # which is loaded if any value is of its making
+    for edge, geometry in enumerate(geometries):
+        if geometry is None:
+            continue
+        if shapely and isinstance(geometry, shapely.Geometry):
+            edges.append(edge)
+        elif isinstance(geometry, str):
+            if geometry:
+                courses.add_wkt(edge, geometry)
+        elif not isinstance(geometry, float):  # a dataframe's NaN
+            courses.unread.append(edge)
+    if shapely and edges:
+        numbers, lines = np.array(edges), np.fromiter((geometries[e] for e in edges), object)
+        is_multiple = shapely.get_type_id(lines) == shapely.GeometryType.MULTILINESTRING
+        lines[is_multiple] = shapely.line_merge(lines[is_multiple])
+        counts = shapely.get_num_points(lines)  # 0 for all but lines
+        courses.unread.extend(numbers[(counts == 0) & ~shapely.is_empty(lines)].tolist())
+        is_line = counts > 0
+        courses.add(numbers[is_line], counts[is_line], shapely.get_coordinates(lines[is_line]))
+    return courses
+
+
+def _shapes(G: Any, positions: Positions, courses: Courses, count: int) -> Shapes:
+    ends = np.zeros((count, 2), np.intp)
+    if courses.edges:
+        numbers = {node: number for number, node in enumerate(G)}
+        labels = chain.from_iterable(G.edges())
+        ends = np.fromiter(map(numbers.__getitem__, labels), np.intp, 2 * count).reshape(-1, 2)
+    shapes, problem = courses.shapes(positions.points[ends[:, 0]], positions.points[ends[:, 1]])
+    if problem:
+        warn(problem)
+    return shapes
+
+
+def _is_series(values: list[Any]) -> bool:
+    sample = values[:: len(values) // 200 + 1]
+    items = sum(len(value) for value in sample if isinstance(value, list | tuple))
+    items += sum(value.size for value in sample if isinstance(value, np.ndarray))
+    return items > _MOST_ITEMS * len(sample)

@@ -1,0 +1,1 @@
+"""Layers of lines, as a GIS saves them."""

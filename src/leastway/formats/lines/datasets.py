@@ -1,0 +1,193 @@
+"""Shows GDAL a file so that only the intended driver reads it, and nothing is fetched.
+
+pyogrio cannot name a driver: GDAL goes by the content, and some drivers follow the URLs in it.
+pyogrio also takes marks in a path, such as "!", for those of an archive. So a file's kind is
+settled here, and GDAL gets a copy under a plain name.
+"""
+
+from __future__ import annotations
+
+import codecs
+import re
+import shutil
+import struct
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from leastway.errors import InputError, TooLargeError
+from leastway.formats.source import GZIP_BYTES, GZIP_RATIO, MAX_BYTES, Source, shown
+
+SHAPEFILE, GEOPACKAGE, FLATGEOBUF, GEOJSON = "a shapefile", "a GeoPackage", "FlatGeobuf", "GeoJSON"
+
+# Each holds a zero byte, at which the drivers of text stop looking for their own marks.
+_SIGNATURES = {
+    SHAPEFILE: re.compile(rb"\0\0\x27\x0a"),
+    GEOPACKAGE: re.compile(rb"SQLite format 3\0"),
+    FLATGEOBUF: re.compile(rb"(?s)fgb.fgb....\0"),
+}
+_KINDS = {".shp": SHAPEFILE, ".gpkg": GEOPACKAGE, ".fgb": FLATGEOBUF}
+_SHAPEFILE_PARTS = (".shp", ".shx", ".dbf", ".prj", ".cpg")
+
+
+@contextmanager
+def opened(source: Source) -> Iterator[Dataset]:
+    with tempfile.TemporaryDirectory(prefix="leastway-") as folder:
+        yield Dataset(source, Path(folder))
+
+
+class Dataset:
+    """`path` and `encoding` are what to tell pyogrio."""
+
+    def __init__(self, source: Source, folder: Path) -> None:
+        self.source, self._folder = source, folder
+        self.encoding: str | None = None
+        with source.open() as stream:
+            start = stream.read(16)
+        is_zip = start.startswith(b"PK")
+        kinds = (kind for kind, signature in _SIGNATURES.items() if signature.match(start))
+        self.kind = SHAPEFILE if is_zip else next(kinds, GEOJSON)
+        if self.kind == GEOJSON and source.suffix in _KINDS:
+            raise source.error(f"this is not {_KINDS[source.suffix]}: it begins {shown(start)}")
+
+        if self.kind == GEOJSON:
+            self.path = f"GeoJSON:{self._copy_geojson()}"
+        elif self.kind == SHAPEFILE:
+            self.path = str(folder)  # whose layers are its shapefiles
+            self._unzip() if is_zip else self._copy_shapefile()
+            self.encoding = self._given_encoding()
+        elif source.encoding != "utf-8":
+            raise InputError(f"{self.kind} is always in UTF-8, so it takes no encoding=")
+        else:
+            self.path = str(self._single_file())
+
+    def has(self, layer: str, suffix: str) -> bool:
+        return (self._folder / f"{layer}{suffix}").exists()
+
+    def check(self, layer: str) -> None:
+        """GDAL reads what it can of a shapefile whose parts do not match, and says nothing."""
+        if self.kind != SHAPEFILE:
+            return
+        if not self.has(layer, ".dbf"):
+            self.source.warn(f"{shown(layer + '.dbf')} is missing, so the lines have no columns")
+            return
+        with (table := self._folder / f"{layer}.dbf").open("rb") as stream:
+            rows, start, width = struct.unpack("<4xIHH", stream.read(12).ljust(12, b"\xff"))
+        shapes = ((self._folder / f"{layer}.shx").stat().st_size - 100) // 8
+        if table.stat().st_size < start + rows * width:
+            raise self.source.error(f"{shown(table.name)} is cut short")
+        if rows != shapes:
+            raise self.source.error(f"there are {shapes:,} shapes, but {rows:,} rows in the .dbf")
+
+    def explained(self, error: BaseException) -> str:
+        if isinstance(error, UnicodeError):
+            return "its text is not in the encoding stated; give that, such as encoding='cp1252'"
+        return f"cannot be read as {self.kind}: {self.in_own_names(str(error))}"
+
+    def in_own_names(self, message: str) -> str:
+        message = message.partition("; It might help to specify the correct driver")[0]
+        return re.sub(rf"(GeoJSON:)?{re.escape(str(self._folder))}[/\\]?", "", message)
+
+    def _given_encoding(self) -> str | None:
+        if (encoding := self.source.encoding) == "utf-8":
+            # Given or by default, it holds unless the shapefile states its own.
+            return None
+        try:
+            codecs.lookup(encoding)
+        except (LookupError, TypeError):
+            raise InputError(f"there is no text encoding {encoding!r}") from None
+        return encoding
+
+    def _single_file(self) -> Path:
+        source, path = self.source, self.source.path.absolute()
+        suffix = ".gpkg" if self.kind == GEOPACKAGE else ".fgb"
+        if path.suffix == suffix and not re.search(r"^/vsi|[!;?\t\r\n]", str(path)):
+            return path  # such a file may be large, and hold much else
+        copy = self._copy(source.open(), f"layer{suffix}")
+        if (log := Path(f"{path}-wal")).is_file():  # the edits of a GIS that has it open
+            self._copy(log.open("rb"), f"{copy.name}-wal")
+        return copy
+
+    def _copy_geojson(self) -> Path:
+        source = self.source
+
+        def kept(members: list[tuple[str, Any]]) -> dict[str, Any] | None:
+            """Of each object only its type, so that the layer is not held twice."""
+            kinds = []
+            for key, value in members:
+                if (key := key.lower().partition("\0")[0]) == "type" and isinstance(value, str):
+                    kinds.append(value)
+                elif key == "crs" and isinstance(value, dict) and value["is_link"]:
+                    raise source.error(
+                        "its crs is a link, which is not followed; give the CRS by name, or save "
+                        "the layer in longitude and latitude"
+                    )
+            return {"is_link": any(k.lower().startswith(("link", "url")) for k in kinds)}
+
+        source.json(object_pairs_hook=kept, parse_float=len)
+        copy = self._folder / f"{_plain(source.plain_path.stem)}.geojson"
+        copy.write_text(source.text, "utf-8")
+        source.release()
+        return copy
+
+    def _copy_shapefile(self) -> None:
+        self.source.require_unpacked()
+        path = self.source.path
+        self._copy(self.source.open(), f"{_plain(path.stem)}.shp")
+        for suffix in _SHAPEFILE_PARTS[1:]:
+            for part in (path.with_suffix(suffix), path.with_suffix(suffix.upper())):
+                if part.is_file():
+                    self._copy(part.open("rb"), _plain(path.stem) + suffix)
+                    break
+        self._check_indexes()
+
+    def _unzip(self) -> None:
+        source = self.source
+        source.require_unpacked()
+        try:
+            with zipfile.ZipFile(source.path) as archive:
+                members = {
+                    path: member
+                    for member in archive.infolist()
+                    if (path := PurePosixPath(member.filename.replace("\\", "/"))).suffix.lower()
+                    in _SHAPEFILE_PARTS
+                    and not path.name.startswith("._")  # what macOS adds
+                }
+                # The padding of a .dbf packs far better than most data does.
+                limit = min(max(GZIP_BYTES, 4 * GZIP_RATIO * source.size), MAX_BYTES)
+                if sum(member.file_size for member in members.values()) > limit:
+                    raise TooLargeError(
+                        f"{source.name}: the file unpacks to more than {limit >> 20} MiB, the "
+                        "limit for a zip file of its size; if you trust it, unpack it first"
+                    )
+                stems = {path.with_suffix("") for path in members}
+                is_flat = len({stem.name.lower() for stem in stems}) == len(stems)
+                for path, member in members.items():
+                    stem = _plain(path.stem if is_flat else str(path.with_suffix("")))
+                    self._copy(archive.open(member), stem + path.suffix.lower())
+        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeError) as error:
+            raise source.error(f"cannot be read as a zip file: {error}") from None
+        self._check_indexes()
+
+    def _check_indexes(self) -> None:
+        if not (shapefiles := sorted(self._folder.glob("*.shp"))):
+            raise self.source.error("the zip file holds no shapefile")
+        for path in shapefiles:
+            if not self.has(path.stem, ".shx"):
+                raise self.source.error(
+                    f"{shown(path.stem + '.shx')} is missing; a shapefile needs it, and its .dbf "
+                    "and .prj, beside the .shp"
+                )
+
+    def _copy(self, stream: Any, name: str) -> Path:
+        with stream, (self._folder / name).open("wb") as copy:
+            shutil.copyfileobj(stream, copy)
+        return self._folder / name
+
+
+def _plain(stem: str) -> str:
+    return re.sub(r"[^\w .,()+-]", "_", stem)
