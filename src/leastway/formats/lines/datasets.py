@@ -41,11 +41,10 @@ def opened(source: Source) -> Iterator[Dataset]:
 
 
 class Dataset:
-    """`path` and `encoding` are what to tell pyogrio."""
+    """`path` is what to tell pyogrio."""
 
     def __init__(self, source: Source, folder: Path) -> None:
         self.source, self._folder = source, folder
-        self.encoding: str | None = None
         with source.open() as stream:
             start = stream.read(16)
         is_zip = start.startswith(b"PK")
@@ -59,7 +58,6 @@ class Dataset:
         elif self.kind == SHAPEFILE:
             self.path = str(folder)  # whose layers are its shapefiles
             self._unzip() if is_zip else self._copy_shapefile()
-            self.encoding = self._given_encoding()
         elif source.encoding != "utf-8":
             raise InputError(f"{self.kind} is always in UTF-8, so it takes no encoding=")
         else:
@@ -85,17 +83,21 @@ class Dataset:
 
     def explained(self, error: BaseException) -> str:
         if isinstance(error, UnicodeError):
-            return "its text is not in the encoding stated; give that, such as encoding='cp1252'"
+            return "its text is not UTF-8; give its encoding, such as encoding='cp1252'"
         return f"cannot be read as {self.kind}: {self.in_own_names(str(error))}"
 
     def in_own_names(self, message: str) -> str:
         message = message.partition("; It might help to specify the correct driver")[0]
         return re.sub(rf"(GeoJSON:)?{re.escape(str(self._folder))}[/\\]?", "", message)
 
-    def _given_encoding(self) -> str | None:
-        if (encoding := self.source.encoding) == "utf-8":
-            # Given or by default, it holds unless the shapefile states its own.
+    def encoding(self, layer: str) -> str | None:
+        """None leaves it to GDAL. A shapefile may state its own, in a .cpg or in the .dbf."""
+        if self.kind != SHAPEFILE or not self.has(layer, ".dbf"):
             return None
+        if (encoding := self.source.encoding) == "utf-8":
+            with (self._folder / f"{layer}.dbf").open("rb") as stream:
+                code_page = stream.read(30)[29:]
+            return None if self.has(layer, ".cpg") or any(code_page) else "UTF-8"
         try:
             codecs.lookup(encoding)
         except (LookupError, TypeError):

@@ -51,7 +51,7 @@ def read(
         ) as pyogrio:
             name = _chosen(source, pyogrio.list_layers(dataset.path).tolist(), layer)
             facts, _, shapes, columns = pyogrio.raw.read(
-                dataset.path, layer=name, encoding=dataset.encoding, datetime_as_string=True
+                dataset.path, layer=name, encoding=dataset.encoding(name), datetime_as_string=True
             )
         dataset.check(name)
         geometry = shapely.from_wkb(shapes, on_invalid="ignore")

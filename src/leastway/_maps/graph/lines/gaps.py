@@ -109,7 +109,7 @@ def _gaps(
         is_near[shapely.STRtree(shapely.box(*corners.T)).query(vertices.shapes)[0]] = True
     segments = np.flatnonzero(is_near[parts] & ~is_last)
     tree = shapely.STRtree(shapely.linestrings(points[segments[:, None] + (0, 1)]))
-    # Lines shorter than the reach join their ends already. A curve of many must not shrink to a dot.
+    # Lines shorter than the reach join their ends already. A curve of many must stay a curve.
     is_short = lengths <= reach
     knots = _groups(spots.max() + 1, spots[firsts[is_short]], spots[lasts[is_short]])[spots]
 

@@ -41,8 +41,8 @@ class Vertices(NamedTuple):
 
     def steps(self, ground: Ground) -> NDArray[np.float64]:
         """The way from each vertex to the next of its part."""
-        steps, at = np.zeros(len(self.points)), np.flatnonzero(~self.ends()[1])
-        steps[at] = ground.distances(self.points[at], self.points[at + 1])
+        steps = np.append(ground.spanned(np.diff(ground.in_space(self.points), axis=0)), 0)
+        steps[self.ends()[1]] = 0
         return steps
 
     def without_repeats(self) -> Vertices:
@@ -67,7 +67,8 @@ def vertices_of(table: Table) -> Vertices:
         at = is_good.all(axis=1).argmin()
         expected = "(longitude, latitude), as its CRS says" if table.geographic else "finite"
         raise InputError(
-            f"row {rows[parts[at]]} has the point {tuple(points[at].tolist())}, which is not {expected}"
+            f"row {rows[parts[at]]} has the point {tuple(points[at].tolist())}, "
+            f"which is not {expected}"
         )
     keys = points[:, 0] + 1j * points[:, 1]
     if table.geographic:
@@ -97,7 +98,8 @@ def _parts(shapely: Any, shapes: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np
         )
     if len(blank := np.flatnonzero(np.bincount(rows[is_there], minlength=count) == 0)):
         warn(
-            f"rows with no geometry are left out ({len(blank):,} in all); the first is row {blank[0]}"
+            f"rows with no geometry are left out ({len(blank):,} in all); "
+            f"the first is row {blank[0]}"
         )
     return shapes[is_line], rows[is_line]
 
