@@ -86,7 +86,7 @@ def test_each_format_reads_alike_under_any_name_and_without_geopandas(save, suff
 def test_zipped_shapefiles(save, tmp_path, monkeypatch):
     save("roads.shp")
     check(zipped(tmp_path, "../data/", "__MACOSX/data/._"))
-    with pytest.raises(FormatError, match="several layers.*'a_roads'"):
+    with pytest.raises(FormatError, match=r"several layers.*'a_roads'"):
         lw.load(zipped(tmp_path, "a/", "b/"))
     check(tmp_path / "all.zip", layer="b_roads")
     monkeypatch.setattr("leastway.formats.lines.datasets.MAX_BYTES", 100)
@@ -103,22 +103,22 @@ def test_the_one_layer_of_lines_is_taken_and_several_need_a_name(save):
     with pytest.raises(FormatError, match="'roads', 'rivers'; choose one with layer="):
         lw.load(path)
     check(path, layer="roads")
-    with pytest.raises(FormatError, match="called 'rods'; there are .*'roads'"):
+    with pytest.raises(FormatError, match=r"called 'rods'; there are .*'roads'"):
         lw.load(path, layer="rods")
-    with pytest.raises(InputError, match="town.gpkg: there are no lines, only .* Point"):
+    with pytest.raises(InputError, match=r"town.gpkg: there are no lines, only .* Point"):
         lw.load(path, layer="stops")
 
 
 def test_missing_parts_of_a_shapefile(save):
     path = save("roads.shp")
     path.with_suffix(".dbf").unlink()
-    with pytest.warns(LeastwayWarning, match="'roads.dbf' is missing"):
+    with pytest.warns(LeastwayWarning, match=r"'roads.dbf' is missing"):
         assert set(lw.load(path).edge_data) == {"length", "line"}
     save("roads.shp").with_suffix(".prj").unlink()
-    with pytest.warns(LeastwayWarning, match="no .prj"):
+    with pytest.warns(LeastwayWarning, match=r"no .prj"):
         assert lw.load(path, oneway=False).path(0, 2).cost == pytest.approx(0.004)
     path.with_suffix(".shx").unlink()
-    with pytest.raises(FormatError, match="'roads.shx' is missing"):
+    with pytest.raises(FormatError, match=r"'roads.shx' is missing"):
         lw.load(path)
 
 
@@ -164,7 +164,7 @@ def test_a_file_cut_short_is_an_error(save, suffix):
 
 
 def test_a_layer_with_no_features(load):
-    with pytest.raises(InputError, match="a.geojson: there are no lines"):
+    with pytest.raises(InputError, match=r"a.geojson: there are no lines"):
         load("a.geojson", collection([]))
 
 

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import leastway as lw
-from leastway._describe import view_graph
+from leastway._describe import view_graph, world_of
 from leastway.errors import InputError, InputTypeError, LeastwayWarning
 
 shapely = pytest.importorskip("shapely")
@@ -54,7 +54,7 @@ def test_paths_match_those_along_every_segment(rows, is_directed):
                 oracle.add_edge(*(a, b)[::sign], weight=cost * math.dist(a, b) / (line.length or 1))
     table = frame(lines, effort=[row[1] for row in rows], way=[row[2] for row in rows])
     graph = lw.Graph.from_lines(table, "effort", "way" if is_directed else None)
-    places = list(map(tuple, view_graph(graph).positions.tolist()))
+    places = list(map(tuple, world_of(graph).outline.tolist()))
     assert graph.nodes == list(range(len(set(places))))
     costs = nx.single_source_dijkstra_path_length(oracle, places[0])
     for goal in graph.nodes[1:]:
@@ -191,7 +191,7 @@ def test_heights_tell_a_bridge_from_a_crossroads():
 
 @pytest.mark.parametrize("seed", range(12))
 def test_a_tolerance_mends_a_shaken_network(seed):
-    """Long streets have no vertex where the short ones, which stop short or overshoot, meet them."""
+    """Long streets have no vertex where the short ones stop short of them or overshoot."""
     random = np.random.default_rng(seed)
     streets = [[(0, y), (500, y)] for y in range(0, 400, 100)]
     streets += [[(x, y), (x, y + 100)] for x in range(0, 600, 100) for y in range(0, 300, 100)]
