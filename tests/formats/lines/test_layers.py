@@ -75,7 +75,7 @@ def check(path, **options):
 
 @pytest.mark.parametrize("suffix", [".shp", ".gpkg", ".geojson", ".json", ".fgb"])
 def test_each_format_reads_alike_under_any_name_and_without_geopandas(save, suffix, monkeypatch):
-    path = save(f"roads{suffix}")
+    path = save(f"roads{suffix}", driver="GeoJSON" if suffix == ".json" else None)
     monkeypatch.setitem(sys.modules, "geopandas", None)
     check(path)
     for part in list(path.parent.iterdir()):
@@ -164,7 +164,7 @@ def test_a_file_cut_short_is_an_error(save, suffix):
 
 
 def test_a_layer_with_no_features(load):
-    with pytest.raises(InputError, match=r"a.geojson: there are no lines"):
+    with pytest.raises(FormatError, match=r"a.geojson: there are no lines"):
         load("a.geojson", collection([]))
 
 

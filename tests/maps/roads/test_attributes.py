@@ -53,6 +53,7 @@ def test_shapes_run_with_the_path_whichever_way_they_were_drawn(convert, line):
 def test_attributes_are_typed(convert):
     graph = convert(streets(None, nx.MultiGraph))
     data = {name: column.tolist() for name, column in graph.edge_data.items()}
+    data.pop("id", None)  # which NetworkX's reader adds
     assert data.pop("lanes") == pytest.approx([2, math.nan], nan_ok=True)
     assert graph.edge_data["oneway"].dtype == bool
     assert data == {

@@ -70,6 +70,9 @@ class Dataset:
         """GDAL reads what it can of a shapefile whose parts do not match, and says nothing."""
         if self.kind != SHAPEFILE:
             return
+        with (main := self._folder / f"{layer}.shp").open("rb") as stream:
+            if main.stat().st_size < 2 * int.from_bytes(stream.read(28)[24:]):
+                raise self.source.error(f"{shown(main.name)} is cut short")
         if not self.has(layer, ".dbf"):
             self.source.warn(f"{shown(layer + '.dbf')} is missing, so the lines have no columns")
             return

@@ -55,6 +55,8 @@ def read(
             )
         dataset.check(name)
         geometry = shapely.from_wkb(shapes, on_invalid="ignore")
+        if shapely.is_missing(geometry).all():
+            raise source.error(f"there are no lines; the layer {shown(name)} has no shapes")
         crs = _crs(source, dataset, name, facts["crs"], shapely.total_bounds(geometry))
     named = dict(zip(facts["fields"].tolist(), columns, strict=True))
     return Graph.from_lines(_Layer(geometry, crs, named), weight, oneway, tolerance)
