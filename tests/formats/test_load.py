@@ -1,5 +1,6 @@
 """What holds for every format: choosing it, its options, and files that cannot be read."""
 
+import bz2
 import gzip
 import inspect
 import re
@@ -127,6 +128,14 @@ def test_a_gzip_file_cut_short_is_named(write):
     path.write_bytes(path.read_bytes()[:-9])
     with pytest.raises(FormatError, match="not a whole gzip file"):
         lw.load(path)
+
+
+def test_bzip2_is_read_like_gzip(load, drawn):
+    packed = bz2.compress(MAP.encode())
+    assert drawn(load("a.map.bz2", packed)) == ".#."
+    for broken in (packed[:-9], MAP):
+        with pytest.raises(FormatError, match="not a whole bzip2 file"):
+            load("a.map.bz2", broken)
 
 
 def test_a_gzip_bomb_is_refused_at_the_limit(tmp_path, monkeypatch):

@@ -60,6 +60,7 @@ _ALL = (
     Format("adjacency", "graphs.adjacency", (".json",), ("weight", *GRAPH)),
     Format("dimacs", "graphs.dimacs", (".gr", ".co"), GRAPH),
     Format("graphml", "graphs.graphml", (".graphml",), ("weight", *GRAPH)),
+    Format("osm", "osm.reader", (".osm", ".pbf"), ("profile", "weight", "speeds")),
     Format("lines", "lines.layers", (".shp", ".gpkg", ".geojson", ".fgb"), LINES),
     Format("saved", "saved", (".lw",), ()),
 )

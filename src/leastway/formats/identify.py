@@ -19,8 +19,8 @@ _NOT_MAPS = {
     ".xlsx": "is a workbook; save the sheet as CSV",
     ".xls": "is a workbook; save the sheet as CSV",
     ".ods": "is a workbook; save the sheet as CSV",
-    ".osm": "is raw OpenStreetMap data; save its road network as GraphML with OSMnx",
-    ".pbf": "is raw OpenStreetMap data; save its road network as GraphML with OSMnx",
+    ".osc": "holds changes to OpenStreetMap, not a map; load an extract",
+    ".o5m": "is OpenStreetMap data in a form that is not read; convert it to .osm.pbf",
 }
 
 
@@ -33,6 +33,7 @@ _SIGNATURES = {
     ".tmx": rb"(?s)\W*<.*<map\s|\W*<map\s",
     ".3dmap": rb"voxel \d+ \d+ \d+\s",
     ".gr": rb"(c.*\n)*p sp \d",
+    ".osm": rb"(?s)\0...\n\tOSMHeader|\W*<(.*<)?osm\s",
 }
 # A list of objects, or of lists that begin with two labels which are not a text map's cells.
 _EDGE_RECORDS = re.compile(
@@ -49,6 +50,7 @@ def identify(source: Source, format: str | None, options: Mapping[str, Any]) -> 
             return FORMATS["saved"]
         suffix = source.suffix
         if source.is_pipe:
+            first = _first_bytes(source)
             suffix = next((s for s, form in _SIGNATURES.items() if re.match(form, first)), ".txt")
     else:
         name = str(format).lower()
@@ -75,7 +77,14 @@ def identify(source: Source, format: str | None, options: Mapping[str, Any]) -> 
         raise InputError(f"there is no format {format!r}; the formats are {names}")
     if suffix in _NOT_MAPS:
         raise source.error(f"this file {_NOT_MAPS[suffix]}")
+    if re.match(_SIGNATURES[".osm"], _first_bytes(source)):  # downloads are "map" or "x.xml"
+        return FORMATS["osm"]
     raise source.error(f"the file's suffix names no format; give format= as one of {names}")
+
+
+def _first_bytes(source: Source) -> bytes:
+    with source.open() as stream:
+        return stream.read(4096)
 
 
 def _typed_format(source: Source, options: Mapping[str, Any]) -> str:

@@ -14,6 +14,7 @@ from leastway.formats.source import MAX_BYTES, File, Source
 
 _STANDARD_INPUT = ("-", "/dev/stdin")
 _DESCRIPTOR = re.compile(r"/(dev|proc/self)/fd/\d+")  # what a shell makes of <(command)
+_PACKINGS = {"gzip": rb"\x1f\x8b\x08", "bzip2": rb"BZh[1-9]1AY&SY"}
 
 
 def open_source(file: File, encoding: str | None = None) -> Source:
@@ -55,4 +56,7 @@ class _Pipe(Source):
             raise FormatError(f"{title}: it is empty")
         super().__init__(copy.name, encoding)
         self.name = title
+        with self.path.open("rb") as stream:
+            first = stream.read(10)
+        self.packing = next((k for k, form in _PACKINGS.items() if re.match(form, first)), None)
         self.plain_path = Path("-")  # so what lies beside it is in the current folder

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import bz2
 import gzip
 import io
 import json
@@ -35,32 +36,36 @@ MAX_CELLS = 2_000_000_000
 # Compression lets a small image or raster stand for gigabytes, so these stop sooner.
 MAX_PIXELS = 1_000_000_000
 MAX_BYTES = 4 << 30
-# A gzip file may unpack to GZIP_BYTES, or to GZIP_RATIO times its size if that is more.
+# A packed file may unpack to GZIP_BYTES, or to GZIP_RATIO times its size if that is more.
 GZIP_BYTES = 128 << 20
 GZIP_RATIO = 50
 BEGINNING = 20_000  # characters
+_PACKINGS = {".gz": "gzip", ".bz2": "bzip2"}
 
 
 class _Unpacked(io.RawIOBase):
-    """The content of a gzip file, up to the limit for its size."""
+    """The content of a gzip or bzip2 file, up to the limit for its size."""
 
     def __init__(self, source: Source) -> None:
-        self.source, self.stream, self.size = source, gzip.GzipFile(source.path), 0
+        self.source, self.size = source, 0
+        is_gzip = source.packing == "gzip"
+        self.stream = gzip.GzipFile(source.path) if is_gzip else bz2.BZ2File(source.path)
         self.limit = min(max(GZIP_BYTES, GZIP_RATIO * source.size), MAX_BYTES)
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
+        packing = self.source.packing
         try:
             count = self.stream.readinto(buffer)
-        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-            raise self.source.error(f"this is not a whole gzip file: {error}") from None
+        except (OSError, EOFError, zlib.error) as error:
+            raise self.source.error(f"this is not a whole {packing} file: {error}") from None
         self.size += count
         if self.size > self.limit:
             raise TooLargeError(
                 f"{self.source.name}: the file unpacks to more than {self.limit >> 20} MiB, the "
-                "limit for a gzip file of its size; if you trust it, unpack it first"
+                f"limit for a {packing} file of its size; if you trust it, unpack it first"
             )
         return count
 
@@ -79,8 +84,8 @@ class Source:
             raise InputTypeError(f"file must be a path, not {type(file).__name__}") from None
         self.name = str(self.path)
         self.encoding = encoding or "utf-8"
-        self.gzipped = self.path.suffix.lower() == ".gz"
-        self.plain_path = self.path.with_suffix("") if self.gzipped else self.path
+        self.packing = _PACKINGS.get(self.path.suffix.lower())
+        self.plain_path = self.path.with_suffix("") if self.packing else self.path
         self.suffix = self.plain_path.suffix.lower()
         if not os.path.exists(self.path):
             raise MissingFileError(f"{self.name}: there is no such file")
@@ -96,10 +101,10 @@ class Source:
         return str(self.path)
 
     def open(self) -> BinaryIO:
-        """The content as a stream, unpacked if the name ends in .gz."""
+        """The content as a stream, unpacked if the name ends in .gz or .bz2."""
         if self.size > MAX_BYTES:
             raise TooLargeError(f"{self.name}: the file is over the limit of {MAX_BYTES >> 30} GiB")
-        return io.BufferedReader(_Unpacked(self)) if self.gzipped else self.path.open("rb")
+        return io.BufferedReader(_Unpacked(self)) if self.packing else self.path.open("rb")
 
     @cached_property
     def data(self) -> bytes:
@@ -226,8 +231,10 @@ class Source:
 
     def require_unpacked(self) -> None:
         """For the formats whose libraries open the file themselves."""
-        if self.gzipped:
-            raise self.error("this format is not read through gzip; unpack the file first")
+        if self.packing:
+            raise self.error(
+                f"this format is not read through {self.packing}; unpack the file first"
+            )
 
     @contextmanager
     def named_in_errors(self) -> Iterator[None]:
