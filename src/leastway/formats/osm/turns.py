@@ -83,7 +83,7 @@ class Turns:
                 self._forbid(value, self._meant(value, entries, course, exits), course)
                 found = _APPLIED
             elif entries and is_only:
-                # The one way on is closed or off the map. The others are no less forbidden for that.
+                # The one way on is closed or off the map. The others are forbidden even so.
                 for entry in entries:
                     self._allow_only((entry, *(course or ())), [])
                 found = _DEAD_END
