@@ -34,6 +34,21 @@ def number(value: float) -> str:
     return f"{value:.0f}" if 1e5 <= abs(value) < 1e15 else f"{value:.6g}"
 
 
+def metres(value: float) -> str:
+    if value >= 999.5:
+        return f"{value / 1000:.2f} km"
+    return f"{value:.0f} m" if value >= 9.95 else f"{value:.1f} m"
+
+
+def duration(seconds: float) -> str:
+    if not math.isfinite(seconds):
+        return number(seconds)
+    minutes, rest = divmod(round(seconds), 60)
+    if minutes >= 60:
+        return "{} h {} min".format(*divmod(round(seconds / 60), 60))
+    return f"{minutes} min {rest} s" if minutes else f"{rest} s"
+
+
 def table(rows: Sequence[Sequence[Any]]) -> list[str]:
     """Aligned columns, with a dash for an infinite cost."""
     cells = [[_cell(value) for value in row] for row in rows]

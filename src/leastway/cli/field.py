@@ -3,12 +3,14 @@
 import io
 import math
 import os
+import re
 from typing import Annotated, Any
 
 import numpy as np
 
 from leastway._describe import names_of, view_grid
 from leastway.cli import console, flags, output, places
+from leastway.cli.finder import Finder
 from leastway.cli.flags import option
 from leastway.cli.maps import MapFile
 from leastway.errors import InputError, warn
@@ -30,12 +32,26 @@ def field(
         list[str] | None,
         option(None, "--to", help="Costs to here. Repeat for more.", metavar="PLACE"),
     ] = None,
+    source_table: Annotated[
+        str | None,
+        option(None, "--sources", help="Or a table of places for --from.", metavar="FILE"),
+    ] = None,
+    goal_table: Annotated[
+        str | None, option(None, "--goals", help="Or a table of places for --to.", metavar="FILE")
+    ] = None,
+    isochrones: Annotated[
+        str | None, option(None, help="The areas within these costs, on a graph.", metavar="N,N")
+    ] = None,
     initial: Annotated[
         list[float] | None,
         option(None, help="A starting cost. Repeat, for each place in turn.", metavar="N"),
     ] = None,
     avoid: flags.Avoid = None,
     world: flags.World = False,
+    max_distance: flags.MaxDistance = None,
+    points_encoding: flags.PointsEncoding = None,
+    id_column: flags.IdColumn = None,
+    place_columns: flags.PlaceColumns = None,
     max_cost: Annotated[float | None, option(None, help="Stop at this cost.", metavar="N")] = None,
     workers: Annotated[
         int | None, option(None, help="Threads for a large grid; by default up to 4.", metavar="N")
@@ -51,25 +67,47 @@ def field(
 ) -> int:
     """Find the cost from, or to, the nearest of some places, for the whole map."""
     outputs = output.Outputs(out, list(output.KINDS.values()), json=json, csv=csv, geojson=geojson)
-    if sources and goals:
+    leads_to = bool(goals) or goal_table is not None
+    if leads_to and (sources or source_table is not None):
         raise InputError(
             "a field runs --from places or --to places, not both; for a corridor, write one "
             "field of each kind and add them"
         )
+    levels = [] if isochrones is None else _levels(isochrones, max_cost)
+    if levels and plot is None and outputs.kind != "geojson":
+        raise InputError("--isochrones are polygons, so they need -o FILE.geojson or --plot")
     if plot is not None:
         from leastway.cli import pictures
 
         suffix = outputs.expect("--plot", plot, pictures.SUFFIXES)
     opened = MapFile(file, map_flags)
     map = opened.map
-    outputs.spare(opened.files)
+    table = goal_table if leads_to else source_table
+    outputs.spare([*opened.files, table])
+    if levels and opened.is_grid:
+        raise InputError(
+            f"--isochrones is for graphs, but {opened.name} is a grid; write its costs as .tif, "
+            "and draw their contours in a GIS"
+        )
+    if levels:
+        opened.require_world("--isochrones needs world coordinates, and this map has none", "")
     if outputs.kind == "geojson":
         opened.world_for_geojson()
     if outputs.kind == "geotiff" and (len(getattr(map, "shape", ())) != 2 or view_grid(map).hexes):
         raise InputError(f"a GeoTIFF holds a 2-D grid of squares, which {file} is not; write .csv")
 
-    roots = places.typed(opened, "--to" if goals else "--from", goals or sources, world)
-    if not (roots := roots or opened.marks().starts):
+    finder = Finder(
+        opened,
+        world,
+        max_distance,
+        points_encoding=points_encoding,
+        id_column=id_column,
+        place_columns=place_columns,
+    )
+    typed = finder.typed("--to" if leads_to else "--from", goals or sources)
+    listed = finder.listed("goals" if leads_to else "sources", table)
+    names = [] if table is None else typed.names + listed.names
+    if not (roots := typed.nodes + listed.nodes or opened.marks().starts):
         raise InputError(f"{file} marks no start; give --from PLACE or --to PLACE")
     faults = [f"{places.shown(n)} {how}" for n in roots if (how := places.on_wall(opened, n))]
     if len(faults) == len(roots):
@@ -83,10 +121,13 @@ def field(
             f"give one --initial for each place; there are {len(initial)} for "
             f"{console.counted(len(roots), 'place')}"
         )
-    avoided = places.typed(opened, "--avoid", avoid, world)
+    avoided = finder.avoided(avoid)
+    finder.refuse_idle_flags()
     limit = math.inf if max_cost is None else max_cost
+    if max_cost is None and levels and outputs.kind in ("geojson", "text"):
+        limit = levels[-1]
     with console.progress_bar("field") as progress:
-        result = (map.field_to if goals else map.field_from)(
+        result = (map.field_to if leads_to else map.field_from)(
             roots,
             initial=initial or None,
             max_cost=limit,
@@ -97,26 +138,43 @@ def field(
     costs = result.costs
     reached = costs < np.inf
     ends = places.shown(roots[0]) if len(roots) == 1 else f"{len(roots)} places"
-    heading = f"{'to' if goals else 'from'} {ends}"
+    heading = f"{'to' if leads_to else 'from'} {ends}"
     count = console.counted(int(np.count_nonzero(reached)), "cell" if opened.is_grid else "node")
     farthest = console.number(costs.max(where=reached, initial=-np.inf) if reached.any() else 0)
     summary = [f"{heading}: {count} reached, the dearest at cost {farthest}"]
+    areas = dict(zip(levels, result.isochrones(levels), strict=True)) if levels else {}
     if plot is not None:
+        named = {f"within {level:.12g}": area for level, area in areas.items()}
         title = f"{os.path.basename(file)}: cost {heading}"
         outputs.add(
-            plot, pictures.picture(opened.plain, suffix, title, field=result, avoid=avoided)
+            plot,
+            pictures.picture(opened.plain, suffix, title, field=result, avoid=avoided, areas=named),
         )
 
     writers: dict[str, Any] = {
-        "text": lambda: output.lines([*_as_table(map, costs, out is None), *summary]),
-        "json": lambda: _as_json(map, result),
-        "csv": lambda: _as_csv(map, result),
-        "geojson": lambda: _as_geojson(opened, result),
+        "text": lambda: output.lines(
+            [*_as_table(map, costs, out is None), *summary, *finder.snaps_as_text(out is None)]
+        ),
+        "json": lambda: output.as_json(_as_json(map, result, names) | finder.snaps_as_json()),
+        "csv": lambda: _as_csv(map, result, names),
+        "geojson": lambda: (
+            _of_areas(opened, areas) if areas else _as_geojson(opened, result, names)
+        ),
         "geotiff": lambda: _as_geotiff(map, costs),
         "npy": lambda: _as_npy(costs),
     }
-    outputs.finish(summary, writers)
+    outputs.finish(summary + finder.snaps_as_text(True), writers)
     return 0
+
+
+def _levels(text: str, max_cost: float | None) -> list[float]:
+    levels = flags.numbers_in(text)
+    # In 1,000 the comma parts two levels, of which the second would be 000.
+    if levels is None or re.search(r",0\d", text):
+        raise InputError(f"--isochrones takes costs, as in 300,600,1200; not {text!r}")
+    if max_cost is not None and max(levels) > max_cost:
+        raise InputError(f"--isochrones {max(levels):g} lies beyond --max-cost {max_cost:g}")
+    return sorted(set(levels))
 
 
 def _as_table(map: Any, costs: Any, is_for_screen: bool) -> list[str]:
@@ -129,10 +187,11 @@ def _as_table(map: Any, costs: Any, is_for_screen: bool) -> list[str]:
     return console.table(rows[::-1] if view_grid(map).rows_run_upward() else rows)
 
 
-def _as_json(map: Any, field: Field) -> str:
+def _as_json(map: Any, field: Field, names: list[Any]) -> dict[str, Any]:
     labels = {} if hasattr(map, "shape") else {"nodes": map.nodes}
     costs = np.where(field.costs < np.inf, field.costs, None).tolist()  # type: ignore[call-overload]
-    return output.as_json(labels | {"costs": costs, "owner": field.owner.tolist()})
+    owners = {"owner": field.owner.tolist()} | ({"places": names} if names else {})
+    return labels | {"costs": costs} | owners
 
 
 def _reached(map: Any, field: Field) -> tuple[Any, list[float], list[int]]:
@@ -144,23 +203,32 @@ def _reached(map: Any, field: Field) -> tuple[Any, list[float], list[int]]:
     return nodes, field.costs[reached].tolist(), field.owner[reached].tolist()
 
 
-def _as_csv(map: Any, field: Field) -> str:
+def _as_csv(map: Any, field: Field, names: list[Any]) -> str:
     nodes, costs, owners = _reached(map, field)
     columns = output.node_columns(map, nodes) | {"cost": costs, "owner": owners}
+    if spelt := [output.kept_as_text(name) for name in names]:
+        columns["place"] = [spelt[owner] for owner in owners]
     return output.as_csv(list(columns), zip(*columns.values(), strict=True))
 
 
-def _as_geojson(opened: MapFile, field: Field) -> str:
+def _of_areas(opened: MapFile, areas: dict[float, Any]) -> str:
+    from leastway.formats.export.geojson import of_areas
+
+    features = [(area, {"cost": level}) for level, area in areas.items()]
+    return output.as_json(of_areas(opened.world_for_geojson(), features))
+
+
+def _as_geojson(opened: MapFile, field: Field, names: list[Any]) -> str:
     from leastway.formats.export.geojson import of_nodes
 
     nodes, costs, owners = _reached(opened.map, field)
     if opened.is_grid:
-        names = [{"row": row, "col": col} for row, col in nodes.tolist()]
+        labels = [{"row": row, "col": col} for row, col in nodes.tolist()]
     else:
-        names = [{"node": node} for node in nodes]
+        labels = [{"node": node} for node in nodes]
     properties = (
-        name | {"cost": cost, "owner": owner}
-        for name, cost, owner in zip(names, costs, owners, strict=True)
+        label | {"cost": cost, "owner": owner} | ({"place": names[owner]} if names else {})
+        for label, cost, owner in zip(labels, costs, owners, strict=True)
     )
     return output.as_json(of_nodes(opened.world_for_geojson(), nodes, properties))
 

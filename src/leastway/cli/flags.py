@@ -12,6 +12,7 @@ import typer
 from leastway.errors import InputError
 
 GRIDS, GRAPHS, FILES = "Rules of grids", "Rules of graphs", "Reading the file"
+ROADS, PLACES = "Rules of roads", "Places from coordinates and tables"
 CLEARANCE = ("radius", "margin", "penalty", "footprint")
 
 
@@ -29,6 +30,10 @@ def _graph(help: str, metavar: str | None = None, *names: str) -> Any:
     return option(GRAPHS, *names, help=help, metavar=metavar)
 
 
+def _road(help: str, metavar: str | None = None, *names: str) -> Any:
+    return option(ROADS, *names, help=help, metavar=metavar)
+
+
 def _file(help: str, metavar: str | None = None, *names: str) -> Any:
     return option(FILES, *names, help=help, metavar=metavar)
 
@@ -43,6 +48,18 @@ World = Annotated[
 Avoid = Annotated[
     list[str] | None,
     option(None, help="A wall for this question alone. Repeat for more.", metavar="PLACE"),
+]
+MaxDistance = Annotated[
+    float | None, option(PLACES, help="Refuse a point farther from the roads.", metavar="METRES")
+]
+PointsEncoding = Annotated[
+    str | None, option(PLACES, help="That of the points, such as cp1252.", metavar="NAME")
+]
+IdColumn = Annotated[
+    str | None, option(PLACES, help="The column that names each point.", metavar="NAME")
+]
+PlaceColumns = Annotated[
+    str | None, option(PLACES, help="The columns of each point or node.", metavar="NAME,NAME")
 ]
 Json = Annotated[bool, option(None, "--json", help="Print JSON.")]
 Csv = Annotated[bool, option(None, "--csv", help="Print CSV.")]
@@ -70,12 +87,18 @@ def _declarations(
     directed: Annotated[
         bool | None, _graph("Whether edges are one-way.", None, "--directed/--undirected")
     ],
-    weight: Annotated[str | None, _graph("The column or attribute of weights.", "NAME")],
+    weight: Annotated[str | None, _graph("The column of weights. OSM: time or length.", "NAME")],
     unweighted: Annotated[bool | None, _graph("Count each edge as 1.", None, "--unweighted")],
     source: Annotated[str | None, _graph("The column where edges start.", "NAME")],
     target: Annotated[str | None, _graph("The column where edges end.", "NAME")],
     positions: Annotated[str | None, _graph("A table of node, x, y, or a .co file.", "FILE")],
     no_positions: Annotated[bool | None, _graph("Load no positions.", None, "--no-positions")],
+    profile: Annotated[str | None, _road("OSM: drive, bike or walk.", "NAME")],
+    speeds: Annotated[
+        list[str] | None, _road("OSM: as in residential=20. Repeatable.", "CLASS=KMH", "--speed")
+    ],
+    oneway: Annotated[str | None, _road("Lines: the column that marks one-way ones.", "NAME")],
+    tolerance: Annotated[float | None, _road("Lines: join ends that are this near.", "N")],
     format: Annotated[str | None, _file("The map's format, if not by its suffix.", "NAME")],
     values: Annotated[str | None, _file("Numbers are: walls, walkable or costs.", "KIND")],
     legend: Annotated[list[str] | None, _file("Costs of symbols: '~=3,T=wall'.", "KEY=COST")],
@@ -90,7 +113,7 @@ def _declarations(
     free_thresh: Annotated[float | None, _file("ROS: free up to this.", "0..1")],
     occupied_thresh: Annotated[float | None, _file("ROS: occupied from this.", "0..1")],
     band: Annotated[int | None, _file("GeoTIFF: the band, from 1.", "N")],
-    layer: Annotated[list[str] | None, _file("Tiled: a layer of walls.", "NAME")],
+    layer: Annotated[list[str] | None, _file("The layer of lines; Tiled: one of walls.", "NAME")],
     wall_tiles: Annotated[list[str] | None, _file("Tiled: the tiles that are walls.", "ID,ID")],
     header: Annotated[bool | None, _file("Tables: whether there is a header.")],
     delimiter: Annotated[str | None, _file("Tables: a character, or tab.", "CHAR")],
@@ -186,6 +209,19 @@ def _legend(texts: list[str]) -> dict[Any, float]:
     return legend
 
 
+def _speeds(texts: list[str]) -> dict[str, float]:
+    speeds = {}
+    for text in texts:
+        for pair in re.split(r"[,;](?=[^,;]*=)", text):
+            kind, _, speed = (part.strip() for part in pair.partition("="))
+            if not kind or len(numbers := numbers_in(speed) or []) != 1:
+                raise InputError(f"--speed takes CLASS=KMH, such as residential=20, not {text!r}")
+            if kind in speeds:
+                raise InputError(f"--speed gives {kind} two speeds")
+            speeds[kind] = numbers[0]
+    return speeds
+
+
 def _column(text: str) -> str | int:
     return int(text) if re.fullmatch(r"[0-9]{1,4}", text) else text
 
@@ -202,6 +238,7 @@ _PARSERS: dict[str, Callable[[Any], Any]] = {
     "spacing": _spacing,
     "transform": _transform,
     "legend": _legend,
+    "speeds": _speeds,
     "source": _column,
     "target": _column,
     "weight": _column,
@@ -220,6 +257,9 @@ _OWN_FLAGS = (
         "points_encoding",
         "id_column",
         "place_columns",
+        "max_overlap",
+        "max_stretch",
+        "total",
     ),
 )
 _NAMES = "|".join([*(flag.name for flag in _MAP_FLAGS), *_OWN_FLAGS])
@@ -234,7 +274,7 @@ _SPECIAL = {
 
 
 def as_flag(keyword: str) -> str:
-    return "--" + keyword.replace("_", "-")
+    return "--speed" if keyword == "speeds" else "--" + keyword.replace("_", "-")
 
 
 def in_flags(message: str) -> str:

@@ -26,12 +26,15 @@ def info(file: flags.MapArgument, *, json: flags.Json = False, map_flags: dict[s
         sizes = region_sizes(map, progress)
     facts |= {"regions": len(sizes), "largest_regions": sizes[:MOST_LISTED].tolist()}
 
+    notes = {} if opened.is_grid else dict(view_graph(map).notes)
     if json:
+        facts |= {"notes": notes} if notes else {}
         print(output.as_json(facts), end="")
         return 0
     known = {name: value for name, value in facts.items() if value not in (None, [])}
     rows = (f"{name.replace('_', ' '):16} {_shown(name, value)}" for name, value in known.items())
-    print(output.lines(rows), end="")
+    noted = (f"{name:16} {_shown('', value)}" for name, value in notes.items())
+    print(output.lines([*rows, *noted]), end="")
     return 0
 
 
@@ -61,13 +64,20 @@ def _grid_facts(opened: MapFile) -> dict[str, Any]:
 def _graph_facts(graph: Any) -> dict[str, Any]:
     view = view_graph(graph)
     weights = view.weights[view.weights < np.inf]
-    return {
+    facts = {
         "nodes": len(view.names.array),
         "edges": len(view.weights),
         "directed": view.directed,
         "weights": (float(weights.min()), float(weights.max())) if len(weights) else None,
         "first_nodes": view.names.array[:MOST_LISTED].tolist(),
     }
+    if view.shapes is not None:
+        facts |= {"shapes": True, "bends": len(view.shapes.bends)}
+    if graph.edge_data:
+        facts["edge_data"] = list(graph.edge_data)
+    if view.shapes is not None or view.forbidden:
+        facts["forbidden_turns"] = len(view.forbidden)
+    return facts
 
 
 def _bounds(points: Any) -> dict[str, list[float]]:

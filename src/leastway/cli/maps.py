@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from leastway._describe import CellMap, World, view_grid, world_of
+import numpy as np
+
+from leastway._describe import CellMap, World, extent_of, view_graph, view_grid, world_of
 from leastway.cli import flags
 from leastway.errors import InputError
 
 if TYPE_CHECKING:
+    from leastway._geometry.extent import Extent
     from leastway.formats import Marks
 
 
@@ -20,6 +24,7 @@ class MapFile:
         body: Those, in words; or empty.
         plain: The map as the file gives it.
         world: Where it lies, if it has world coordinates.
+        has_shapes: Whether it is a graph whose edges have shapes, as roads do.
         files: Every file that it was read from.
     """
 
@@ -33,9 +38,14 @@ class MapFile:
         self.name = self._source.name if self._source.is_pipe else file
         self.format = format_of(self._source, **self._options).name
         self._options["format"] = self.format
+        if self.format == "lines" and "layer" in self._options:
+            self._options["layer"], *others = self._options["layer"]
+            if others:
+                raise InputError(f"{self.name} holds lines, of which one --layer is read")
         self.plain: Any = self._load(map_flags.get("wrap"))
         self.map: Any = self.plain
         self.is_grid = isinstance(self.map, CellMap)
+        self.has_shapes = not self.is_grid and view_graph(self.map).shapes is not None
         self.world = world_of(self.map)
         self.body = " and ".join(
             f"the {name} {map_flags[name]:{form}}"
@@ -61,6 +71,16 @@ class MapFile:
             from leastway.formats.grids.ros import image_of
 
             self.files.append(image_of(self._source))
+
+    @cached_property
+    def extent(self) -> Extent:
+        self.require_world("this map has no world coordinates", "give cells, ROW,COL")
+        extent = extent_of(self.map)
+        if self.is_grid or (shapes := view_graph(self.map).shapes) is None:
+            return extent
+        points = np.vstack([extent.low, extent.high, shapes.bends])  # a road may stray far
+        low, high = points.min(axis=0), points.max(axis=0)
+        return extent._replace(low=low, high=high, reach=float((high - low).max()) or np.inf)
 
     def marks(self) -> Marks:
         from leastway.formats import read_marks

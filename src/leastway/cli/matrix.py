@@ -4,13 +4,16 @@ from typing import Annotated, Any
 
 import numpy as np
 import typer
+from numpy.typing import NDArray
 
+from leastway._describe import view_graph
 from leastway.cli import console, flags, output, places
+from leastway.cli.finder import MOST_NAMED_FAULTS, Finder
 from leastway.cli.flags import option
 from leastway.cli.maps import MapFile
-from leastway.errors import warn
-
-MOST_NAMED_FAULTS = 5
+from leastway.cli.places import Places
+from leastway.cli.reports import pairs, totals
+from leastway.errors import InputError, warn
 
 
 @flags.with_map_flags
@@ -39,54 +42,105 @@ def matrix(
         str | None,
         option(None, "--output", "-o", help="Write .csv, .json or .txt.", metavar="FILE"),
     ] = None,
-    points_encoding: Annotated[
-        str | None, option(None, help="That of the points, such as cp1252.", metavar="NAME")
+    long: Annotated[
+        bool, option(None, "--long", help="A row for each pair, with its time and length.")
+    ] = False,
+    total: Annotated[
+        str | None, option(None, help="Sum this along the paths, such as length.", metavar="NAME")
     ] = None,
-    id_column: Annotated[
-        str | None, option(None, help="The column that names each point.", metavar="NAME")
-    ] = None,
-    place_columns: Annotated[
-        str | None, option(None, help="The columns of each point or node.", metavar="NAME,NAME")
-    ] = None,
+    max_distance: flags.MaxDistance = None,
+    points_encoding: flags.PointsEncoding = None,
+    id_column: flags.IdColumn = None,
+    place_columns: flags.PlaceColumns = None,
     map_flags: dict[str, Any],
 ) -> int:
     """Find the cost from each point in a table to each other."""
     outputs = output.Outputs(out, ("text", "json", "csv"), json=json, csv=csv)
     opened = MapFile(file, map_flags)
     outputs.spare([*opened.files, points, targets])
-    chosen = [] if place_columns is None else place_columns.split(",")
-    reading = {"encoding": points_encoding, "id_column": id_column, "place_columns": chosen}
-    rows = columns = _read(opened, points, world, reading)
+    if total is not None:
+        _check_total(opened, total)
+    finder = Finder(
+        opened,
+        world,
+        max_distance,
+        points_encoding=points_encoding,
+        id_column=id_column,
+        place_columns=place_columns,
+    )
+    rows = columns = _checked(opened, points, finder.listed("points", points))
     if targets is not None:
-        columns = _read(opened, targets, world, reading)
-    options = {"avoid": places.typed(opened, "--avoid", avoid, world), "max_cost": max_cost}
-    with console.progress_bar("matrix") as progress:
-        costs = opened.map.cost_matrix(
-            rows.nodes, columns.nodes, workers=workers, progress=progress, **options
-        )
+        columns = _checked(opened, targets, finder.listed("targets", targets))
+    options = {"avoid": finder.avoided(avoid), "max_cost": max_cost, "workers": workers}
+    finder.refuse_idle_flags()
 
-    def named(spell: Any, values: list[list[Any]]) -> list[list[Any]]:
-        body = ([spell(name), *row] for name, row in zip(rows.names, values, strict=True))
-        return [["from", *map(spell, columns.names)], *body]
+    def matrix_of(name: str | None) -> NDArray[np.float64]:
+        summed = {} if name is None else {"total": name}
+        with console.progress_bar(name or "matrix") as progress:
+            return opened.map.cost_matrix(
+                rows.nodes, columns.nodes, progress=progress, **options, **summed
+            )
 
-    def as_csv() -> str:
-        header, *body = named(output.kept_as_text, output.finite(costs.tolist()))
-        return output.as_csv(header, body)
-
-    ends = {"sources": rows.names, "targets": columns.names}
-    writers = {
-        "text": lambda: output.lines(console.table(named(str, costs.tolist()))),
-        "json": lambda: output.as_json(ends | {"costs": output.finite(costs.tolist())}),
-        "csv": as_csv,
-    }
-    gaps = console.counted(int(np.isinf(costs).sum()), "pair")
+    values = matrix_of(None if long else total)
+    if long:
+        matrices = {"cost": values}
+        for name in dict.fromkeys([*totals.known(opened)[::-1], *filter(None, [total])]):
+            is_weight = np.array_equal(opened.map.edge_data[name], view_graph(opened.map).weights)
+            heading = f"total_{name}" if name in pairs.OWN_COLUMNS else name
+            matrices[heading] = values if is_weight else matrix_of(name)
+        found = pairs.Pairs(rows, columns, matrices)
+        writers = {"text": found.as_text, "json": found.as_json, "csv": found.as_csv}
+    else:
+        writers = _square(rows, columns, values, total, finder, out is None)
+    gaps = console.counted(int(np.isinf(values).sum()), "pair")
     gaps += " with no path" if max_cost is None else f" with no path within {max_cost:g}"
-    outputs.finish([f"{len(costs):,} x {costs.shape[1]:,} costs; {gaps}"], writers)
+    what = "costs" if long or total is None else f"totals of {total}"
+    summary = f"{len(values):,} x {values.shape[1]:,} {what}; {gaps}"
+    outputs.finish([summary, *finder.snaps_as_text(True)], writers)
     return 0
 
 
-def _read(opened: MapFile, file: str, world: bool, reading: dict[str, Any]) -> places.Places:
-    points = places.listed(opened, file, world, **reading)
+def _square(
+    rows: Places,
+    columns: Places,
+    values: NDArray[np.float64],
+    total: str | None,
+    finder: Finder,
+    is_for_screen: bool,
+) -> dict[str, Any]:
+    """The writers of a matrix with a row for each source."""
+
+    def named(spell: Any, cells: list[list[Any]]) -> list[list[Any]]:
+        body = ([spell(name), *row] for name, row in zip(rows.names, cells, strict=True))
+        return [["from", *map(spell, columns.names)], *body]
+
+    def as_text() -> str:
+        table = console.table(named(str, values.tolist()))
+        return output.lines(table + finder.snaps_as_text(is_for_screen))
+
+    def as_json() -> str:
+        facts: dict[str, Any] = {"sources": rows.names, "targets": columns.names}
+        cells = output.finite(values.tolist())
+        facts |= {"costs": cells} if total is None else {"total": total, "totals": cells}
+        return output.as_json(facts | finder.snaps_as_json())
+
+    def as_csv() -> str:
+        header, *body = named(output.kept_as_text, output.finite(values.tolist()))
+        return output.as_csv(header, body)
+
+    return {"text": as_text, "json": as_json, "csv": as_csv}
+
+
+def _check_total(opened: MapFile, name: str) -> None:
+    if opened.is_grid:
+        raise InputError(f"--total sums data on a graph's edges, but {opened.name} is a grid")
+    numeric = [key for key, values in opened.map.edge_data.items() if values.dtype != object]
+    if name not in numeric:
+        choice = f"choose from {', '.join(numeric)}" if numeric else "they have only weights"
+        raise InputError(f"--total {name}: the edges have no numbers of that name; {choice}")
+
+
+def _checked(opened: MapFile, file: str, points: Places) -> Places:
     faults = [
         f"{name} {how}"
         for node, name in zip(*points, strict=True)

@@ -13,6 +13,7 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
+from leastway import Place
 from leastway._checks import printable
 from leastway._describe import world_of
 from leastway._files import replacing
@@ -168,12 +169,12 @@ def kept_as_text(label: Any) -> str:
 
 
 def node_columns(map: Any, nodes: Any) -> dict[str, list[Any]]:
-    """The CSV columns that say which nodes these are, and where."""
+    """The CSV columns that say which nodes these are, and where. A `Place` has no label."""
     if hasattr(map, "shape"):
         axes = ("row", "col") if len(map.shape) == 2 else ("x", "y", "z")
         columns = dict(zip(axes, nodes.T.tolist(), strict=True))
     else:
-        columns = {"node": [kept_as_text(node) for node in nodes]}
+        columns = {"node": ["" if isinstance(n, Place) else kept_as_text(n) for n in nodes]}
     if world := world_of(map):
         axes = ("lon", "lat") if world.geographic else ("x", "y", "z")
         columns.update(zip(axes, world.locate(nodes).round(9).T.tolist(), strict=False))

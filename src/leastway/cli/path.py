@@ -1,28 +1,26 @@
 """`leastway path`: the cheapest way between places on a map."""
 
 import os
-import shutil
-from collections.abc import Callable
-from functools import partial
 from typing import Annotated, Any
 
-import numpy as np
-
-from leastway._describe import view_grid, world_of
-from leastway.cli import console, flags, output, places
-from leastway.cli.flags import option
+from leastway.cli import console, flags, output
+from leastway.cli.finder import Finder
+from leastway.cli.flags import as_flag, option
 from leastway.cli.maps import MapFile
+from leastway.cli.places import Places
+from leastway.cli.reports.routes import RouteReport
 from leastway.cli.trip import Trip
 from leastway.errors import InputError
-from leastway.path import Path
 
-SEARCH = "The search"
-MOST_SKETCHED_ROWS = 64
-MOST_LISTED_NODES = 40
+SEARCH, ALTERNATIVES = "The search", "Alternative routes"
 
 
 def _search(help: str, metavar: str | None = None, *names: str) -> Any:
     return option(SEARCH, *names, help=help, metavar=metavar)
+
+
+def _alternatives(help: str, metavar: str) -> Any:
+    return option(ALTERNATIVES, help=help, metavar=metavar)
 
 
 def _place(name: str, help: str) -> Any:
@@ -40,8 +38,18 @@ def path(
         list[str] | None, _place("--to", "By default, its G. Repeat for the nearest of several.")
     ] = None,
     via: Annotated[list[str] | None, _place("--via", "A waypoint. Repeat for more.")] = None,
+    stops: Annotated[
+        str | None, option(None, help="A table of places to visit in order.", metavar="FILE")
+    ] = None,
+    goals: Annotated[
+        str | None, option(None, help="A table of places; go to the nearest.", metavar="FILE")
+    ] = None,
     avoid: flags.Avoid = None,
     world: flags.World = False,
+    max_distance: flags.MaxDistance = None,
+    points_encoding: flags.PointsEncoding = None,
+    id_column: flags.IdColumn = None,
+    place_columns: flags.PlaceColumns = None,
     json: flags.Json = False,
     csv: flags.Csv = False,
     geojson: flags.GeoJson = False,
@@ -71,6 +79,15 @@ def path(
     ] = False,
     turn_cost: Annotated[float | None, _search("Add this for each turn.", "N")] = None,
     smooth: Annotated[bool, _search("Pull the path taut afterwards.", None, "--smooth")] = False,
+    alternatives: Annotated[
+        int | None, _alternatives("Find up to so many routes, the cheapest first.", "K")
+    ] = None,
+    max_overlap: Annotated[
+        float | None, _alternatives("The most that one shares with another; 0.7.", "0..1")
+    ] = None,
+    max_stretch: Annotated[
+        float | None, _alternatives("The most that one costs, over the cheapest; 1.4.", "N")
+    ] = None,
     map_flags: dict[str, Any],
 ) -> int:
     """Find the cheapest path between two places."""
@@ -87,53 +104,67 @@ def path(
         from leastway.plot._replay import replay
 
         outputs.expect("--animate", animate, (".gif",))
+    options = _given(
+        algorithm=algorithm,
+        heuristic_weight=heuristic_weight,
+        max_cost=max_cost,
+        max_expansions=max_expansions,
+        timeout=timeout,
+        turn_cost=turn_cost,
+        closest=closest or None,
+        any_angle=any_angle or None,
+    )
+    choice = _given(k=alternatives, max_overlap=max_overlap, max_stretch=max_stretch)
+    _check_choice(choice, options | _given(explored=explored or None, animate=animate))
+    if via and stops is not None:
+        raise InputError("give --via or --stops, not both, since their order would be unclear")
 
     opened = MapFile(file, map_flags)
-    outputs.spare(opened.files)
+    outputs.spare([*opened.files, stops, goals])
     if outputs.kind == "geojson":
         opened.world_for_geojson()
-    starts, goals = _ends(opened, start, goal, world)
-    waypoints = places.typed(opened, "--via", via, world)
-    avoided = places.typed(opened, "--avoid", avoid, world)
-    given = {
-        "avoid": avoided or None,
-        "algorithm": algorithm,
-        "heuristic_weight": heuristic_weight,
-        "max_cost": max_cost,
-        "max_expansions": max_expansions,
-        "timeout": timeout,
-        "turn_cost": turn_cost,
-        "closest": closest or None,
-        "any_angle": any_angle or None,
-        "trace": explored or animate is not None or None,
-    }
-    options = {name: value for name, value in given.items() if value is not None}
-    trip = Trip(opened, starts + waypoints, goals, options, smooth)
-    found = trip.path
+    finder = Finder(
+        opened,
+        world,
+        max_distance,
+        points_encoding=points_encoding,
+        id_column=id_column,
+        place_columns=place_columns,
+    )
+    starts = finder.typed("--from", start).nodes
+    waypoints = finder.typed("--via", via) if stops is None else finder.listed("stops", stops)
+    targets = finder.typed("--to", goal).nodes + finder.listed("goals", goals).nodes
+    if stops is not None:
+        starts, waypoints, targets = _ends_of_stops(stops, starts, waypoints, targets)
+    starts, targets = _ends(opened, starts, targets)
+    avoided = finder.avoided(avoid)
+    finder.refuse_idle_flags()
+    options |= _given(avoid=avoided or None, trace=explored or animate is not None or None)
+    trip = Trip(opened, starts[0], waypoints, targets, options, smooth, choice)
+    found, report = trip.path, RouteReport(opened, trip, finder, world)
 
     if animate is not None:
-        outputs.add(animate, replay(opened.plain, found, goals=[*waypoints, *goals], avoid=avoided))
+        marked = [*waypoints.nodes, *targets]
+        outputs.add(animate, replay(opened.plain, found, goals=marked, avoid=avoided, zooms=True))
     if plot is not None:
         found.trace = found.trace if explored else None
-        outcome = f"cost {console.number(found.cost)}" if found else f"no path ({found.status})"
+        outcome = report.figures(found) if found else f"no path ({found.status})"
+        shown: dict[str, Any] = {"starts": starts, "stops": waypoints.nodes, "goals": targets}
+        if len(trip.paths) > 1:
+            outcome = f"{len(trip.paths)} routes"
+            shown["key"] = [f"{n}: {report.figures(p)}" for n, p in enumerate(trip.paths, 1)]
         title = f"{os.path.basename(file)}: {outcome}"
-        ends: dict[str, Any] = {"starts": starts, "stops": waypoints, "goals": goals}
         outputs.add(
             plot,
-            pictures.picture(opened.plain, suffix, title, paths=[found], avoid=avoided, **ends),
+            pictures.picture(opened.plain, suffix, title, paths=trip.paths, avoid=avoided, **shown),
         )
 
-    marks = dict.fromkeys(waypoints, "V") | dict.fromkeys(goals, "G") | dict.fromkeys(avoided, "x")
-    show = partial(places.in_world, opened.map) if world and opened.is_grid else places.shown
-    summary = _summary(trip, opened, show)
+    summary = report.summary()
     writers = {
-        "text": lambda: (
-            _route(opened, trip, marks | {starts[0]: "S"}, show, out is None)
-            + output.lines(summary)
-        ),
-        "json": lambda: output.as_json(_facts(trip) | _details(opened.map, found)),
-        "csv": lambda: _as_csv(opened.map, found),
-        "geojson": lambda: _as_geojson(opened, trip),
+        "text": lambda: report.as_text(out is None),
+        "json": report.as_json,
+        "csv": report.as_csv,
+        "geojson": report.as_geojson,
     }
     outputs.finish(summary, writers, is_worth_keeping=len(found) > 0)
     if not found and out is None and outputs.kind in ("csv", "geojson"):
@@ -141,11 +172,34 @@ def path(
     return 0 if found else 1
 
 
-def _ends(
-    opened: MapFile, start: list[str] | None, goal: list[str] | None, world: bool
-) -> tuple[list[Any], list[Any]]:
-    starts = places.typed(opened, "--from", start, world)
-    goals = places.typed(opened, "--to", goal, world)
+def _given(**options: Any) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def _check_choice(choice: dict[str, Any], of_one_search: dict[str, Any]) -> None:
+    if not choice:
+        return
+    if "k" not in choice:
+        raise InputError(f"{as_flag(next(iter(choice)))} limits --alternatives, so it needs that")
+    if choice["k"] < 1:
+        raise InputError(f"--alternatives must be 1 or more, not {choice['k']}")
+    if of_one_search:
+        flag = as_flag(next(iter(of_one_search)))
+        raise InputError(f"{flag} is for a single search, and --alternatives runs many")
+
+
+def _ends_of_stops(
+    file: str, starts: list[Any], stops: Places, goals: list[Any]
+) -> tuple[list[Any], Places, list[Any]]:
+    """The first stop is the start and the last the goal, unless others are given."""
+    if len(stops.nodes) < (not starts) + (not goals):
+        raise InputError(f"{file} has one place, and a trip needs two; add --from or --to")
+    between = slice(0 if starts else 1, None if goals else -1)
+    waypoints = Places(stops.nodes[between], stops.names[between])
+    return starts or stops.nodes[:1], waypoints, goals or stops.nodes[-1:]
+
+
+def _ends(opened: MapFile, starts: list[Any], goals: list[Any]) -> tuple[list[Any], list[Any]]:
     if len(starts) > 1:
         raise InputError("a path has one --from; for waypoints use --via")
     if not (starts and goals):
@@ -155,84 +209,10 @@ def _ends(
         form = (
             "NODE" if not opened.is_grid else "ROW,COL" if len(opened.map.shape) == 2 else "I,J,K"
         )
-        wanted = " and ".join(f"{flag} {form}" for flag in missing)
+        wanted = " and ".join(f"{flag} {'X,Y' if opened.has_shapes else form}" for flag in missing)
         lacks = " or ".join({"--from": "start", "--to": "goal"}[flag] for flag in missing)
-        raise InputError(f"{opened.name} marks no {lacks}; give {wanted}")
+        hint = ", with --world" if opened.has_shapes else ""
+        raise InputError(f"{opened.name} marks no {lacks}; give {wanted}{hint}")
     if len(starts) > 1:
         raise InputError(f"{opened.name} marks {len(starts)} starts; choose one with --from")
     return starts, goals
-
-
-def _summary(trip: Trip, opened: MapFile, show: Callable[[Any], str]) -> list[str]:
-    path = trip.path
-    if not len(path):
-        return [f"no path: {trip.reason}"]
-    ends = f"from {show(path[0])} to {show(path[-1])}"
-    noun = "waypoint" if trip.has_legs else "cell" if opened.is_grid else "node"
-    size = console.counted(len(path), noun)
-    line = f"cost {console.number(path.cost)}, {size} {ends}"
-    if path:
-        return [f"{line} ({path.algorithm}, {path.expanded:,} expanded)"]
-    return [f"no path: {trip.reason}", f"closest: {line}"]
-
-
-def _route(
-    opened: MapFile,
-    trip: Trip,
-    marks: dict[Any, str],
-    show: Callable[[Any], str],
-    is_for_screen: bool,
-) -> str:
-    """A small map with the path on it, or else the nodes: on a grid, only where it turns or takes
-    a portal."""
-    path = trip.path
-    nodes = list(path)
-    if opened.is_grid:
-        view = view_grid(opened.plain)
-        is_portal = view.portals(path.nodes, path.cost)
-        course = dict.fromkeys(nodes, "*")
-        for at in np.flatnonzero(~is_portal) if trip.has_legs else ():
-            course |= dict.fromkeys(view.cells_between(*path.nodes[at : at + 2]), "*")
-        width = shutil.get_terminal_size((100, 24)).columns if is_for_screen else 100
-        # A sketch has no room between its cells, and without its thin walls it would mislead.
-        height = 0 if view.blocked_count() else MOST_SKETCHED_ROWS
-        if drawn := view.sketch(course | marks, height, width):
-            sketch = output.lines(drawn[::-1] if view.rows_run_upward() else drawn)
-            return console.coloured(sketch) if is_for_screen else sketch
-        listed = np.vstack([path.waypoints, path.nodes[:-1][is_portal], path.nodes[1:][is_portal]])
-        nodes = list(filter(set(map(tuple, listed.tolist())).__contains__, nodes))
-    names = list(map(show, nodes))
-    if is_for_screen and len(names) > MOST_LISTED_NODES:
-        names[4:-4] = [f"({len(names) - 8:,} more; see --csv)"]
-    return output.lines([" -> ".join(names)] if names else [])
-
-
-def _facts(trip: Trip) -> dict[str, Any]:
-    path = trip.path
-    return {
-        "status": path.status,
-        "cost": output.finite(path.cost),
-        "reason": trip.reason,
-        "algorithm": path.algorithm,
-        "expanded": path.expanded,
-    }
-
-
-def _details(map: Any, path: Path) -> dict[str, Any]:
-    details = {"nodes": list(path)}
-    if not hasattr(map, "shape"):
-        details["edges"] = path.edges
-    if world := world_of(map):
-        details["world"] = world.locate(path.nodes).round(9).tolist()
-    return details
-
-
-def _as_csv(map: Any, path: Path) -> str:
-    columns = output.node_columns(map, path.nodes)
-    return output.as_csv(list(columns), zip(*columns.values(), strict=True))
-
-
-def _as_geojson(opened: MapFile, trip: Trip) -> str:
-    from leastway.formats.export.geojson import of_path
-
-    return output.as_json(of_path(opened.world_for_geojson(), trip.path.nodes, _facts(trip)))

@@ -5,12 +5,16 @@ from __future__ import annotations
 import io
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from leastway._checks import printable
+from leastway._describe import names_of, roots_of
+from leastway.plot._areas import draw_areas, outline_of
 from leastway.plot._scene import GOAL, INK, START
-from leastway.plot._still import draw_scene, mark, scene_of
+from leastway.plot._still import draw_scene, focus_on, mark, scene_of
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Mapping, Sequence
 
     from leastway.field import Field
     from leastway.path import Path
@@ -30,16 +34,31 @@ def picture(
     stops: Sequence[Any] = (),
     goals: Sequence[Any] = (),
     avoid: Sequence[Any] = (),
+    key: Sequence[str] = (),
+    areas: Mapping[str, Any] | None = None,
 ) -> bytes:
+    """`key` has a name for each path. `areas` are polygons by name, the smallest first."""
     from matplotlib.figure import Figure
 
     scene = scene_of(map, avoid)
     scene.include([*starts, *stops, *goals])
+    outlines = {name: outline_of(scene, area) for name, area in (areas or {}).items()}
+    in_view = [*starts, *stops, *goals, *avoid]
+    if field is not None and not hasattr(map, "shape"):
+        in_view += roots_of(field, 1000)[0]
+        in_view += names_of(map).labels(np.flatnonzero(field.costs < np.inf).astype(np.intc))
+    if all(paths):  # with no path, the whole map may show why
+        focus_on(scene, paths, in_view, *(outline.vertices for outline in outlines.values()))
     has_scores = scene.is_small and any(path.trace is not None for path in paths)
     width, height = scene.figure_size(has_scores)
     figure = Figure((max(width + 1.2, 5), height + 0.8), DPI, layout="compressed")
     ax = figure.subplots()
-    draw_scene(scene, list(paths), field, ax, True)
+    lines = draw_scene(scene, list(paths), field, ax, True)
+    if keyed := draw_areas(ax, outlines) or lines[: len(key)]:
+        names = list(outlines or key)
+        place = {"loc": "upper center", "bbox_to_anchor": (0.5, -0.05)}
+        style = {"frameon": False, "labelcolor": INK, "fontsize": 9}
+        ax.legend(keyed, names, ncols=4 if outlines else 1, **place, **style)
     for nodes, colour in ((starts, START), (stops, INK), (goals, GOAL)):
         for node in nodes:
             mark(scene, ax, node, colour, has_scores)

@@ -1,4 +1,4 @@
-"""Turns what people type, or list in a table, into a map's cells or nodes."""
+"""Turns what people type, or list in a table, into a map's cells, nodes or places."""
 
 from __future__ import annotations
 
@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from leastway._describe import extent_of, names_of, view_graph, world_of
+from leastway import Place
+from leastway._describe import names_of, view_graph, world_of
 from leastway._geometry.axes import world_columns
 from leastway._geometry.points import Points, read_points
 from leastway.cli import console
@@ -35,10 +36,13 @@ class Places(NamedTuple):
     names: list[Any]
 
 
-def typed(opened: MapFile, flag: str, texts: list[str] | None, world: bool) -> list[Any]:
+def typed(
+    opened: MapFile, flag: str, texts: list[str] | None, world: bool, onto_edges: bool = True
+) -> list[Any]:
+    """Coordinates go `onto_edges` only where those have shapes, and otherwise to a node."""
     find: Callable[[Any, str], Any] = _cell if opened.is_grid else _labelled
     if world:
-        find = partial(_at_coordinates, _extent(opened))
+        find = partial(_at_coordinates, opened.extent, onto_edges and opened.has_shapes)
     nodes = []
     for text in texts or ():
         try:
@@ -48,13 +52,13 @@ def typed(opened: MapFile, flag: str, texts: list[str] | None, world: bool) -> l
     return nodes
 
 
-def listed(opened: MapFile, file: str, world: bool, **how: Any) -> Places:
-    """The places in a table. Those with no name go by what the table gives for them."""
+def listed(opened: MapFile, file: str, world: bool, **how: Any) -> tuple[Places, list[int]]:
+    """The places in a table, and their lines. Those with no name go by what the table gives."""
     from leastway.formats import points as tables
 
     map = opened.map
     how |= {"ndim": len(map.shape)} if opened.is_grid else {"nodes": map.nodes}
-    degrees_first = opened.world is None or _extent(opened).is_on_a_globe
+    degrees_first = opened.world is None or opened.extent.is_on_a_globe
     try:
         points = tables.read_points(file, world=world, degrees_first=degrees_first, **how)
     except FormatError as error:
@@ -66,13 +70,14 @@ def listed(opened: MapFile, file: str, world: bool, **how: Any) -> Places:
         values = points.values[rows]
         if points.kind == "world":
             given = Points(np.array(values), None, points.geographic)
-            return _snapped(extent, map, given, None if points.has_header else file)
+            unnamed = None if points.has_header else file
+            return _snapped(extent, opened.has_shapes, map, given, unnamed)
         for node in values:
             names_of(map).node(node, "the point")
         return values
 
     if points.kind == "world":
-        extent = _extent(opened)
+        extent = opened.extent
         _require_globe(extent, points.geographic)
     try:
         nodes = nodes_in(slice(None))
@@ -86,12 +91,14 @@ def listed(opened: MapFile, file: str, world: bool, **how: Any) -> Places:
     given = [
         v if points.kind == "nodes" else ",".join(f"{x:.12g}" for x in v) for v in points.values
     ]
-    names = points.names or given
-    return Places(nodes, [name if name != "" else v for name, v in zip(names, given, strict=True)])
+    names = [n if n != "" else v for n, v in zip(points.names or given, given, strict=True)]
+    return Places(nodes, names), points.lines
 
 
 def shown(node: Any) -> str:
-    """A cell or label as it would be typed."""
+    """A cell, label or place as it would be typed."""
+    if isinstance(node, Place):
+        return ",".join(f"{round(at, 6) + 0.0:.10g}" for at in node.point)
     return ",".join(map(str, node)) if isinstance(node, tuple) else console.printable(node)
 
 
@@ -154,12 +161,7 @@ def _labelled(graph: Any, text: str) -> Any:
     raise UnknownNodeError(f"the graph has no such node; {hint}")
 
 
-def _extent(opened: MapFile) -> Extent:
-    opened.require_world("this map has no world coordinates", "give cells, ROW,COL")
-    return extent_of(opened.map)
-
-
-def _at_coordinates(extent: Extent, map: Any, text: str) -> Any:
+def _at_coordinates(extent: Extent, onto_edges: bool, map: Any, text: str) -> Any:
     """`text` is numbers, which may have names, as in lat=50,lon=9."""
     names = re.findall(r"([^\W\d]\w*)\s*=", text)
     numbers = numbers_in(re.sub(r"[^\W\d]\w*\s*=\s*", "", text))
@@ -173,9 +175,8 @@ def _at_coordinates(extent: Extent, map: Any, text: str) -> Any:
         raise InputError("a place's numbers are called x and y, or lon and lat")
     point = read_points(dict(zip(names, numbers, strict=True)) if names else numbers, "the place")
     _require_globe(extent, point.geographic)
-    return _snapped(
-        extent, map, point._replace(values=point.values[None]), None if names else text
-    )[0]
+    point = point._replace(values=point.values[None])
+    return _snapped(extent, onto_edges, map, point, None if names else text)[0]
 
 
 def _require_globe(extent: Extent, are_degrees: bool) -> None:
@@ -186,10 +187,12 @@ def _require_globe(extent: Extent, are_degrees: bool) -> None:
         )
 
 
-def _snapped(extent: Extent, map: Any, points: Points, unnamed: str | None) -> list[Any]:
-    """The cell that holds each point, or on a graph its nearest node. Bare numbers that lie on a
-    projected map only as longitude and latitude are those. `unnamed` says where the numbers are,
-    if they have no names."""
+def _snapped(
+    extent: Extent, onto_edges: bool, map: Any, points: Points, unnamed: str | None
+) -> list[Any]:
+    """The cell that holds each point, or on a graph its nearest node or place. Bare numbers that
+    lie on a projected map only as longitude and latitude are those. `unnamed` says where the
+    numbers are, if they have no names."""
     rows, _ = extent.coordinates(points, "the point")
     if points.are_bare and (moved := extent.as_degrees(rows)) is not None:
         if not extent.holds(rows).any():
@@ -210,4 +213,4 @@ def _snapped(extent: Extent, map: Any, points: Points, unnamed: str | None) -> l
             f"the point is far from the graph, which lies within {x} {low[0]:.8g} to "
             f"{high[0]:.8g} and {y} {low[1]:.8g} to {high[1]:.8g}; {x} comes first"
         )
-    return list(map.nearest_node(rows))
+    return list(map.snap(rows) if onto_edges else map.nearest_node(rows))

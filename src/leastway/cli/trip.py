@@ -11,12 +11,18 @@ from leastway.errors import InputError
 
 if TYPE_CHECKING:
     from leastway.cli.maps import MapFile
+    from leastway.cli.places import Places
+    from leastway.path import Path
 
 
 class Trip:
-    """Visits `stops` in order, the start first, and then the nearest of `goals`.
+    """Goes from `start`, by the `waypoints` in order, to the nearest of `goals`.
+
+    Args:
+        choice: The keywords of `alternatives`, if those are wanted.
 
     Attributes:
+        paths: The alternatives, cheapest first; or else the one `path`.
         reason: Why the goal was not reached, or None if it was.
         has_legs: Whether the path holds only its waypoints, with straight lines between them.
     """
@@ -24,10 +30,12 @@ class Trip:
     def __init__(
         self,
         opened: MapFile,
-        stops: list[Any],
+        start: Any,
+        waypoints: Places,
         goals: list[Any],
         options: dict[str, Any],
         smooth: bool,
+        choice: dict[str, Any],
     ) -> None:
         for name in ("any_angle", "turn_cost"):
             if name in options:
@@ -35,17 +43,40 @@ class Trip:
         self.has_legs = smooth or "any_angle" in options
         if smooth and not opened.is_grid:
             raise InputError(f"--smooth is for grids, but {opened.name} is a graph")
+        self.start, self.waypoints, self.goals = start, waypoints, goals
+        self.avoided = options.get("avoid", [])
+        self.has_alternatives = bool(choice)
 
-        self.path = path_via_to_nearest(opened.map, stops, goals, **options)
+        paths = self._alternatives(opened, options, choice) if choice else []
+        # With no alternatives there is no path, and one more search tells why.
+        self.paths = paths or [
+            path_via_to_nearest(opened.map, [start, *waypoints.nodes], goals, **options)
+        ]
         self.reason = reason_in(self.path, _InFlags(opened))
         if smooth and len(self.path):
-            self.path = opened.map.smooth(self.path, avoid=options.get("avoid"))
+            self.paths = [opened.map.smooth(self.path, avoid=options.get("avoid"))]
+
+    @property
+    def path(self) -> Path:
+        return self.paths[0]
+
+    def _alternatives(
+        self, opened: MapFile, options: dict[str, Any], choice: dict[str, Any]
+    ) -> list[Path]:
+        if opened.is_grid:
+            raise InputError(f"--alternatives is for graphs, but {opened.name} is a grid")
+        if self.waypoints.nodes or len(self.goals) > 1:
+            raise InputError(
+                "--alternatives lie between two places, with no waypoint or other goal"
+            )
+        paths: list[Path] = opened.map.alternatives(self.start, self.goals[0], **choice, **options)
+        return paths
 
 
 class _InFlags(Wording):
     def __init__(self, opened: MapFile) -> None:
         self._opened = opened
-        if not opened.is_grid and opened.format != "saved":
+        if not opened.is_grid and opened.format not in ("saved", "osm", "lines"):
             self.one_way_hint = "; try --undirected"
         if opened.body:
             self.regions_hint = f" for {opened.body}"

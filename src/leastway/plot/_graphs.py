@@ -33,8 +33,9 @@ DOT_DEPTH = 2.2  # small dots need a deeper colour than a disc that is written o
 
 class GraphScene(Scene):
     def __init__(self, graph: Graph) -> None:
-        names, tails, heads, weights, self._directed = view_graph(graph)
-        self.names = names
+        view = view_graph(graph)
+        names, tails, heads, weights = view.names, view.tails, view.heads, view.weights
+        self.names, self._directed = names, view.directed
         is_open, size, world = weights < np.inf, len(names.array), world_of(graph)
         self._tails, self._heads, self._weights = tails[is_open], heads[is_open], weights[is_open]
         if size == 0:
@@ -93,12 +94,15 @@ class GraphScene(Scene):
             x, y = self._places.T
             ax.scatter(x, y, (self._dot / 2) ** 2, FAINT, linewidths=0, zorder=2.5)
 
-    def draw_field(self, ax: Axes, costs: NDArray[np.float64]) -> QuantileScale:
+    def checked(self, costs: NDArray[np.float64]) -> NDArray[np.float64]:
         if costs.shape != (len(self._places),):
             raise InputError(
                 f"the field has shape {costs.shape}, but the graph {len(self._places)} nodes"
             )
-        reached = np.flatnonzero(costs < np.inf)
+        return costs
+
+    def draw_field(self, ax: Axes, costs: NDArray[np.float64]) -> QuantileScale:
+        reached = np.flatnonzero(self.checked(costs) < np.inf)
         scale = QuantileScale(costs)
         self._draw_nodes(ax, reached, FIELD(scale.share_of(costs[reached])), 4.2)
         return scale

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from leastway import Place
 from leastway._arrays import column_names
 from leastway._checks import brief
 from leastway._names.cells import CellNames
@@ -36,7 +37,15 @@ def _as_path(names: Names, given: Any, role: str) -> Path:
         raise InputTypeError(
             f"{role} must be a Path, or a list of cells or nodes in order, not {brief(given)}{hint}"
         )
-    return Path(names.labels(names.nodes(given, role)), math.inf, Status.FOUND, 0, "given")
+    if isinstance(given, Iterator):
+        given = list(given)
+    if isinstance(given, list | tuple) and any(isinstance(node, Place) for node in given):
+        return through(list(given))
+    return through(names.labels(names.nodes(given, role)))
+
+
+def through(nodes: Any) -> Path:
+    return Path(nodes, math.inf, Status.FOUND, 0, "given")
 
 
 def _is_node(names: Names, item: Any) -> bool:

@@ -25,8 +25,10 @@ from leastway._files import replacing
 from leastway.errors import InputError
 from leastway.path import Path
 from leastway.plot._graphs import DOT_DEPTH, GraphScene
+from leastway.plot._paths import through
+from leastway.plot._roads import RoadScene
 from leastway.plot._scene import CLOSED, FAINT, GOAL, INK, OPEN, ROUTES, START, Scene, score
-from leastway.plot._still import cross_avoided, draw_line, draw_visits, mark, scene_of
+from leastway.plot._still import cross_avoided, draw_line, draw_visits, focus_on, mark, scene_of
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
@@ -63,9 +65,14 @@ def animate(
 
 
 def replay(
-    map: AnyMap, path: Path, fps: float | None = None, goals: Iterable[Any] = (), avoid: Any = None
+    map: AnyMap,
+    path: Path,
+    fps: float | None = None,
+    goals: Iterable[Any] = (),
+    avoid: Any = None,
+    zooms: bool = False,
 ) -> bytes:
-    """`goals` are marked even if the path reaches none."""
+    """`goals` are marked even if the path reaches none. `zooms` may crop what was not searched."""
     scene = scene_of(map, avoid)
     if not isinstance(path, Path) or path.trace is None:
         raise InputError("a replay needs a path that was found with trace=True")
@@ -75,6 +82,8 @@ def replay(
 
     ends = [*goals, *path[-1:]]
     scene.include(ends)
+    if zooms:
+        focus_on(scene, [path], ends)
     frames, palette = _frames(_Stage(scene), path, path.trace, ends), _palette()
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     durations = [round(1000 / fps)] * len(rest) + [LAST_FRAME_MS]
@@ -130,11 +139,14 @@ def _frames(stage: _Stage, path: Path, trace: Trace, goals: list[Any]) -> Iterat
                 f"F = G + H = {score(visit.g)} + {score(visit.h)} = {score(visit.f)}"
             )
             passing.append(scene.ring(ax, visit.node, INK))
-        yield stage.photograph([*passing, *stage.route(_way_to(visit, parents))], caption)
+        # A trace has no edges, and a line from junction to junction would cut across the roads.
+        if not isinstance(scene, RoadScene):
+            passing += stage.route(through(_way_to(visit, parents)))
+        yield stage.photograph(passing, caption)
 
     outcome = f"Found a path of cost {path.cost:.6g}" if path else f"No path: {path.status}"
     caption = f"{outcome}, after {counted(count, 'expansion')}"
-    yield stage.photograph([*stage.route(path.nodes, path.cost), *ends()], caption)
+    yield stage.photograph([*stage.route(path), *ends()], caption)
 
 
 def _way_to(visit: Visit, parents: dict[tuple[Any, bool], Any]) -> list[Any]:
@@ -177,12 +189,12 @@ class _Stage:
             self._figure.draw_artist(artist)
             artist.remove()
 
-    def route(self, nodes: Any, cost: float = np.inf) -> list[Artist]:
-        if len(nodes) < 2:
+    def route(self, path: Path) -> list[Artist]:
+        if len(path) < 2:
             return []
-        line = draw_line(self.scene, self.ax, nodes, cost, ROUTES[0], self.scene.is_small)
+        line = draw_line(self.scene, self.ax, path, ROUTES[0], self.scene.is_small)
         if self.scene.is_small and isinstance(self.scene, GraphScene):
-            line.set_data(*self.scene.line_between_discs(self.ax, nodes).T)
+            line.set_data(*self.scene.line_between_discs(self.ax, path.nodes).T)
         return [line]
 
     def photograph(self, passing: list[Artist], caption: str) -> Image.Image:

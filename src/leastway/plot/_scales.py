@@ -9,7 +9,7 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import FuncNorm, LinearSegmentedColormap, Normalize
 
 from leastway._describe import GROUND_COLOURS, QuantileScale
-from leastway.plot._scene import FAINT, FIELD
+from leastway.plot._scene import FAINT
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -23,8 +23,8 @@ def draw_ground_scale(ax: Axes, scale: QuantileScale) -> None:
     _draw_bar(ax, scale, _GROUND, "cost of a cell")
 
 
-def draw_field_scale(ax: Axes, scale: QuantileScale) -> None:
-    _draw_bar(ax, scale, FIELD, "cost of the cheapest path")
+def draw_field_scale(ax: Axes, scale: QuantileScale, colours: Colormap) -> None:
+    _draw_bar(ax, scale, colours, "cost of the cheapest path")
 
 
 def _draw_bar(ax: Axes, scale: QuantileScale, colours: Colormap, meaning: str) -> None:

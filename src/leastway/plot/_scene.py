@@ -10,6 +10,7 @@ from matplotlib import colormaps
 from matplotlib.colors import LinearSegmentedColormap, to_hex
 
 from leastway._describe import WALL_COLOUR
+from leastway.field import Field
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
     from leastway._describe import QuantileScale
     from leastway._names import Names
+    from leastway.path import Path
     from leastway.trace import Visit
 
 INK = to_hex(tuple(part / 255 for part in WALL_COLOUR))  # type: ignore[arg-type]
@@ -28,6 +30,10 @@ OPEN, CLOSED = "#ffd97d", "#b5d8f2"
 START, GOAL = "#12936a", "#d62f4b"
 ROUTES = ("#e8442e", "#7b3fc4", "#0b6fd1", "#c2188b", "#0a8a6a", "#b36b00")
 FIELD = LinearSegmentedColormap.from_list("field", colormaps["YlGnBu"](np.linspace(0, 0.8, 32)))
+# A thin line needs a deeper colour than an area, or its yellow end would not show on white.
+ROAD_FIELD = LinearSegmentedColormap.from_list(
+    "road field", ["#f0b400", "#7fb832", "#1fa187", "#2a78b5", "#3b3a94"]
+)
 
 
 class Scene:
@@ -45,6 +51,7 @@ class Scene:
     avoided: Any = ()
     y_down = False
     geographic = False
+    field_colours = FIELD
 
     def points(self, nodes: Any) -> NDArray[np.float64]:
         """The x and y of each node."""
@@ -54,12 +61,22 @@ class Scene:
         """The points of a path of this cost. A row of NaN lifts the pen."""
         return self.points(nodes)
 
+    def route(self, path: Path) -> NDArray[np.float64]:
+        return self.line(path.nodes, path.cost)
+
+    def placed(self, points: NDArray[np.float64]) -> NDArray[np.float64]:
+        """The x and y of some world coordinates."""
+        return points[:, :2]
+
     def draw_ground(self, ax: Axes) -> QuantileScale | None:
         """Returns the scale of the colours, if they stand for costs."""
         raise NotImplementedError
 
     def draw_field(self, ax: Axes, costs: NDArray[np.float64]) -> QuantileScale:
         raise NotImplementedError
+
+    def draw_field_of(self, ax: Axes, field: Field | NDArray[np.float64]) -> QuantileScale:
+        return self.draw_field(ax, field.costs if isinstance(field, Field) else field)
 
     def tint(self, ax: Axes, nodes: Sequence[Any], colour: str) -> list[Artist]:
         """Colour some nodes, opaquely, so that a replay can paint one frame over the last."""

@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.patheffects import withStroke
 
 from leastway._checks import brief, flag
-from leastway._describe import AnyMap, CellMap, roots_of
+from leastway._describe import AnyMap, CellMap, roots_of, view_graph
 from leastway.errors import InputTypeError
 from leastway.field import Field
 from leastway.graph import Graph
@@ -16,6 +16,7 @@ from leastway.path import Path
 from leastway.plot._graphs import GraphScene
 from leastway.plot._grids import GridScene
 from leastway.plot._paths import listed_paths
+from leastway.plot._roads import RoadScene
 from leastway.plot._scales import draw_field_scale, draw_ground_scale
 from leastway.plot._scene import CLOSED, FAINT, GOAL, INK, OPEN, ROUTES, START, Scene
 
@@ -44,7 +45,8 @@ def draw(
     Args:
         paths: One path or several. Each is a `Path`, or a list or array of cells or node labels.
             One that was found with `trace=True` also shows its closed nodes in blue and its open
-            nodes in yellow, with F, G and H on a small map.
+            nodes in yellow, with F, G and H on a small map. On a graph with shapes a `Path`
+            follows them.
         field: Colours each node that it reaches by its cost. An array like a field's `costs`,
             such as the sum of two, is drawn the same way.
         avoid: Nodes to mark with a cross, given as for a query.
@@ -68,7 +70,12 @@ def draw(
 def scene_of(map: AnyMap, avoid: Any = None) -> Scene:
     if not isinstance(map, CellMap | Graph):
         raise InputTypeError(f"a picture needs a Grid, HexGrid or Graph first, not {brief(map)}")
-    scene = GridScene(map) if isinstance(map, CellMap) else GraphScene(map)
+    scene: Scene
+    if isinstance(map, CellMap):
+        scene = GridScene(map)
+    else:
+        shapes = view_graph(map).shapes
+        scene = GraphScene(map) if shapes is None else RoadScene(map, shapes)
     if avoid is not None:
         scene.avoided = scene.names.labels(scene.names.nodes_or_mask(avoid, "avoid"))
     return scene
@@ -76,14 +83,16 @@ def scene_of(map: AnyMap, avoid: Any = None) -> Scene:
 
 def draw_scene(
     scene: Scene, paths: list[Path], field: Field | NDArray[Any] | None, ax: Axes, colorbar: bool
-) -> None:
+) -> list[Line2D]:
+    """Returns the line of each path that has nodes."""
     scene.frame(ax)
-    scale, draw_scale = scene.draw_ground(ax), draw_ground_scale
+    scale = scene.draw_ground(ax)
     if field is not None:
-        costs = field.costs if isinstance(field, Field) else field
-        scale, draw_scale = scene.draw_field(ax, costs), draw_field_scale
-    if colorbar and scale is not None:
-        draw_scale(ax, scale)
+        scale = scene.draw_field_of(ax, field)
+        if colorbar:
+            draw_field_scale(ax, scale, scene.field_colours)
+    elif colorbar and scale is not None:
+        draw_ground_scale(ax, scale)
     if isinstance(field, Field) and not any(paths):
         roots, are_goals = roots_of(field, 1000)
         for node in roots:
@@ -96,11 +105,37 @@ def draw_scene(
     draw_visits(scene, ax, list(closed.values()), CLOSED)
     draw_visits(scene, ax, list(still_open.values()), OPEN)
     has_scores = scene.is_small and bool(traces)
+    lines = []
     for number, path in enumerate(paths):
         if len(path):
-            draw_line(scene, ax, path.nodes, path.cost, ROUTES[number % len(ROUTES)], has_scores)
+            lines.append(draw_line(scene, ax, path, ROUTES[number % len(ROUTES)], has_scores))
             mark(scene, ax, path[0], START, has_scores)
             mark(scene, ax, path[-1], GOAL if path else FAINT, has_scores)
+    ends = {(path[0], path[-1]) for path in paths if len(path)}
+    if isinstance(scene, GraphScene) and len(lines) > 1 and len(ends) == 1 and not has_scores:
+        _nest(lines)
+    return lines
+
+
+def _nest(lines: list[Line2D]) -> None:
+    """Alternatives share roads, so each lies under the one before and is wider, to show as a rim.
+    Dashes tell apart those that have the same colour."""
+    growth = min(2.4, 7.5 / len(lines))
+    for number, line in enumerate(lines):
+        line.set(linewidth=2 + number * growth, zorder=4 - number / len(lines), path_effects=[])
+        if number >= len(ROUTES):
+            line.set_linestyle((0, (number // len(ROUTES), 0.5)))
+
+
+def focus_on(scene: Scene, paths: Iterable[Path], nodes: Iterable[Any], *more: Any) -> None:
+    """On roads, show only these paths, their searches, these nodes and `more` arrays of points."""
+    if isinstance(scene, RoadScene):
+        parts = [scene.points(nodes), *more]
+        for path in paths:
+            parts.append(scene.route(path))
+            if path.trace is not None:
+                parts.append(scene.points(visit.node for visit in path.trace.expanded))
+        scene.focus(np.vstack(parts))
 
 
 def cross_avoided(scene: Scene, ax: Axes) -> None:
@@ -120,18 +155,16 @@ def draw_visits(scene: Scene, ax: Axes, visits: list[Visit], colour: str) -> lis
     return artists
 
 
-def draw_line(
-    scene: Scene, ax: Axes, nodes: Any, cost: float, colour: str, has_scores: bool
-) -> Line2D:
+def draw_line(scene: Scene, ax: Axes, path: Path, colour: str, has_scores: bool) -> Line2D:
     """The line breaks at each portal, and has a small ring on either side of the break."""
     style: dict[str, Any] = {"solid_capstyle": "round", "solid_joinstyle": "round", "zorder": 4}
     if has_scores:
         style |= {"linewidth": 5, "alpha": 0.45}
     else:
-        width = 2.2 if len(nodes) < 5000 else 1.0
+        width = 2.2 if len(path) < 5000 else 1.0
         halo = withStroke(linewidth=1.7 * width, foreground="white")
         style |= {"linewidth": width, "path_effects": [halo]}
-    points = scene.line(nodes, cost)
+    points = scene.route(path)
     if len(breaks := np.flatnonzero(np.isnan(points[:, 0]))):
         style |= {
             "marker": "o",

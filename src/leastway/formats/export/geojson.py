@@ -1,4 +1,4 @@
-"""Paths and points as GeoJSON. RFC 7946 fixes its system as longitude and latitude on WGS 84."""
+"""Lines, points and areas as GeoJSON, which RFC 7946 puts in longitude and latitude on WGS 84."""
 
 from __future__ import annotations
 
@@ -20,32 +20,55 @@ if TYPE_CHECKING:
 Json = dict[str, Any]
 
 
-def of_path(world: World, nodes: Any, properties: Json) -> Json:
-    """A collection of one feature through the nodes, or of none if there are no nodes."""
-    if not len(nodes):
-        return _collection([])
-    points = _in_degrees(world, nodes)
-    points = points.repeat(2, axis=0) if len(points) == 1 else points  # a line needs two positions
-    is_on_a_globe = world.crs is not None or world.geographic
-    parts = _cut_at_the_antimeridian(points) if is_on_a_globe else [points.tolist()]
-    if len(parts) == 1:
-        return _collection([_feature("LineString", parts[0], properties)])
-    return _collection([_feature("MultiLineString", parts, properties)])
+def of_lines(world: World, lines: Iterable[tuple[NDArray[np.float64], Json]]) -> Json:
+    """A collection with a feature for each line's points, in the map's coordinates."""
+    features = []
+    for own, properties in lines:
+        points = _in_degrees(world, own)
+        if len(points) == 1:
+            points = points.repeat(2, axis=0)  # a line needs two positions
+        parts = _cut_at_the_antimeridian(points) if _is_on_a_globe(world) else [points.tolist()]
+        features.append(_feature_of_parts("LineString", parts, properties))
+    return _collection(features)
 
 
 def of_nodes(world: World, nodes: Any, properties: Iterable[Json]) -> Json:
     """A collection with a point for each node."""
-    points = zip(_in_degrees(world, nodes).tolist(), properties, strict=True)
+    points = zip(_in_degrees(world, world.locate(nodes)).tolist(), properties, strict=True)
     return _collection([_feature("Point", *point) for point in points])
 
 
-def _in_degrees(world: World, nodes: Any) -> NDArray[np.float64]:
-    points = world.locate(nodes)
-    if world.crs is None and not world.geographic:
-        warn(
-            "the map has no CRS, so the GeoJSON is in the map's own coordinates; "
-            "in a GIS, give its layer the same CRS as the map"
-        )
+def of_areas(world: World, areas: Iterable[tuple[Any, Json]]) -> Json:
+    """A collection with a feature for each shapely polygon or multipolygon. An empty one has a
+    null geometry."""
+    from leastway.formats.export.areas import on_the_globe, polygons_of
+
+    features = []
+    for area, properties in areas:
+        if _is_on_a_globe(world):
+            area = on_the_globe(area, lambda points: _in_degrees(world, points))
+        else:
+            _warn_of_no_crs()
+        parts = [part.__geo_interface__["coordinates"] for part in polygons_of(area)]
+        feature = _feature_of_parts("Polygon", parts, properties)
+        features.append(feature if parts else feature | {"geometry": None})
+    return _collection(features)
+
+
+def _is_on_a_globe(world: World) -> bool:
+    return world.crs is not None or world.geographic
+
+
+def _warn_of_no_crs() -> None:
+    warn(
+        "the map has no CRS, so the GeoJSON is in the map's own coordinates; "
+        "in a GIS, give its layer the same CRS as the map"
+    )
+
+
+def _in_degrees(world: World, points: NDArray[np.float64]) -> NDArray[np.float64]:
+    if not _is_on_a_globe(world):
+        _warn_of_no_crs()
         return points.round(9)
     source = world.crs or WGS84
     if (target := lonlat_of(source)) != WGS84:
@@ -83,6 +106,12 @@ def _cut_at_the_antimeridian(points: NDArray[np.float64]) -> list[list[list[floa
 def _feature(kind: str, place: Any, properties: Json) -> Json:
     geometry = {"type": kind, "coordinates": place}
     return {"type": "Feature", "geometry": geometry, "properties": properties}
+
+
+def _feature_of_parts(kind: str, parts: list[Any], properties: Json) -> Json:
+    if len(parts) == 1:
+        return _feature(kind, parts[0], properties)
+    return _feature(f"Multi{kind}", parts, properties)
 
 
 def _collection(features: list[Json]) -> Json:

@@ -1,0 +1,78 @@
+"""A matrix in long form: a row for each pair.
+
+Each name and each snap's distance is spelt once, and the numbers of a source all together, since
+the usual writers take several times as long over a million rows.
+"""
+
+from __future__ import annotations
+
+import json
+import math
+from itertools import repeat
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from leastway import Place
+from leastway.cli import console, output
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Iterator
+
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from leastway.cli.places import Places
+
+OWN_COLUMNS = ("from", "to", "cost", "from_snap", "to_snap")
+
+
+class Pairs(NamedTuple):
+    sources: Places
+    targets: Places
+    matrices: dict[str, NDArray[np.float64]]
+
+    def as_text(self) -> str:
+        def shown(value: float) -> str:
+            return console.number(value) if math.isfinite(value) else "-"
+
+        rows = (row for block in self._blocks(str, shown, "-") for row in block)
+        return output.lines(console.table([self._header(), *rows]))
+
+    def as_csv(self) -> str:
+        def cell(name: Any) -> str:
+            return output.as_csv([output.kept_as_text(name)], [])[:-1]
+
+        blocks = ("\n".join(map(",".join, block)) + "\n" for block in self._blocks(cell, repr, ""))
+        return output.as_csv(list(map(output.kept_as_text, self._header())), []) + "".join(blocks)
+
+    def as_json(self) -> str:
+        def value(name: Any) -> str:
+            return output.as_json(name)[:-1]
+
+        keys = (json.dumps(name).replace("%", "%%") for name in self._header())
+        record = "{" + ", ".join(f"{key}: %s" for key in keys) + "}"
+        blocks = (", ".join(map(record.__mod__, b)) for b in self._blocks(value, repr, "null"))
+        return f"[{', '.join(blocks)}]\n"
+
+    def _header(self) -> list[str]:
+        sides = {"from_snap": self.sources, "to_snap": self.targets}
+        return ["from", "to", *self.matrices, *(name for name in sides if _snaps(sides[name]))]
+
+    def _blocks(
+        self, spell_name: Callable[[Any], str], spell: Callable[[float], str], gap: str
+    ) -> Iterator[Iterator[tuple[str, ...]]]:
+        """For each source, its rows."""
+        targets = list(map(spell_name, self.targets.names))
+        from_snaps, to_snaps = (list(map(spell, _snaps(s))) for s in (self.sources, self.targets))
+        for row, name in enumerate(self.sources.names):
+            columns: list[Iterable[str]] = [repeat(spell_name(name)), targets]
+            for matrix in self.matrices.values():
+                values = matrix[row].tolist()
+                columns.append([spell(value) if math.isfinite(value) else gap for value in values])
+            if from_snaps:
+                columns.append(repeat(from_snaps[row]))
+            yield zip(*columns, *filter(None, [to_snaps]), strict=False)
+
+
+def _snaps(places: Places) -> list[float]:
+    """A table's points are all snapped, or none are."""
+    return [float(f"{node.distance:.6g}") for node in places.nodes if isinstance(node, Place)]

@@ -1,0 +1,39 @@
+"""Draws isochrones: nested polygons, each with its level in a key."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path as Outline
+
+from leastway.plot._scene import ROAD_FIELD
+
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from matplotlib.artist import Artist
+    from matplotlib.axes import Axes
+
+    from leastway.plot._scene import Scene
+
+
+def outline_of(scene: Scene, area: Any) -> Outline:
+    import shapely
+
+    # Matplotlib leaves a hole only if it runs against its shell.
+    rings = shapely.get_rings(shapely.get_parts(shapely.orient_polygons(area)))
+    outlines = [Outline(scene.placed(shapely.get_coordinates(r)), closed=True) for r in rings]
+    return Outline.make_compound_path(*outlines)
+
+
+def draw_areas(ax: Axes, areas: Mapping[str, Outline]) -> list[Artist]:
+    """The areas come smallest first, by their names. They lie under the roads."""
+    patches: list[Artist] = []
+    for at, (name, outline) in enumerate(areas.items()):
+        colour = np.array(ROAD_FIELD(at / max(len(areas) - 1, 1))[:3])
+        style: dict[str, Any] = {"facecolor": 0.55 + 0.45 * colour, "edgecolor": colour}
+        patch = PathPatch(outline, linewidth=0.7, zorder=2 - at / len(areas), label=name, **style)
+        patches.append(ax.add_artist(patch))
+    return patches

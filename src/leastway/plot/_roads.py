@@ -1,0 +1,144 @@
+"""Draws a graph whose edges have shapes, as a road map."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from matplotlib.collections import LineCollection
+from matplotlib.colors import to_rgb
+
+from leastway import Place
+from leastway._describe import QuantileScale, roots_of, view_graph
+from leastway.field import Field
+from leastway.plot._courses import Courses, Pieces, as_lines
+from leastway.plot._graphs import DOT_DEPTH, GraphScene
+from leastway.plot._scene import FAINT, ROAD_FIELD, points_per_unit
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from matplotlib.artist import Artist
+    from matplotlib.axes import Axes
+    from numpy.typing import NDArray
+
+    from leastway._geometry.shapes import Shapes
+    from leastway.graph import Graph
+    from leastway.path import Path
+
+SHADES = 48
+PIECES_ACROSS = 150  # a field's colour changes at least this often along a road across the map
+
+
+class RoadScene(GraphScene):
+    field_colours = ROAD_FIELD
+
+    def __init__(self, graph: Graph, shapes: Shapes) -> None:
+        super().__init__(graph)
+        self.is_small = False
+        xs = self._places[:, 0]
+        self._spans_the_antimeridian = self.geographic and np.ptp(xs % 360) < 180 < np.ptp(xs)
+        self._places, bends = self.placed(self._places), self.placed(shapes.bends)
+        self._courses = Courses(view_graph(graph), self._places, shapes._replace(bends=bends))
+        points = np.vstack([self._places, bends])
+        low, high = points.min(axis=0), points.max(axis=0)
+        margin = ((high - low).max() or 1) * 0.02
+        self.bounds = self._whole = np.array([low - margin, high + margin])
+
+    def placed(self, points: NDArray[np.float64]) -> NDArray[np.float64]:
+        points = points[:, :2].copy()
+        if self._spans_the_antimeridian:
+            points[:, 0] %= 360
+        return points
+
+    def points(self, nodes: Any) -> NDArray[np.float64]:
+        nodes = list(nodes)
+        is_place = np.array([isinstance(node, Place) for node in nodes], bool)
+        points = np.empty((len(nodes), 2))
+        points[~is_place] = super().points(n for n in nodes if not isinstance(n, Place))
+        if is_place.any():
+            given = [node.point for node in nodes if isinstance(node, Place)]
+            points[is_place] = self.placed(np.array(given))
+        return points
+
+    def route(self, path: Path) -> NDArray[np.float64]:
+        geometry = getattr(path, "geometry", None)  # a plain list of nodes has none
+        return self.points(path.nodes) if geometry is None else self.placed(geometry)
+
+    def focus(self, points: NDArray[np.float64]) -> None:
+        """Narrow the bounds to these points and their surroundings."""
+        if not len(points):
+            return
+        low, high = points.min(axis=0), points.max(axis=0)
+        scale = np.array([1, self._aspect()])
+        sides = (high - low) * scale
+        if longest := sides.max():
+            half = (np.maximum(sides, 0.55 * longest) / 2 + 0.1 * longest) / scale
+            middle = (low + high) / 2
+            self.bounds = np.clip([middle - half, middle + half], *self._whole)
+            self.bounds = np.array([self.bounds[0].clip(max=low), self.bounds[1].clip(high)])
+
+    def frame(self, ax: Axes) -> None:
+        super().frame(ax)
+        # Lines are as wide as the junctions in view leave room for.
+        low, high = self.bounds
+        in_view = np.count_nonzero(((self._places >= low) & (self._places <= high)).all(axis=1))
+        side = np.sqrt((high - low).prod() * self._aspect()) * points_per_unit(ax)
+        room = side / max(in_view, 1) ** 0.5
+        self._dot, self._width = np.clip([room / 3, room / 14], [1.5, 0.35], [8, 1.6]).tolist()
+
+    def draw_ground(self, ax: Axes) -> None:
+        lines = as_lines(self._courses.pieces(self._aspect()).ends)
+        ax.add_collection(_collection(lines, FAINT, self._width, 2.5), autolim=False)
+
+    def draw_field_of(self, ax: Axes, field: Field | NDArray[np.float64]) -> QuantileScale:
+        at_nodes = self.checked(field.costs if isinstance(field, Field) else field)
+        pieces = self._courses.pieces(self._aspect(), np.ptp(self._whole[:, 0]) / PIECES_ACROSS)
+        if isinstance(field, Field):
+            costs = self._travelled(field, pieces)
+        else:
+            share = pieces.fraction.clip(1e-9, 1 - 1e-9)  # 0 times inf is NaN
+            costs = at_nodes[self._courses.tails[pieces.course]] * (1 - share)
+            costs += at_nodes[self._courses.heads[pieces.course]] * share
+        reached = np.flatnonzero(costs < np.inf)
+        scale = QuantileScale(np.append(at_nodes, costs[reached]))
+        shades = np.rint(scale.share_of(costs[reached]) * (SHADES - 1))
+        lines, colours = [], []
+        for shade in range(SHADES - 1, -1, -1):
+            some = as_lines(pieces.ends[reached[shades == shade]])
+            lines += some
+            colours += [ROAD_FIELD(shade / (SHADES - 1))] * len(some)
+        ax.add_collection(_collection(lines, colours, 2 * self._width + 0.3, 2.6), autolim=False)
+        return scale
+
+    def tint(self, ax: Axes, nodes: Sequence[Any], colour: str) -> list[Artist]:
+        x, y = self.points(nodes).T
+        shade = np.power(to_rgb(colour), DOT_DEPTH)
+        return [ax.scatter(x, y, self._dot**2, [shade], linewidths=0, zorder=2.7)]
+
+    def _travelled(self, field: Field, pieces: Pieces) -> NDArray[np.float64]:
+        """The cost at each piece, by way of either end of its course or of a root that is on it."""
+        courses, course, fraction = self._courses, pieces.course, pieces.fraction
+        roots, are_goals = roots_of(field, 100_000)
+        forward, backward = courses.forward[course], courses.backward[course]
+        if are_goals:
+            forward, backward = backward, forward
+        at_tail, at_head = field.costs[courses.tails[course]], field.costs[courses.heads[course]]
+        with np.errstate(invalid="ignore"):
+            costs = np.fmin(at_tail + fraction * forward, at_head + (1 - fraction) * backward)
+            dearest = field.costs.max(where=field.costs < np.inf, initial=-np.inf)
+            for root in roots:
+                if isinstance(root, Place):
+                    own, at = courses.of_edge[root.edge], root.fraction
+                    on = slice(*np.searchsorted(course, [own, own + 1]))
+                    ahead = fraction[on] - (1 - at if courses.is_against[root.edge] else at)
+                    direct = np.where(ahead > 0, ahead * forward[on], -ahead * backward[on])
+                    costs[on] = np.fmin(costs[on], field.path(root).cost + direct)
+        # A field that stopped short of an end is known to go only as far as its dearest node.
+        is_beyond = (np.maximum(at_tail, at_head) == np.inf) & (costs > dearest)
+        return np.where(is_beyond | np.isnan(costs), np.inf, costs)
+
+
+def _collection(lines: list[Any], colours: Any, width: float, zorder: float) -> LineCollection:
+    style: dict[str, Any] = {"capstyle": "round", "joinstyle": "round", "zorder": zorder}
+    return LineCollection(lines, colors=colours, linewidths=width, **style)
