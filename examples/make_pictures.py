@@ -1,6 +1,6 @@
 """Makes the pictures in docs/images, from maps that it generates or finds in examples/maps.
 
-Run it with `python examples/make_pictures.py`. It needs the extra `plot`.
+Run it with `python examples/make_pictures.py`. It needs the extras `plot`, `osm` and `geo`.
 """
 
 import io
@@ -9,6 +9,7 @@ import pathlib
 import numpy as np
 from matplotlib.figure import Figure
 from PIL import Image
+from shapely.plotting import plot_polygon
 
 import leastway as lw
 from leastway import plot
@@ -103,6 +104,22 @@ def gallery():
     save(figure, "gallery.png", 100)
 
 
+def roads():
+    figure = Figure((10, 4.6), layout="constrained")
+    left, right = figure.subplots(1, 2)
+    village = lw.load(MAPS / "village.osm")
+    church, farm = village.snap([(8.0025, 47.0049), (8.0108, 47.0009)])
+    plot.draw(village, village.alternatives(church, farm, max_overlap=0.9, max_stretch=2), ax=left)
+    field = village.field_from([church])
+    plot.draw(village, field=field, ax=right, colorbar=False)
+    for area in field.isochrones([30, 60, 90]):
+        plot_polygon(area, right, add_points=False, facecolor="#2a78b520", edgecolor="#2a78b560")
+    for ax, title in ((left, "Alternatives"), (right, "Within 30, 60 and 90 seconds")):
+        ax.set(xticks=[], yticks=[])
+        ax.set_title(title, color="#2c3444", size=13)
+    save(figure, "roads.png", 100)
+
+
 def lesson():
     grid = lw.load(MAPS / "lesson.txt")
     plot.animate(grid, grid.path((2, 1), (2, 6), trace=True), IMAGES / "astar.gif", fps=1.25)
@@ -119,4 +136,5 @@ def save(figure, name, dpi):
 if __name__ == "__main__":
     hero()
     gallery()
+    roads()
     lesson()
