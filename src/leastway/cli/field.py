@@ -124,7 +124,8 @@ def field(
     avoided = finder.avoided(avoid)
     finder.refuse_idle_flags()
     limit = math.inf if max_cost is None else max_cost
-    if max_cost is None and levels and outputs.kind in ("geojson", "text"):
+    writes_costs = outputs.kind != "geojson" and (outputs.kind, out) != ("text", None)
+    if max_cost is None and levels and not writes_costs:
         limit = levels[-1]
     with console.progress_bar("field") as progress:
         result = (map.field_to if leads_to else map.field_from)(

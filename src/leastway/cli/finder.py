@@ -5,7 +5,7 @@ from __future__ import annotations
 import statistics
 from typing import TYPE_CHECKING, Any
 
-from leastway import Place
+from leastway._roads.place import Place
 from leastway.cli import console, places
 from leastway.cli.flags import as_flag
 from leastway.cli.places import Places

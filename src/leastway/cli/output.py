@@ -13,10 +13,10 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
-from leastway import Place
 from leastway._checks import printable
 from leastway._describe import world_of
 from leastway._files import replacing
+from leastway._roads.place import Place
 from leastway.errors import FileError, InputError
 
 if TYPE_CHECKING:

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from leastway import Place
 from leastway._describe import names_of, view_graph, world_of
 from leastway._geometry.axes import world_columns
 from leastway._geometry.points import Points, read_points
+from leastway._roads.place import Place
 from leastway.cli import console
 from leastway.cli.flags import numbers_in
 from leastway.errors import (

@@ -35,15 +35,15 @@ class Courses:
     def __init__(self, view: GraphView, places: NDArray[np.float64], shapes: Shapes) -> None:
         self._places, self._shapes = places, shapes
         tails, heads, counts = view.tails, view.heads, np.diff(shapes.first)
-        # The ends, the number of bends and the outermost bends tell courses apart well enough.
         as_numbers = np.append(shapes.bends[:, 0] + 1j * shapes.bends[:, 1], 0)
         near = as_numbers[np.where(counts, shapes.first[:-1], -1)]
         far = as_numbers[np.where(counts, shapes.first[1:] - 1, -1)]
         is_flipped = (tails > heads) | ((tails == heads) & (near > far))
-        near, far = np.where(is_flipped, far, near), np.where(is_flipped, near, far)
-        low, high = np.minimum(tails, heads), np.maximum(tails, heads)
-        keys = np.stack([low, high, counts, near.real, near.imag, far.real, far.imag], axis=1)
-        rows = (keys + 0.0).view(np.dtype((np.void, 7 * 8))).ravel()
+        # The sum of the bends' bits is the same either way round, and tells courses apart.
+        bits = np.vstack([(0.0, 0.0), shapes.bends + 0.0]).view(np.int64).cumsum(axis=0)
+        sums = np.diff(bits[shapes.first], axis=0)
+        keys = np.column_stack([np.minimum(tails, heads), np.maximum(tails, heads), sums])
+        rows = np.ascontiguousarray(keys).view(np.dtype((np.void, 4 * 8))).ravel()
         _, self._edges, self.of_edge = np.unique(rows, return_index=True, return_inverse=True)
         self.is_against = is_flipped != is_flipped[self._edges][self.of_edge]
         self.tails, self.heads = tails[self._edges], heads[self._edges]

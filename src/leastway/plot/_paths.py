@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from leastway import Place
 from leastway._arrays import column_names
 from leastway._checks import brief
 from leastway._names.cells import CellNames
+from leastway._roads.place import Place
 from leastway.errors import InputTypeError
 from leastway.field import Field
 from leastway.path import Path, Status

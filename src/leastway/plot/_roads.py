@@ -8,8 +8,8 @@ import numpy as np
 from matplotlib.collections import LineCollection
 from matplotlib.colors import to_rgb
 
-from leastway import Place
 from leastway._describe import QuantileScale, roots_of, view_graph
+from leastway._roads.place import Place
 from leastway.field import Field
 from leastway.plot._courses import Courses, Pieces, as_lines
 from leastway.plot._graphs import DOT_DEPTH, GraphScene

@@ -11,7 +11,7 @@ import math
 from itertools import repeat
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from leastway import Place
+from leastway._roads.place import Place
 from leastway.cli import console, output
 
 if TYPE_CHECKING:

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from leastway import Place
 from leastway._describe import view_grid
+from leastway._roads.place import Place
 from leastway.cli import console, output, places
 from leastway.cli.reports import streets, totals
 

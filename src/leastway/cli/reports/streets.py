@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from leastway import Place
 from leastway._describe import view_graph
+from leastway._roads.place import Place
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
