@@ -184,6 +184,7 @@ def test_alternatives_with_no_path_say_why(run):
         (f"{TRIP} --max-overlap 0.5", "limits --alternatives"),
         (f"{TRIP} --alternatives 0", "1 or more"),
         (f"{TRIP} --alternatives 2 --max-overlap 2", "--max-overlap must"),
+        (f"{TRIP} --alternatives 2 --avoid 8,47", "--avoid is for a single search"),
         (f"{TRIP} --alternatives 2 --closest", "--closest is for a single search"),
         (f"{TRIP} --alternatives 2 --animate a.gif", "--animate is for a single search"),
         (f"{TRIP} --alternatives 2 --via 8.003,47.003", "between two places"),

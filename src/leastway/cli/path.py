@@ -115,7 +115,8 @@ def path(
         any_angle=any_angle or None,
     )
     choice = _given(k=alternatives, max_overlap=max_overlap, max_stretch=max_stretch)
-    _check_choice(choice, options | _given(explored=explored or None, animate=animate))
+    others = _given(avoid=avoid or None, explored=explored or None, animate=animate)
+    _check_choice(choice, options | others)
     if via and stops is not None:
         raise InputError("give --via or --stops, not both, since their order would be unclear")
 

@@ -56,8 +56,8 @@ def picture(
     lines = draw_scene(scene, list(paths), field, ax, True)
     if keyed := draw_areas(ax, outlines) or lines[: len(key)]:
         names = list(outlines or key)
-        place = {"loc": "upper center", "bbox_to_anchor": (0.5, -0.05)}
-        style = {"frameon": False, "labelcolor": INK, "fontsize": 9}
+        place: dict[str, Any] = {"loc": "upper center", "bbox_to_anchor": (0.5, -0.05)}
+        style: dict[str, Any] = {"frameon": False, "labelcolor": INK, "fontsize": 9}
         ax.legend(keyed, names, ncols=4 if outlines else 1, **place, **style)
     for nodes, colour in ((starts, START), (stops, INK), (goals, GOAL)):
         for node in nodes:

@@ -47,7 +47,7 @@ class Trip:
         self.avoided = options.get("avoid", [])
         self.has_alternatives = bool(choice)
 
-        paths = self._alternatives(opened, options, choice) if choice else []
+        paths = self._alternatives(opened, choice) if choice else []
         # With no alternatives there is no path, and one more search tells why.
         self.paths = paths or [
             path_via_to_nearest(opened.map, [start, *waypoints.nodes], goals, **options)
@@ -60,16 +60,14 @@ class Trip:
     def path(self) -> Path:
         return self.paths[0]
 
-    def _alternatives(
-        self, opened: MapFile, options: dict[str, Any], choice: dict[str, Any]
-    ) -> list[Path]:
+    def _alternatives(self, opened: MapFile, choice: dict[str, Any]) -> list[Path]:
         if opened.is_grid:
             raise InputError(f"--alternatives is for graphs, but {opened.name} is a grid")
         if self.waypoints.nodes or len(self.goals) > 1:
             raise InputError(
                 "--alternatives lie between two places, with no waypoint or other goal"
             )
-        paths: list[Path] = opened.map.alternatives(self.start, self.goals[0], **choice, **options)
+        paths: list[Path] = opened.map.alternatives(self.start, self.goals[0], **choice)
         return paths
 
 

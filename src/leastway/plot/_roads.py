@@ -84,7 +84,7 @@ class RoadScene(GraphScene):
         low, high = self.bounds
         in_view = np.count_nonzero(((self._places >= low) & (self._places <= high)).all(axis=1))
         side = np.sqrt((high - low).prod() * self._aspect()) * points_per_unit(ax)
-        room = side / max(in_view, 1) ** 0.5
+        room = side / np.sqrt(in_view or 1)
         self._dot, self._width = np.clip([room / 3, room / 14], [1.5, 0.35], [8, 1.6]).tolist()
 
     def draw_ground(self, ax: Axes) -> None:

@@ -76,7 +76,7 @@ def test_a_route_takes_parts_of_edges_and_is_marked_at_its_places():
 
 
 def test_alternatives_show_even_where_they_share_a_road():
-    graph = roads()
+    graph = roads(directed=False)
     first, second = draw(graph, graph.alternatives(0, 2, max_overlap=1, max_stretch=9)).lines
     assert first.get_color() != second.get_color() and first.get_zorder() > second.get_zorder()
     assert first.get_linewidth() + 2 < second.get_linewidth()
