@@ -271,7 +271,7 @@ def test_a_long_matrix_has_a_row_for_each_pair(run, village, spots):
         path = village.path(start, goal, max_cost=100)
         sums = [path.cost, path.total("time"), path.total("length")] if path else [None] * 3
         assert list(record.values())[2:] == pytest.approx(
-            [*sums, start.distance, goal.distance], rel=1e-5
+            [*sums, round(start.distance, 4), round(goal.distance, 4)]
         )
 
 

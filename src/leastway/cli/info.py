@@ -21,7 +21,10 @@ def info(file: flags.MapArgument, *, json: flags.Json = False, map_flags: dict[s
     facts |= _grid_facts(opened) if opened.is_grid else _graph_facts(map)
     facts["prepared"] = map.is_prepared
     if world := opened.world:
-        facts |= {"crs": world.crs, "geographic": world.geographic} | _bounds(world.outline)
+        spanned = world.outline
+        if opened.has_shapes and len(spanned):
+            spanned = np.array([opened.extent.low, opened.extent.high])
+        facts |= {"crs": world.crs, "geographic": world.geographic} | _bounds(spanned)
     with console.progress_bar("regions") as progress:
         sizes = region_sizes(map, progress)
     facts |= {"regions": len(sizes), "largest_regions": sizes[:MOST_LISTED].tolist()}

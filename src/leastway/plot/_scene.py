@@ -29,6 +29,7 @@ FAINT = "#8a909c"
 OPEN, CLOSED = "#ffd97d", "#b5d8f2"
 START, GOAL = "#12936a", "#d62f4b"
 ROUTES = ("#e8442e", "#7b3fc4", "#0b6fd1", "#c2188b", "#0a8a6a", "#b36b00")
+PALE_ROUTES = ("#5aa5ee", "#f2c14e", "#8fd3a8", "#c9a8ee", "#f5b3cf")
 FIELD = LinearSegmentedColormap.from_list("field", colormaps["YlGnBu"](np.linspace(0, 0.8, 32)))
 # A thin line needs a deeper colour than an area, or its yellow end would not show on white.
 ROAD_FIELD = LinearSegmentedColormap.from_list(

@@ -18,7 +18,7 @@ from leastway.plot._grids import GridScene
 from leastway.plot._paths import listed_paths
 from leastway.plot._roads import RoadScene
 from leastway.plot._scales import draw_field_scale, draw_ground_scale
-from leastway.plot._scene import CLOSED, FAINT, GOAL, INK, OPEN, ROUTES, START, Scene
+from leastway.plot._scene import CLOSED, FAINT, GOAL, INK, OPEN, PALE_ROUTES, ROUTES, START, Scene
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -119,12 +119,14 @@ def draw_scene(
 
 def _nest(lines: list[Line2D]) -> None:
     """Alternatives share roads, so each lies under the one before and is wider, to show as a rim.
-    Dashes tell apart those that have the same colour."""
-    growth = min(2.4, 7.5 / len(lines))
-    for number, line in enumerate(lines):
-        line.set(linewidth=2 + number * growth, zorder=4 - number / len(lines), path_effects=[])
-        if number >= len(ROUTES):
-            line.set_linestyle((0, (number // len(ROUTES), 0.5)))
+    They are paler than the first, and dashes tell apart those that have the same colour."""
+    growth = min(2.2, 7 / len(lines))
+    lines[0].set_path_effects([])
+    for number, line in enumerate(lines[1:], 1):
+        line.set(linewidth=2.4 + number * growth, zorder=4 - number / len(lines), path_effects=[])
+        line.set_color(PALE_ROUTES[(number - 1) % len(PALE_ROUTES)])
+        if repeats := (number - 1) // len(PALE_ROUTES):
+            line.set_linestyle((0, (repeats, 0.5)))
 
 
 def focus_on(scene: Scene, paths: Iterable[Path], nodes: Iterable[Any], *more: Any) -> None:
