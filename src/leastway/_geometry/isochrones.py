@@ -31,7 +31,8 @@ class Stretches(NamedTuple):
     """Straight pieces of road, with the cost at each end and linear between.
 
     Road that is not reached costs inf. Of stretches between the same two points, either way round,
-    the cheapest holds at each spot. A source is a stretch of no length.
+    the cheapest holds at each spot. A source is a stretch of no length. The stretches that lead
+    from it may lie on longer ones.
     """
 
     starts: NDArray[np.float64]
@@ -56,7 +57,7 @@ def isochrones(stretches: Stretches, levels: Sequence[float], geographic: bool) 
         if is_unwrapped := bool((np.abs(x[:, 1] - x[:, 0]) > 180).any()):
             west = -180 if x.min() < 0 else 0
             x = x - 360 * np.round((x - x.flat[source]) / 360)
-    roads = x * squeeze + 1j * y
+    roads, costs = _split_at_sources(shapely, x * squeeze + 1j * y, costs)
     is_turned = roads[:, 0] > roads[:, 1]
     roads[is_turned], costs[is_turned] = roads[is_turned, ::-1], costs[is_turned, ::-1]
 
@@ -75,6 +76,34 @@ def isochrones(stretches: Stretches, levels: Sequence[float], geographic: bool) 
             area = shapely.make_valid(area, method="structure", keep_collapsed=False)
         areas[level] = _wrapped(shapely, area, west) if is_unwrapped else area
     return [areas[level] for level in levels]
+
+
+def _split_at_sources(
+    shapely: Any, roads: Pieces, costs: NDArray[np.float64]
+) -> tuple[Pieces, NDArray[np.float64]]:
+    """So that stretches which overlap at a source have the same ends."""
+    sources = np.unique(roads[roads[:, 0] == roads[:, 1], 0])
+    if not len(sources):
+        return roads, costs
+    hair = 1e-11 * np.abs(sources).max() + 1e-100  # for rounding
+    near = np.flatnonzero(_are_near(roads, sources[:, None], hair))
+    tree = shapely.STRtree(shapely.points(_xy(sources)))
+    which, found = tree.query(shapely.linestrings(_xy(roads[near])), "dwithin", hair)
+    which, spots = near[which], sources[found]
+    at, end = np.nonzero(np.abs(roads[which] - spots[:, None]) <= hair)
+    roads[which[at], end] = spots[at]
+    which, spots = np.delete(which, at), np.delete(spots, at)
+
+    shares = np.abs((spots - roads[which, 0]) / (roads[which, 1] - roads[which, 0]))
+    order = np.lexsort((shares, which))
+    which, spots, shares = which[order], spots[order], shares[order].clip(1e-12, 1 - 1e-12)
+    middles = costs[which, 0] * (1 - shares) + costs[which, 1] * shares
+    # Each spot goes twice between its stretch's ends: as an end, and as the next start.
+    places = np.repeat(2 * which + 1, 2)
+    return (
+        np.insert(roads, places, spots.repeat(2)).reshape(-1, 2),
+        np.insert(costs, places, middles.repeat(2)).reshape(-1, 2),
+    )
 
 
 def _gap(roads: Pieces) -> float:

@@ -38,10 +38,15 @@ def column_of(values: list[Any], parse: bool = False) -> NDArray[Any] | None:
             return np.array(values, np.int64)
     if types <= {str, type(None)}:
         return _of_texts(values, parse)
+    if types == {int, list}:  # OSMnx's ids of ways
+        with suppress(ValueError):
+            texts = [str(v) if type(v) is int else ";".join(map(str, v)) for v in values]
+            return np.fromiter(texts, object, len(texts))
     if not all(map(_is_plain, types)):
         return None
     if any(issubclass(kind, (str, *_LISTS)) or hasattr(kind, "isoformat") for kind in types):
-        return _of_texts([v if type(v) is str else _text(v) for v in values], parse)
+        texts = [v if v is None or type(v) is str else _text(v) for v in values]
+        return _of_texts(texts, parse)
     with suppress(OverflowError, TypeError, ValueError):
         if all(issubclass(kind, Integral) for kind in types):
             return np.array([int(value) for value in values], np.int64)
@@ -74,8 +79,6 @@ def _is_plain(kind: type) -> bool:
 
 
 def _text(value: Any) -> str:
-    if type(value) is int and abs(value) < 2**64:
-        return str(value)
     if isinstance(value, _LISTS):
         items = map(str, value.flat if isinstance(value, np.ndarray) else value)
         return ";".join(sorted(items) if isinstance(value, set | frozenset) else items)

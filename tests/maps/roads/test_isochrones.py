@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import leastway as lw
 from leastway._geometry.isochrones import Stretches, isochrones
 
 shapely = pytest.importorskip("shapely")
@@ -83,6 +84,16 @@ def test_a_street_reached_from_both_ends_keeps_its_middle_out():
     apart, met = isochrones(stretches, [400, 500], False)
     assert holds(apart, [399, 402, 598, 601], 0).tolist() == [True, False, False, True]
     assert met.covers(shapely.LineString([(0, 0), (1000, 0)]))
+
+
+@pytest.mark.parametrize("ask", ["field_from", "field_to"])
+def test_places_on_a_long_road_get_its_whole_margin(ask):
+    graph = lw.Graph([(0, 1, 1000)], directed=False, positions=[(7, 3), (607, 803)])
+    places = graph.snap([(7 + 0.6 * along, 3 + 0.8 * along) for along in (333, 777)])
+    [area] = getattr(graph, ask)(places).isochrones([100])
+    along = np.array([231, 235, 333, 431, 435, 675, 679, 875, 879])
+    beside = holds(area, 7 + 0.6 * along + 0.8 * 3, 3 + 0.8 * along - 0.6 * 3)
+    assert along[beside].tolist() == [235, 333, 431, 679, 875]
 
 
 def test_costs_may_fall_along_a_stretch():

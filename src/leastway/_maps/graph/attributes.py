@@ -26,7 +26,11 @@ def furnishings(
     G: Any, positions: Positions | None
 ) -> tuple[Shapes | None, dict[str, NDArray[Any]]]:
     """By the order of `G.edges`. `positions` is None unless they are the nodes' own x and y."""
-    records = [record for _, _, record in G.edges(data=True)]
+    tails, heads, records = [], [], []
+    for tail, head, record in G.edges(data=True):
+        tails.append(tail)
+        heads.append(head)
+        records.append(record)
     counts = Counter(chain.from_iterable(records))
     names, problem = commonest(
         {n: c for n, c in counts.items() if isinstance(n, str)}, len(records)
@@ -37,7 +41,7 @@ def furnishings(
     if positions is not None:
         courses = _courses([r.get("geometry") for r in records] if "geometry" in names else [])
         if courses.edges or "crs" in G.graph or "osmid" in names:
-            shapes = _shapes(G, positions, courses, len(records))
+            shapes = _shapes(G, positions, courses, tails, heads)
             names = [name for name in names if name != "geometry"]
 
     edge_data = {}
@@ -72,13 +76,12 @@ def _courses(geometries: list[Any]) -> Courses:
     return courses
 
 
-def _shapes(G: Any, positions: Positions, courses: Courses, count: int) -> Shapes:
-    ends = np.zeros((count, 2), np.intp)
-    if courses.edges:
-        numbers = {node: number for number, node in enumerate(G)}
-        labels = chain.from_iterable(G.edges())
-        ends = np.fromiter(map(numbers.__getitem__, labels), np.intp, 2 * count).reshape(-1, 2)
-    shapes, problem = courses.shapes(positions.points[ends[:, 0]], positions.points[ends[:, 1]])
+def _shapes(
+    G: Any, positions: Positions, courses: Courses, tails: list[Any], heads: list[Any]
+) -> Shapes:
+    numbers = dict(zip(G, range(len(G)), strict=True))
+    ends = (np.fromiter(map(numbers.__getitem__, labels), np.intp) for labels in (tails, heads))
+    shapes, problem = courses.shapes(*(positions.points[nodes] for nodes in ends))
     if problem:
         warn(problem)
     return shapes
