@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 # As shares of the gap, which is the widest space between reached roads that is filled.
 _SPACING = 1 / 8
 _MARGIN = 1 / 20
+_GRAIN = 1 / 200  # to which the corners of triangles are rounded
 _LEAST_MARGIN = 1 / 500  # beside road that is not reached
 
 
@@ -208,14 +209,19 @@ def _blocks(shapely: Any, reached: Pieces, beyond: Pieces, gap: float) -> Any:
         np.unique(np.round(inside / gap))[:, None] + np.add.outer((-1, 0, 1), (-1j, 0, 1j)).flat
     )
     outside = outside[np.isin(np.round(outside / gap), around)]
+    # GEOS makes overlapping triangles of points that are nearly in line. Small integers are exact.
+    unit = 2.0 ** np.floor(np.log2(gap * _GRAIN))
+    origin = np.round(inside[0] / unit)
+    inside, outside = np.round(inside / unit) - origin, np.round(outside / unit) - origin
     points = shapely.linestrings(_xy(np.append(inside, outside)))  # quicker to make than points
-    triangles = shapely.get_parts(shapely.delaunay_triangles(points, gap * 1e-6))
+    triangles = shapely.get_parts(shapely.delaunay_triangles(points))
     rings = shapely.get_coordinates(triangles).view(np.complex128).reshape(-1, 4)
-    is_small = np.abs(np.diff(rings)).max(axis=1, initial=0) <= gap
+    is_small = np.abs(np.diff(rings)).max(axis=1, initial=0) <= gap / unit
     is_filled = is_small & np.isin(rings[:, :3], inside).all(axis=1)
     if not is_filled.any():
         return shapely.Polygon()
     blocks = shapely.coverage_union_all(triangles[is_filled])
+    blocks = shapely.transform(blocks, lambda points: (points + _xy(origin)) * unit)
     return shapely.make_valid(blocks, method="structure", keep_collapsed=False)
 
 
