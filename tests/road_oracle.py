@@ -34,12 +34,19 @@ class Town:
     def graph(self):
         tails, heads = (10 * np.array([edge[end] for edge in self.edges]) + 3 for end in (0, 1))
         plain = lw.Graph.from_arrays(
-            tails, heads, self.weights, directed=self.directed, nodes=self.labels, positions=self.points
+            tails,
+            heads,
+            self.weights,
+            directed=self.directed,
+            nodes=self.labels,
+            positions=self.points,
         )
         first = np.cumsum([0, *(len(edge[2]) for edge in self.edges)])
         bends = np.reshape([bend for edge in self.edges for bend in edge[2]], (-1, 2))
         data = {"toll": self.tolls.copy(), "length": self.lengths()}
-        return furnished(plain, shapes=Shapes(first, bends), edge_data=data, forbidden=self.forbidden)
+        return furnished(
+            plain, shapes=Shapes(first, bends), edge_data=data, forbidden=self.forbidden
+        )
 
     def line(self, edge):
         tail, head, bends = self.edges[edge]
@@ -63,18 +70,29 @@ class Town:
             return end.fraction
         return 1 - end.fraction if (head, tail, bends[::-1]) == theirs else None
 
-    def parts(self, here, there, edge):
+    def is_cut(self, edge, a, b, avoid):
+        """Whether going from one fraction to the other passes an avoided place or ends on one."""
+        cuts = (self.fraction(end, edge, 0) for end in avoid if isinstance(end, lw.Place))
+        return any(cut is not None and (a < cut <= b or b <= cut < a) for cut in cuts)
+
+    def parts(self, here, there, edge, avoid=()):
         """Each way to go between them along the edge, as two fractions."""
         for side in (0,) if self.directed else (0, 1):
             a, b = self.fraction(here, edge, side), self.fraction(there, edge, 1 - side)
-            if a is not None and b is not None and (a >= b if side else a <= b) and self.weights[edge] < math.inf:
-                yield a, b
+            if (
+                a is not None
+                and b is not None
+                and (a >= b if side else a <= b)
+                and self.weights[edge] < math.inf
+            ):
+                if not self.is_cut(edge, a, b, avoid):
+                    yield a, b
 
     def breaks_rule(self, edges):
         return any(tuple(edges[-len(rule) :]) == rule for rule in self.forbidden)
 
     def cost(self, start, goal, avoid=()):
-        start, goal = self.plain(start), self.plain(goal)
+        start, goal, avoid = self.plain(start), self.plain(goal), list(map(self.plain, avoid))
         order, seen = itertools.count(), set()
         queue = [(0.0, 0, start, ())]
         while queue:
@@ -88,14 +106,16 @@ class Town:
                 for there in {10 * tail + 3, 10 * head + 3, goal}:
                     if there in avoid or self.breaks_rule((*last, edge)):
                         continue
-                    for a, b in self.parts(here, there, edge):
+                    for a, b in self.parts(here, there, edge, avoid):
                         price = self.weights[edge] * abs(b - a)
-                        heapq.heappush(queue, (cost + price, next(order), there, (*last, edge)[-3:]))
+                        heapq.heappush(
+                            queue, (cost + price, next(order), there, (*last, edge)[-3:])
+                        )
         return math.inf
 
     def walk(self, path, start=None, goal=None, avoid=(), stops=(), initial=0.0):
         """Checks each step, the cost, the totals and the line."""
-        nodes, edges = path.nodes, path.edges
+        nodes, edges, avoid = path.nodes, path.edges, list(map(self.plain, avoid))
         assert len(edges) == len(nodes) - 1
         assert start is None or nodes[0] == self.plain(start)
         assert goal is None or nodes[-1] == self.plain(goal)
@@ -104,13 +124,19 @@ class Town:
         for at, edge in enumerate(edges):
             since = at if at in stops else since
             assert not self.breaks_rule(edges[since : at + 1])
-            shares.append(min(abs(b - a) for a, b in self.parts(nodes[at], nodes[at + 1], edge)))
+            shares.append(
+                min(abs(b - a) for a, b in self.parts(nodes[at], nodes[at + 1], edge, avoid))
+            )
         assert path.cost == close(initial + self.weights[edges] @ shares)
         assert path.total("toll") == close(self.tolls[edges] @ shares)
         line = shapely.geometry.shape(path)
         assert line.length == close(self.lengths()[edges] @ shares) == path.total("length")
         for end in (0, -1):
-            point = nodes[end].point if isinstance(nodes[end], lw.Place) else self.points[nodes[end] // 10]
+            point = (
+                nodes[end].point
+                if isinstance(nodes[end], lw.Place)
+                else self.points[nodes[end] // 10]
+            )
             assert tuple(path.geometry[end]) == point
 
 

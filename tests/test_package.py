@@ -64,6 +64,10 @@ QUESTIONS = "cost_matrix field_from field_to path path_costs path_to_nearest pat
 QUESTIONS += "begin is_prepared path_via steps "
 ON_CELLS = QUESTIONS + "cell_at inflated line_of_sight link shape smooth to_world "
 ON_CELLS += "block crs nearest_free spacing transform unblock with_costs"
+ON_ROADS = QUESTIONS + "from_arrays from_networkx from_scipy nearest_node nodes "
+ON_ROADS += "alternatives edge_data edge_loads forbid_turns from_lines largest_component "
+ON_ROADS += "snap with_weights"
+OF_PATHS = "algorithm cost edges expanded found index nodes reason status trace waypoints "
 
 
 @pytest.mark.parametrize(
@@ -71,10 +75,11 @@ ON_CELLS += "block crs nearest_free spacing transform unblock with_costs"
     [
         (lw.Grid, ON_CELLS),
         (lw.HexGrid, ON_CELLS),
-        (lw.Graph, QUESTIONS + "from_arrays from_networkx from_scipy nearest_node nodes"),
+        (lw.Graph, ON_ROADS),
+        (lw.Place, "distance edge fraction point"),
         (lw.Search, "done run"),
-        (lw.Field, "costs next owner path"),
-        (lw.Path, "algorithm cost edges expanded found index nodes reason status trace waypoints"),
+        (lw.Field, "costs isochrones next owner path"),
+        (lw.Path, OF_PATHS + "geometry total"),
     ],
 )
 def test_the_public_names_are_those_promised(kind, names):

@@ -83,7 +83,7 @@ def furnished(graph: Graph, **furnishings: Any) -> Graph:
 
 def names_of(map: AnyMap) -> Names:
     """For one use: they keep the places that they are shown."""
-    return map._snapshot.for_question().names
+    return map._snapshot.for_question(None).names
 
 
 def world_of(map: AnyMap) -> World | None:
@@ -137,4 +137,4 @@ def reason_in(path: Path, wording: Wording) -> str | None:
 
 def path_via_to_nearest(map: AnyMap, stops: Any, goals: Any, **options: Any) -> Path:
     """`path_via`, with a last leg to the nearest of `goals`."""
-    return trips.path_via(map._asked(1), stops, map._query(options), goals)
+    return trips.path_via(map._asked(1, options.get("avoid")), stops, map._query(options), goals)

@@ -11,6 +11,8 @@ from leastway import _pickles
 from leastway._checks import brief
 from leastway._core.search.sweep import spread_owners
 from leastway._names.cells import CellNames
+from leastway._roads.place import places_among
+from leastway.errors import NotOnThisMapError
 from leastway.path import Path, Status
 
 if TYPE_CHECKING:
@@ -136,7 +138,7 @@ class Field:
             return nodes if len(way) < 2 else way[1 if self._leads_to_roots else -2]
         if self._reach is not None and not self._names.is_one(nodes):
             nodes = list(nodes) if isinstance(nodes, Iterator) else nodes
-            if self._reach.is_among(nodes):
+            if any(map(self._is_place, places_among(nodes))):
                 return list(map(self.next, nodes))
         if self._names.is_one(nodes):
             node = self._names.node(nodes, "node")

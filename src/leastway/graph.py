@@ -168,7 +168,7 @@ class Graph(Map[GraphSnapshot], Storable):
         from leastway._maps.graph.roads.totals import total_matrix
 
         options = max_cost, avoid, workers, progress
-        return total_matrix(self._asked(inf), sources, targets, total, *options)
+        return total_matrix(self._asked(inf, avoid), sources, targets, total, *options)
 
     def edge_loads(self, origins: Any, destinations: Any, trips: Any = 1) -> NDArray[np.float64]:
         """The trips on each edge, when those of each pair take its cheapest path.
@@ -181,7 +181,7 @@ class Graph(Map[GraphSnapshot], Storable):
         """
         from leastway._maps.graph.roads.loads import edge_loads
 
-        return edge_loads(self._asked(inf), origins, destinations, trips)
+        return edge_loads(self._asked(inf, None), origins, destinations, trips)
 
     def alternatives(
         self, start: Any, goal: Any, k: int = 3, max_overlap: float = 0.7, max_stretch: float = 1.4
@@ -201,7 +201,7 @@ class Graph(Map[GraphSnapshot], Storable):
         """
         from leastway._maps.graph.roads.choices import alternatives
 
-        snapshot = self._snapshot.for_question(start, goal)
+        snapshot = self._snapshot.for_question(None, start, goal)
         return alternatives(snapshot, start, goal, k, max_overlap, max_stretch)
 
     def with_weights(self, values: Any) -> Self:

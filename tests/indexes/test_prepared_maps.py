@@ -227,11 +227,11 @@ def test_threads_and_pickles_get_the_same_path(built, start, goal, algorithm):
 
 
 @pytest.mark.parametrize(("built", "start", "goal", "algorithm"), each_kind()[:2])
-def test_an_edit_drops_a_hierarchy(built, start, goal, algorithm):
+def test_an_edit_drops_subgoals_and_reweighs_a_graphs_hierarchy(built, start, goal, algorithm):
     before = built.prepare().path(start, goal)
     built[tuple(before[3:5]) if isinstance(built, lw.Graph) else before[len(before) // 2]] = lw.WALL
     after = built.path(start, goal)
-    assert after.algorithm not in INDEXES and after != before
+    assert (after.algorithm in INDEXES) == isinstance(built, lw.Graph) and after != before
     assert built.prepare().path(start, goal).cost == near(after.cost)
 
 

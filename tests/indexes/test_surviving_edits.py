@@ -131,11 +131,11 @@ def test_writing_the_cheapest_weight_back_keeps_a_graphs_index(spec, data):
 
 
 @pytest.mark.parametrize("edge", [("a", "b"), ("a", "c"), ("c", "d")])
-def test_a_changed_or_added_edge_drops_the_index_and_spares_earlier_paths(edge):
+def test_only_an_added_edge_drops_the_index_and_earlier_paths_are_spared(edge):
     graph = lw.Graph([("a", "b", 5), ("a", "b", 1), ("b", "c", 1)]).prepare()
     before = graph.path("a", "c")
     graph[edge] = 0.5
-    assert (graph.is_prepared, graph[edge], before.edges) == (False, 0.5, [1, 2])
+    assert (graph.is_prepared, graph[edge], before.edges) == (edge == ("a", "b"), 0.5, [1, 2])
 
 
 def test_a_new_link_drops_the_index():

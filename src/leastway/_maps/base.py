@@ -11,6 +11,7 @@ from leastway._maps.fields import field
 from leastway._maps.progress import Progress, reporter
 from leastway._maps.query import Heuristic, Query, checked_query
 from leastway._maps.snapshot import Snapshot
+from leastway._roads.place import places_among
 from leastway.errors import InputTypeError
 
 if TYPE_CHECKING:
@@ -80,6 +81,8 @@ class Map(Generic[Kind]):
             query = checked_query(
                 algorithm, heuristic, heuristic_weight, *budgets, closest, trace, avoid
             )
+            if avoid is not None:
+                return self._asked(1, avoid, start, goal).path(start, goal, query)
         snapshot = self._snapshot
         return (self._current(1) if snapshot.is_behind else snapshot).path(start, goal, query)
 
@@ -108,7 +111,7 @@ class Map(Generic[Kind]):
         query = checked_query(
             algorithm, heuristic, heuristic_weight, *budgets, closest, trace, avoid
         )
-        return self._asked(1).path_to_nearest(start, goals, query)
+        return self._asked(1, avoid).path_to_nearest(start, goals, query)
 
     def path_via(self, stops: Any, **options: Any) -> Path:
         """The cheapest path through `stops` in order, from the first to the last.
@@ -122,7 +125,10 @@ class Map(Generic[Kind]):
         """
         from leastway._maps.trips import path_via
 
-        return path_via(self._asked(1), stops, self._query(options))
+        query = self._query(options)
+        if isinstance(stops, list | tuple) and stops and stops[0] in places_among(query.avoid):
+            query = query._replace(avoid=[end for end in query.avoid if end != stops[0]])
+        return path_via(self._asked(1, query.avoid), stops, query)
 
     def begin(self, start: Any, goal: Any, **options: Any) -> Search:
         """A search for `path(start, goal, **options)`, which its `run` does a little at a time.
@@ -138,7 +144,8 @@ class Map(Generic[Kind]):
         """
         from leastway._maps.searches import Search
 
-        return Search(self._snapshot.for_question(start, goal), start, goal, self._query(options))
+        query = self._query(options)
+        return Search(self._asked(0, query.avoid, start, goal), start, goal, query)
 
     def paths(
         self,
@@ -161,7 +168,9 @@ class Map(Generic[Kind]):
         from leastway._maps.pairs import paths
 
         query = self._query(options) if options else None
-        return paths(self._asked(inf), starts, goals, query, workers, progress)
+        return paths(
+            self._asked(inf, query and query.avoid), starts, goals, query, workers, progress
+        )
 
     def path_costs(
         self,
@@ -181,7 +190,9 @@ class Map(Generic[Kind]):
         from leastway._maps.pairs import path_costs
 
         query = self._query(options) if options else None
-        return path_costs(self._asked(inf), starts, goals, query, workers, progress)
+        return path_costs(
+            self._asked(inf, query and query.avoid), starts, goals, query, workers, progress
+        )
 
     def cost_matrix(
         self,
@@ -203,7 +214,9 @@ class Map(Generic[Kind]):
         """
         from leastway._maps.matrices import cost_matrix
 
-        return cost_matrix(self._asked(inf), sources, targets, max_cost, avoid, workers, progress)
+        return cost_matrix(
+            self._asked(inf, avoid), sources, targets, max_cost, avoid, workers, progress
+        )
 
     def field_from(
         self,
@@ -228,7 +241,9 @@ class Map(Generic[Kind]):
                 does `max_cost`.
             avoid: Nodes that are walls for this field alone. A source may be one.
         """
-        return field(self._asked(0), sources, False, initial, max_cost, avoid, workers, progress)
+        return field(
+            self._asked(0, avoid), sources, False, initial, max_cost, avoid, workers, progress
+        )
 
     def field_to(
         self,
@@ -248,7 +263,9 @@ class Map(Generic[Kind]):
 
         The options are those of `field_from`. An avoided node holds the cost of stepping off it.
         """
-        return field(self._asked(0), goals, True, initial, max_cost, avoid, workers, progress)
+        return field(
+            self._asked(0, avoid), goals, True, initial, max_cost, avoid, workers, progress
+        )
 
     def steps(self, node: Any, *, avoid: Any = None) -> list[tuple[Any, float]]:
         """Each node that one step leads to from `node`, and the cost of the cheapest such step.
@@ -259,7 +276,7 @@ class Map(Generic[Kind]):
 
         Links count as steps, and a wall has none. It fits the `successors` of `lw.search`.
         """
-        return self._snapshot.for_question(node).steps(node, avoid)
+        return self._snapshot.for_question(avoid, node).steps(node, avoid)
 
     @property
     def is_prepared(self) -> bool:
@@ -313,8 +330,8 @@ class Map(Generic[Kind]):
                     self._snapshot = current
         return current
 
-    def _asked(self, queries: float) -> Kind:
-        return cast(Kind, self._current(queries).for_question())
+    def _asked(self, queries: float, avoid: Any, *ends: Any) -> Kind:
+        return cast(Kind, self._current(queries).for_question(avoid, *ends))
 
     def _query(self, options: dict[str, Any]) -> Query:
         for name in options:

@@ -174,7 +174,8 @@ def _paths_of(batch: Batch, pairs: NDArray[np.intp], outcomes: Outcomes) -> list
         if has_edges:
             taken = snapshot.edges_of(trail[first:end], edges[first_edge:edges_end])
         facts = cost, STATUSES[status], expanded, ALGORITHM_NAMES[algorithm]
-        paths.append(path := Path(labels[first:end].copy(), *facts, taken, layout, snapshot.roads))
+        roads = snapshot.roads if end > first else snapshot.roads and snapshot.roads.of_no_path
+        paths.append(path := Path(labels[first:end].copy(), *facts, taken, layout, roads))
         if status:
             path._failure = snapshot.failure(
                 path.status, sources.item(pair), [targets.item(pair)], batch.query, batch.lender

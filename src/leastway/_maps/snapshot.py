@@ -116,9 +116,9 @@ class Snapshot:
         """If it `is_behind`, the one on which to run so many queries. It must be pinned."""
         raise NotImplementedError
 
-    def for_question(self, *ends: Any) -> Snapshot:
+    def for_question(self, avoid: Any, *ends: Any) -> Snapshot:
         """What to put one question to: on a graph, a snapshot whose names take places. If its
-        `ends` are given, that is made only if one of them needs it."""
+        `ends` are given, that is made only if they or `avoid` need it."""
         return self
 
     def equip(self, router: Router) -> None:
@@ -186,7 +186,7 @@ class Snapshot:
         pool: Lender = self.pool
         source, target = quick_node(start), quick_node(goal)
         if source < 0 or target < 0:
-            if (asked := self.for_question(start, goal)) is not self:
+            if (asked := self.for_question(None, start, goal)) is not self:
                 return asked.path(start, goal, query)
             source, target = names.node(start, "start"), names.node(goal, "goal")
         options, recorder = DEFAULTS, None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from math import dist
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +12,7 @@ from leastway._core.graph.ends import Places
 from leastway._core.graph.labels import IntegerLabels
 from leastway._geometry.shapes import spans
 from leastway._names.labels import LabelNames
-from leastway._roads.place import Place
+from leastway._roads.place import Place, places_among
 from leastway.errors import InputError
 
 if TYPE_CHECKING:
@@ -66,7 +66,10 @@ class JunctionNames(_Wider):
 
 class PlaceNames(_Wider):
     """For one question. It numbers the places that it is asked to find, from the network's `size`
-    on, and lists them in `places` for the kernels. One at an end of its edge is that node."""
+    on, and lists them in `places` for the kernels. One at an end of its edge is that node.
+
+    The `cuts` are the places to avoid. `weights` are as they were before those closed any edge.
+    """
 
     places: Places | None = None
 
@@ -75,12 +78,19 @@ class PlaceNames(_Wider):
         inner: LabelNames,
         roads: Roads,
         size: int,
+        weights: NDArray[np.float64],
         in_space: Callable[[tuple[float, ...]], tuple[float, ...]],
+        avoided: Sequence[Place] = (),
     ) -> None:
         super().__init__(inner)
-        self.roads, self.size, self._in_space = roads, size, in_space
+        self.roads, self.size, self.weights, self._in_space = roads, size, weights, in_space
         self.found: list[Place] = []
         self._number_of: dict[Place, int] = {}
+        for place in avoided:
+            self.find(place)
+        self.cuts = self.found.copy()
+        if self.places is not None:
+            self.places.cut_count = len(self.cuts)
 
     def find(self, value: Any) -> int:
         if type(value) is not Place:
@@ -96,13 +106,18 @@ class PlaceNames(_Wider):
         if fraction in (0, 1):
             return (roads.heads if fraction else roads.tails).item(edge)
         if self.places is None:
-            self.places = Places(roads.tails, roads.heads, roads.directed, *roads.courses)
+            edges = roads.tails, roads.heads, self.weights, roads.directed
+            self.places = Places(*edges, *roads.courses)
         number = self.size + self.places.add(edge, fraction, *self._in_space(value.point))
         self._number_of[value] = number
         self.found.append(value)
         return number
 
     def nodes_or_mask(self, values: Any, role: str) -> NDArray[np.intc]:
+        """The places among them have become `cuts` already, unless they are nodes."""
+        if places_among(values):
+            kept = (v for v in values if type(v) is not Place or v.fraction in (0, 1))
+            values = [self.label(self.find(v)) if type(v) is Place else v for v in kept]
         return self.inner.nodes_or_mask(values, role)
 
     def label(self, node: int) -> Any:

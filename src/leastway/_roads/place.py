@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from typing import Any
 
 from leastway import _pickles
@@ -62,3 +63,11 @@ class Place:
 
     def _facts(self) -> tuple[Any, ...]:
         return self.edge, self.fraction, self.point, self.distance
+
+
+def places_among(values: Any) -> list[Place]:
+    """Those in a collection. It reads no iterator, which could not be read again."""
+    may_hold = isinstance(values, Collection) and getattr(values, "dtype", object) == object  # noqa: E721
+    if may_hold and getattr(values, "ndim", 1) == 1 and Place in map(type, values):
+        return [value for value in values if type(value) is Place]
+    return []

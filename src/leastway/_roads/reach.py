@@ -31,7 +31,7 @@ class Approach(NamedTuple):
 
 
 class Reach:
-    """The graph as it was when a field was swept, up to `limit`.
+    """The graph as it was when a field was swept, up to `limit` and round the places `cuts`.
 
     The field's arrays have an entry for each of the network's `size` nodes. If any root is a place
     or has copies, they go on with one for each root, which stands for its label in `roots`.
@@ -44,9 +44,10 @@ class Reach:
         weights: NDArray[np.float64],
         limit: float,
         roots: list[Any],
+        cuts: list[Place],
     ) -> None:
         self.roads, self.turns, self.weights = roads, turns, weights
-        self.limit, self.roots = limit, roots
+        self.limit, self.roots, self.cuts = limit, roots, cuts
         self.size = len(roads.names.array if turns is None else turns.junctions)
 
     def names(self, costs: NDArray[np.float64], backward: bool) -> LabelNames:
@@ -59,11 +60,6 @@ class Reach:
     def takes(self, value: Any) -> bool:
         """Whether it is a place, on a graph that can have those."""
         return type(value) is Place and self.roads.points is not None
-
-    def is_among(self, values: Any) -> bool:
-        """Whether it `takes` any of them."""
-        holds_objects = getattr(values, "dtype", object) == object  # noqa: E721, for a dtype
-        return self.roads.points is not None and holds_objects and Place in map(type, values)
 
     @cached_property
     def network(self) -> Network:
@@ -85,7 +81,8 @@ class Reach:
     def place_names(self) -> PlaceNames:
         from leastway._roads.names import PlaceNames
 
-        return PlaceNames(self.roads.names, self.roads, self.size, lambda point: (0.0, 0.0, 0.0))
+        graph = self.roads.names, self.roads, self.size, self.weights
+        return PlaceNames(*graph, lambda point: (0.0, 0.0, 0.0), self.cuts)
 
     def approach(
         self, place: Place, costs: NDArray[np.float64], backward: bool, avoided: Any
@@ -115,6 +112,7 @@ class Reach:
             "weights": self.weights,
             "limit": self.limit,
             "roots": self.roots,
+            "cuts": self.cuts,
         }
 
     @classmethod
@@ -124,7 +122,7 @@ class Reach:
 
         plain = Roads(LabelNames(labels), *state["edges"], *state["positions"])
         turns = state["turns"] and Turns(*state["turns"])
-        rest = state["weights"].copy(), state["limit"], state["roots"]
+        rest = state["weights"].copy(), state["limit"], state["roots"], state["cuts"]
         return cls(unpack(plain, *state["furnishings"]), turns, *rest)
 
     @cached_property

@@ -57,6 +57,13 @@ class Roads:
         return type(self)(**{name: getattr(self, name) for name in _PARTS} | changes)
 
     @cached_property
+    def of_no_path(self) -> dict[str, Any]:
+        """What an empty path holds in place of all this, so that it keeps no graph alive."""
+        from leastway._roads.routes import Route
+
+        return Route(self, [], np.empty(0, np.intc), ()).stored()
+
+    @cached_property
     def bent(self) -> Shapes:
         """The shapes, which are all straight if the graph was given none. It must have points."""
         from leastway._geometry.shapes import Shapes

@@ -56,9 +56,11 @@ def stretches_of(
             np.minimum.at(entries[side], edges[is_there], passable[nodes[is_there]])
 
     segments = roads.bent.segments(roads.tails, roads.heads, roads.points, roads.fractions)
+    for cut in reach.cuts:
+        segments = _split(segments, cut, reach)
     sides = (backward,) if roads.directed else (0, 1)
     parts = [_priced(segments, reach, entries[side][segments.edges], side) for side in sides]
-    parts += _from_places(reach, segments, costs, backward)
+    parts += _from_places(reach, segments.only(np.argsort(segments.edges)), costs, backward)
     spots = np.array(
         [roads.points[r] if r < reach.size else reach.roots[r - reach.size].point for r in roots]
     ).reshape(len(roots), roads.points.shape[1])
@@ -71,14 +73,35 @@ def _priced(segments: Segments, reach: Reach, entries: Any, origins: Any) -> Str
     """The cost is `entries` at the fraction `origins` of each segment's edge, and grows from there."""
     weights = reach.weights[segments.edges]
     entries, weights = np.where(weights < np.inf, entries, np.inf), np.nan_to_num(weights, posinf=0)
+    for cut in reach.cuts:
+        at, middles = _fractions_of(cut, segments, reach), (segments.froms + segments.tos) / 2
+        entries = np.where((at - origins) * (middles - at) > 0, np.inf, entries)
     costs = (entries + weights * abs(at - origins) for at in (segments.froms, segments.tos))
     return Stretches(segments.starts, segments.ends, *costs)
+
+
+def _fractions_of(place: Place, segments: Segments, reach: Reach) -> Floats:
+    """Where it lies on the edge of each; NaN if it does not."""
+    first, flipped = reach.roads.courses
+    is_along = flipped[segments.edges] == flipped[place.edge]
+    fractions = np.where(is_along, place.fraction, 1 - place.fraction)
+    return np.where(first[segments.edges] == first[place.edge], fractions, np.nan)
+
+
+def _split(segments: Segments, cut: Place, reach: Reach) -> Segments:
+    at = _fractions_of(cut, segments, reach)
+    is_split = (segments.froms < at) & (at < segments.tos)
+    whole, turn = segments.only(is_split), reach.roads.ground.turn
+    share = (at[is_split] - whole.froms) / (whole.tos - whole.froms)
+    halves = whole.between(0 * share, share, turn), whole.between(share, share**0, turn)
+    return Segments(*map(np.concatenate, zip(segments.only(~is_split), *halves, strict=True)))
 
 
 def _from_places(
     reach: Reach, segments: Segments, costs: Floats, backward: bool
 ) -> list[Stretches]:
-    """The parts of edges that roots on them are reached by, or reach, with no node between."""
+    """The parts of edges that roots on them are reached by, or reach, with no node between. The
+    segments are in the order of their edges."""
     roads = reach.roads
     numbers = [at for at, root in enumerate(reach.roots) if type(root) is Place]
     if not numbers:
@@ -94,9 +117,9 @@ def _from_places(
             for far in (not backward,) if roads.directed else (0, 1):
                 rows.append((edge, costs[reach.size + at], fraction, far))
     edges, entries, origins, fars = np.array(rows, np.float64).reshape(-1, 4).T
-    numbered = edges.astype(np.int64)
-    counts = np.diff(roads.bent.first)[numbered] + 1
-    cut = segments.only(spans(roads.bent.first[numbered] + numbered, counts))
+    firsts = segments.edges.searchsorted(edges)
+    counts = segments.edges.searchsorted(edges, "right") - firsts
+    cut = segments.only(spans(firsts, counts))
     entries, origins, fars = (np.repeat(part, counts) for part in (entries, origins, fars))
     share = ((origins - cut.froms) / np.maximum(cut.tos - cut.froms, 1e-300)).clip(0, 1)
     first, last = np.where(fars, share, 0), np.where(fars, 1, share)

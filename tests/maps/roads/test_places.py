@@ -30,7 +30,10 @@ def setting(town, random, count):
     graph = town.graph()
     graph = graph.prepare() if random.random() < 0.5 else graph
     avoid = random.choice(town.labels, random.choice([0, 0, 1, 2])).tolist()
-    return graph, some_ends(town, graph, random, count), avoid
+    ends = some_ends(town, graph, random, count + 1)
+    if random.random() < 0.25:
+        avoid.append(ends[random.choice([0, 1, -1, -1])])
+    return graph, ends[:count], avoid
 
 
 def check(town, path, start, goal, avoid):
@@ -64,7 +67,10 @@ def test_the_nearest_of_several_goals_and_a_trip_through_them(town, random):
         town.walk(path, start, None, avoid)
         assert path[-1] in map(town.plain, goals)
 
-    trip, avoid = graph.path_via([start, *goals], avoid=avoid), set(avoid) - {town.plain(start)}
+    trip, avoid = (
+        graph.path_via([start, *goals], avoid=avoid),
+        set(map(town.plain, avoid)) - {town.plain(start)},
+    )
     legs = zip([start, *goals], goals, strict=False)
     assert trip.cost == close(sum(town.cost(*leg, avoid) for leg in legs))
     if trip:
@@ -129,7 +135,10 @@ def test_edits_and_new_weights_keep_the_turns_and_the_index(town, random):
 
     edited = replace(town, weights=town.weights.copy())
     for _ in range(3):
-        pair, weight = town.edges[random.integers(len(town.edges))][:2], random.choice([0.5, 9, np.inf])
+        pair, weight = (
+            town.edges[random.integers(len(town.edges))][:2],
+            random.choice([0.5, 9, np.inf]),
+        )
         graph[10 * pair[0] + 3, 10 * pair[1] + 3] = weight
         for edge, (tail, head, _) in enumerate(town.edges):
             if pair == (tail, head) or (pair == (head, tail) and not town.directed):
@@ -146,12 +155,12 @@ def test_edits_and_new_weights_keep_the_turns_and_the_index(town, random):
 def test_steps_from_a_place_or_a_split_junction(town, random):
     graph, (end,), avoid = setting(town, random, 1)
     here, expected = town.plain(end), {}
-    for there in set(town.labels) - (set(avoid) - {here}):
+    for there in set(town.labels) - (set(map(town.plain, avoid)) - {here}):
         for edge, weight in enumerate(town.weights):
-            for a, b in town.parts(here, there, edge):
+            for a, b in town.parts(here, there, edge, avoid):
                 expected[there] = min(expected.get(there, math.inf), weight * abs(b - a))
     steps = graph.steps(end, avoid=avoid)
-    assert len(steps) == len(expected) or here in avoid
+    assert len(steps) == len(expected) or here in map(town.plain, avoid)
     assert dict(steps) | {here: 0} == close(expected | {here: 0})
 
 

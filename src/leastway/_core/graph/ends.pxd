@@ -22,12 +22,16 @@ cdef struct Link:
 cdef class Places:
     cdef const int[::1] tails, heads, courses
     cdef const unsigned char[::1] flipped
+    cdef const double[::1] weights
     cdef bint directed
     cdef Spot[::1] spots
     cdef readonly Py_ssize_t count
+    cdef public Py_ssize_t cut_count
 
     cpdef Py_ssize_t add(self, int edge, double fraction, double x, double y, double z) except -1
     cdef inline double along(self, Py_ssize_t place) noexcept nogil
+    @cython.locals(cut=Py_ssize_t)
+    cdef bint is_cut(self, int course, double here, double there) noexcept nogil
 
 
 @cython.final
@@ -45,9 +49,12 @@ cdef class Ends:
     cdef Py_ssize_t list_accesses(self, int end, bint arrives) noexcept nogil
     @cython.locals(count=Py_ssize_t, edge=int, junction=int, copy=Py_ssize_t, side=Py_ssize_t)
     cdef Py_ssize_t _list_round(self, Py_ssize_t place, bint arrives) noexcept nogil
-    @cython.locals(arc=Py_ssize_t, edge=int, is_loop=bint, goes_along=bint, way=Py_ssize_t)
+    @cython.locals(arc=Py_ssize_t, edge=int, is_loop=bint, goes_along=bint, is_behind=bint, here=double, end=double, way=Py_ssize_t)
     cdef Py_ssize_t _list_arcs(self, Py_ssize_t place, int node, bint arrives, Py_ssize_t count) noexcept nogil
-    @cython.locals(at=Py_ssize_t, here=double, there=double, share=double, edge=int, ahead=bint, flips=bint)
+    @cython.locals(
+        here=double, there=double, share=double, edge=int, ahead=bint, flips=bint, leads_there=bint,
+        arc=Py_ssize_t,
+    )
     cdef double direct_cost(self, int start, int goal) noexcept nogil
     @cython.locals(at=Py_ssize_t, arrives=bint)
     cdef double price(self, int tail, int head) noexcept nogil

@@ -29,11 +29,17 @@ NO_LINKS, NO_FIRSTS = np.empty(0, LINK), np.empty((0, 2), np.intc)
 
 class Places:
     """The places of one question. Edges that lie on each other share one of the `courses`, and one
-    that is `flipped` runs against it."""
+    that is `flipped` runs against it.
 
-    def __init__(self, tails: Any, heads: Any, directed: bool, courses: Any, flipped: Any) -> None:
-        self.tails, self.heads, self.directed = tails, heads, directed
-        self.courses, self.flipped = courses, flipped
+    The first `cut_count` are avoided. The network has their edges closed, so parts of edges go by
+    these `weights`.
+    """
+
+    def __init__(
+        self, tails: Any, heads: Any, weights: Any, directed: bool, courses: Any, flipped: Any
+    ) -> None:
+        self.tails, self.heads, self.weights, self.directed = tails, heads, weights, directed
+        self.courses, self.flipped, self.cut_count = courses, flipped, 0
         self.spots: NDArray[Any] = np.empty(4, SPOT)
         self.count = 0
 
@@ -50,6 +56,15 @@ class Places:
         """The share of its course that lies before it."""
         fraction = self.spots[place].fraction
         return 1 - fraction if self.flipped[self.spots[place].edge] else fraction
+
+    def is_cut(self, course: int, here: float, there: float) -> bool:
+        """Whether the way between two shares of a course passes an avoided place, or ends on one."""
+        for cut in range(self.cut_count):
+            if self.courses[self.spots[cut].edge] == course:
+                at = self.along(cut)
+                if here < at <= there or there <= at < here:
+                    return True
+        return False
 
 
 class Ends:
@@ -100,7 +115,8 @@ class Ends:
         """Those by the open arcs out of the node that pass the place."""
         course = self.places.courses[self.places.spots[place].edge]
         for arc in range(self.network.out.first_out[node], self.network.out.first_out[node + 1]):
-            edge, weight = self.network.out.edges[arc], self.network.out.weights[arc]
+            edge = self.network.out.edges[arc]
+            weight = self.places.weights[edge]
             if self.places.courses[edge] != course or weight == INF:
                 continue
             goes_along = self.network.junction_of(node) == self.places.tails[edge]
@@ -108,9 +124,11 @@ class Ends:
             # Nothing tells the two arcs of an undirected loop apart, so each stands for both.
             is_loop = self.places.tails[edge] == self.places.heads[edge]
             for way in range(2 if is_loop and not self.places.directed else 1):
-                share = self.places.along(place)
-                if (goes_along ^ way) != arrives:
-                    share = 1 - share
+                here, is_behind = self.places.along(place), (goes_along ^ way) == arrives
+                end = 0.0 if is_behind else 1.0
+                share = here if is_behind else 1 - here
+                if self.places.is_cut(course, end if arrives else here, here if arrives else end):
+                    continue
                 self.accesses[count].node = node if arrives else self.network.out.heads[arc]
                 self.accesses[count].cost, self.accesses[count].share = weight * share, share
                 self.accesses[count].edge = edge
@@ -131,11 +149,19 @@ class Ends:
             return INF
         here, there = self.places.along(start), self.places.along(goal)
         share, ahead = max(here - there, there - here), there > here
-        for at in range(self._list_round(start, False)):
-            edge = self.accesses[at].edge
-            flips = self.places.flipped[edge]
-            if share == 0 or not self.places.directed or ahead != flips:
-                self._offer(self.network.edge_weights[edge] * share, share, edge)
+        course = self.places.courses[edge]
+        if self.places.is_cut(course, here, there):
+            return INF
+        for side in range(2):
+            node = self.places.heads[course] if side else self.places.tails[course]
+            for arc in range(
+                self.network.out.first_out[node], self.network.out.first_out[node + 1]
+            ):
+                edge = self.network.out.edges[arc]
+                flips, weight = self.places.flipped[edge], self.places.weights[edge]
+                leads_there = share == 0 or not self.places.directed or ahead != flips
+                if leads_there and self.places.courses[edge] == course and weight < INF:
+                    self._offer(weight * share, share, edge)
         return self.step.cost
 
     def price(self, tail: int, head: int) -> float:

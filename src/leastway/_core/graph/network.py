@@ -229,8 +229,8 @@ class Network(Topology):
         made = cython.declare(Network, Network.__new__(Network))
         Topology.__init__(made, self.size, self.two_way, self.has_distances)
         made.out, made.back, made.points = self.out, self.back, self.points
-        made.edge_weights, made.most_copies = self.edge_weights, self.most_copies
         made.junctions, made.first_copy = self.junctions, self.first_copy
+        made.most_copies = self.most_copies
         made.walls, made.has_walls = np.zeros(self.size // 8 + 1, np.uint8), True
         made.cheapest, made.typical, made.usual_rate = self.cheapest, self.typical, self.usual_rate
         made.follow(self)

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from leastway._failure import Failure
 from leastway._maps.avoidance import Avoidance, Lender
@@ -11,13 +14,13 @@ from leastway._roads.names import PlaceNames
 from leastway.path import Status
 
 if TYPE_CHECKING:
-    import numpy as np
     from numpy.typing import NDArray
 
     from leastway._core.routing.router import Pool, Router
     from leastway._core.search.topology import Topology
     from leastway._maps.query import Query
     from leastway._maps.stage import Stage
+    from leastway._roads.place import Place
 
 
 class _Equipper:
@@ -40,17 +43,24 @@ def _equipped(router: Router, names: PlaceNames) -> Router:
 
 class SnapshotWithPlaces(GraphSnapshot):
     """The `base` snapshot, but with names that number places too. A question must find all its
-    ends before it borrows a router."""
+    ends before it borrows a router. To avoid places, it has a base of its own with their edges closed."""
 
     names: PlaceNames
 
-    def __init__(self, base: GraphSnapshot) -> None:
-        vars(self).update(vars(base))
+    def __init__(self, base: GraphSnapshot, avoided: Sequence[Place]) -> None:
         assert base.positions is not None
-        self.base = base
-        self.names = PlaceNames(
-            base.names, base.roads, base.network.size, base.positions.one_in_space
+        roads, weights = (
+            base.roads,
+            base.network.weights.copy() if avoided else base.network.weights,
         )
+        in_space = base.positions.one_in_space
+        names = PlaceNames(base.names, roads, base.network.size, weights, in_space, avoided)
+        if names.cuts:
+            courses = roads.courses.first
+            is_cut = np.isin(courses, courses[[place.edge for place in names.cuts]])
+            base = base.reweighted(np.where(is_cut, np.inf, weights))
+        vars(self).update(vars(base))
+        self.base, self.names = base, names
         self.pool = _Equipper(base.pool, self.names)  # type: ignore[assignment]
         self._overlays = _Equipper(base._overlays, self.names)  # type: ignore[assignment]
 
@@ -62,11 +72,14 @@ class SnapshotWithPlaces(GraphSnapshot):
     def stage(self, stage: Stage | None) -> None:
         self.base.stage = stage
 
-    def for_question(self, *ends: Any) -> GraphSnapshot:
+    def for_question(self, avoid: Any, *ends: Any) -> GraphSnapshot:
         return self
 
     def equip(self, router: Router) -> None:
         _equipped(router, self.names)
+
+    def weights_and_cuts(self) -> tuple[NDArray[np.float64], list[Place]]:
+        return self.names.weights, self.names.cuts
 
     def has_only_nodes(self) -> bool:
         return not self.names.found and self.base.has_only_nodes()
@@ -95,11 +108,11 @@ class SnapshotWithPlaces(GraphSnapshot):
         lender: Lender,
         earlier: Topology | None = None,
     ) -> Failure:
-        if max([start, *goals]) < self.network.size:
+        if max([start, *goals]) < self.network.size and not self.names.cuts:
             return self.base.failure(status, start, goals, query, lender, earlier)
         if status is not Status.UNREACHABLE:
             return super().failure(status, start, goals, query, lender, earlier)
         label = self.names.label  # places belong to no region
         failure = Failure(label(start), label(goals[0]) if goals else None, len(goals))
-        failure.avoids = isinstance(lender, Avoidance)
+        failure.avoids = isinstance(lender, Avoidance) or bool(self.names.cuts)
         return failure

@@ -17,7 +17,7 @@ from leastway._maps.graph.late_edges import LateEdges
 from leastway._maps.query import STATUSES, Query
 from leastway._maps.snapshot import Snapshot
 from leastway._roads.data import frozen
-from leastway._roads.place import Place
+from leastway._roads.place import Place, places_among
 from leastway._roads.roads import Roads
 from leastway.errors import InputError
 from leastway.path import Path
@@ -134,12 +134,15 @@ class GraphSnapshot(Snapshot):
             return self
         return self.with_index(self.outdated.dissection.index_for(self.network))
 
-    def for_question(self, *ends: Any) -> GraphSnapshot:
-        if self.positions is None or (ends and Place not in map(type, ends)):
+    def for_question(self, avoid: Any, *ends: Any) -> GraphSnapshot:
+        if self.positions is None:
+            return self
+        avoided = () if avoid is None else places_among(avoid)
+        if ends and not avoided and Place not in map(type, ends):
             return self
         from leastway._maps.graph.places import SnapshotWithPlaces
 
-        return SnapshotWithPlaces(self)
+        return SnapshotWithPlaces(self, avoided)
 
     def check_fit(self, query: Query, goal_count: int) -> None:
         if query.algorithm == "jps":
@@ -158,7 +161,7 @@ class GraphSnapshot(Snapshot):
             ALGORITHM_NAMES[outcome.algorithm],
             LateEdges(self.network.out, trail.to_bytes()) if is_late else edges.to_array(),
             None,
-            self.roads,
+            self.roads if trail.size else self.roads.of_no_path,
         )
 
     def labels_of(self, trail: IntList) -> list[Any]:
@@ -172,6 +175,10 @@ class GraphSnapshot(Snapshot):
 
     def with_copies(self, node: int) -> list[int]:
         return self.network.with_copies(node) if node < self.network.size else [node]
+
+    def weights_and_cuts(self) -> tuple[NDArray[np.float64], list[Place]]:
+        """The graph's own weights, and the places that the question avoids."""
+        return self.network.weights, []
 
     def has_only_nodes(self) -> bool:
         """Whether each end of the question is one node of the network."""
