@@ -107,12 +107,40 @@ class Graph(Map[GraphSnapshot], Storable):
         """A copy of a NetworkX graph or multigraph, with its edges in the order of `G.edges`.
 
         `weight` is an attribute's name (1, with a warning, where an edge lacks it), a function of
-        (tail, head, attributes), or None for 1 throughout. An OSMnx graph brings its own positions.
+        (tail, head, attributes), or None for 1 throughout. The edges' attributes become
+        `edge_data`, and an OSMnx graph brings its own positions and shapes.
         """
+        from leastway._maps.graph.attributes import furnishings
+
         edges, are_own = _edges.from_networkx(G, weight), positions is None
         if are_own and (positions := _edges.own_positions(G)) and positions.geographic:
             geographic = True
-        return cls.__new__(cls)._build(edges, G.is_directed(), positions, geographic, are_own)
+        graph = cls.__new__(cls)._build(edges, G.is_directed(), positions, geographic, are_own)
+        shapes, data = furnishings(G, graph._snapshot.positions if are_own else None)
+        graph._snapshot = graph._snapshot.furnished(shapes=shapes, edge_data=data)
+        return graph
+
+    @classmethod
+    def from_lines(
+        cls, lines: Any, weight: Any = None, oneway: Any = None, tolerance: float = 0.0
+    ) -> Self:
+        """A road network from a GeoDataFrame or shapely lines, joined where they share a vertex.
+
+        >>> import leastway as lw
+        >>> from shapely import LineString
+        >>> lines = [LineString([(0, 0), (3, 4)]), LineString([(3, 4), (3, 6), (5, 6)])]
+        >>> roads = lw.Graph.from_lines(lines)
+        >>> roads.path(*roads.snap([(0, 0), (4, 7)])).cost
+        8.0
+
+        Args:
+            weight: A column's name, or a number for each line. By default, its length.
+            oneway: A column's name, or a flag for each line. By default all lead both ways.
+            tolerance: An end this near to another line joins it. In metres, if there is a CRS.
+        """
+        from leastway._maps.graph.lines import from_lines
+
+        return cls._of(from_lines(lines, weight, oneway, tolerance))
 
     @property
     def nodes(self) -> list[Any]:

@@ -22,6 +22,8 @@ class Place:
     >>> road.path(place, "b").cost
     6.0
 
+    Places are equal if they are the same spot, whatever their distances.
+
     Attributes:
         edge: Its number. The place also lies on any edge with the same line, such as the way back.
         fraction: The share of the edge's length that lies between its tail and the place.
@@ -42,7 +44,7 @@ class Place:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Place):
             return NotImplemented
-        return self._facts() == other._facts()
+        return self._facts()[:3] == other._facts()[:3]
 
     def __hash__(self) -> int:
         return hash(self.fraction) + self.edge

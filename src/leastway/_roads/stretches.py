@@ -58,7 +58,7 @@ def stretches_of(
     segments = roads.bent.segments(roads.tails, roads.heads, roads.points, roads.fractions)
     for cut in reach.cuts:
         segments = _split(segments, cut, reach)
-    sides = (backward,) if roads.directed else (0, 1)
+    sides = (int(backward),) if roads.directed else (0, 1)
     parts = [_priced(segments, reach, entries[side][segments.edges], side) for side in sides]
     parts += _from_places(reach, segments.only(np.argsort(segments.edges)), costs, backward)
     spots = np.array(

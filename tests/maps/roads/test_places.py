@@ -89,9 +89,11 @@ def test_batches_matrices_totals_and_loads_agree_with_single_paths(town, random,
     shape = len(sources), len(targets)
     costs = np.reshape([path.cost for path in paths], shape)
     tolls = np.reshape([path.total("toll") for path in paths], shape)
-    assert graph.path_costs(starts, goals, avoid=avoid).reshape(shape) == close(costs)
+    assert graph.path_costs(starts, goals, avoid=avoid, workers=1).reshape(shape) == close(costs)
     for total, expected in ((None, costs), ("toll", tolls)):
-        matrix = graph.cost_matrix(sources, targets, total=total, avoid=avoid, max_cost=max_cost)
+        matrix = graph.cost_matrix(
+            sources, targets, total=total, workers=1, avoid=avoid, max_cost=max_cost
+        )
         assert matrix == close(np.where(costs <= max_cost, expected, np.inf))
     if not avoid:
         trips = random.uniform(0, 9, len(starts)) * (costs.ravel() < np.inf)
