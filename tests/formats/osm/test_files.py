@@ -14,7 +14,7 @@ import osmium
 import pytest
 
 import leastway as lw
-from leastway._describe import view_graph
+from leastway._describe import view_graph, world_of
 from leastway.errors import FormatError, MissingExtraError
 
 VILLAGE = Path(__file__).parents[3] / "examples" / "maps" / "village.osm"
@@ -81,7 +81,7 @@ def test_a_file_cut_short_is_refused(packed, tmp_path, name, form):
 def test_edges_run_between_junctions_and_keep_their_shapes(roads):
     graph = roads("11 12 22 22 23 33 | name=Ö, 50% = 中 & <b> highway=primary", "23 24 | oneway=-1")
     assert list(graph.nodes) == [11, 23, 24, 33]
-    assert graph.crs == "EPSG:4326"
+    assert world_of(graph)[:2] == ("EPSG:4326", True) and view_graph(graph).directed
     there, back = graph.path(11, 23), graph.path(23, 11)
     assert (there.geometry * 1000).tolist() == [[1, 1], [1, 2], [2, 2], [2, 3]]
     assert np.array_equal(there.geometry, back.geometry[::-1])
