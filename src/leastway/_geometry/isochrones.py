@@ -70,7 +70,7 @@ def isochrones(stretches: Stretches, levels: Sequence[float], geographic: bool) 
             area = _area(shapely, *_divided(roads[is_near], costs[is_near], level), gap)
             if not inner.is_empty:
                 # With a hair to spare, so that no rounding lets the inner one peep out.
-                area = area.union(inner.buffer(gap * 1e-5, join_style="bevel"))
+                area = area.union(inner.buffer(gap * 1e-4, quad_segs=2))
             inner = area
         area = shapely.transform(inner, lambda points: points / (squeeze, 1))
         if not area.is_valid:  # by rounding
