@@ -79,14 +79,10 @@ class Town:
         """Each way to go between them along the edge, as two fractions."""
         for side in (0,) if self.directed else (0, 1):
             a, b = self.fraction(here, edge, side), self.fraction(there, edge, 1 - side)
-            if (
-                a is not None
-                and b is not None
-                and (a >= b if side else a <= b)
-                and self.weights[edge] < math.inf
-            ):
-                if not self.is_cut(edge, a, b, avoid):
-                    yield a, b
+            if a is None or b is None or self.weights[edge] == math.inf:
+                continue
+            if (a >= b if side else a <= b) and not self.is_cut(edge, a, b, avoid):
+                yield a, b
 
     def breaks_rule(self, edges):
         return any(tuple(edges[-len(rule) :]) == rule for rule in self.forbidden)

@@ -83,7 +83,7 @@ def furnished(graph: Graph, **furnishings: Any) -> Graph:
 
 def names_of(map: AnyMap) -> Names:
     """For one use: they keep the places that they are shown."""
-    return map._snapshot.for_question(None).names
+    return map._asked(0, None).names
 
 
 def world_of(map: AnyMap) -> World | None:

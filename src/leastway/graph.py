@@ -11,9 +11,12 @@ from leastway import _checks
 from leastway._maps.base import Map
 from leastway._maps.graph import edges as _edges
 from leastway._maps.graph.edits import forbid_turns, set_edge
+from leastway._maps.graph.fields import graph_field
+from leastway._maps.graph.places import SnapshotWithPlaces
 from leastway._maps.graph.positions import read_positions
 from leastway._maps.graph.snapshot import GraphSnapshot
 from leastway._names.labels import as_labels, number_ends
+from leastway._roads.place import Place, places_among
 from leastway._saving.storable import Storable
 from leastway.errors import InputError, InputTypeError, TooLargeError, UnknownNodeError
 
@@ -46,6 +49,8 @@ class Graph(Map[GraphSnapshot], Storable):
         geographic: The positions are (longitude, latitude). By default they are if their columns
             or their CRS say so.
     """
+
+    _make_field = staticmethod(graph_field)
 
     def __init__(
         self,
@@ -229,7 +234,7 @@ class Graph(Map[GraphSnapshot], Storable):
         """
         from leastway._maps.graph.roads.choices import alternatives
 
-        snapshot = self._snapshot.for_question(None, start, goal)
+        snapshot = self._asked(0, None, start, goal)
         return alternatives(snapshot, start, goal, k, max_overlap, max_stretch)
 
     def with_weights(self, values: Any) -> Self:
@@ -324,6 +329,15 @@ class Graph(Map[GraphSnapshot], Storable):
         roads = self._snapshot.roads
         kind = "directed" if roads.directed else "undirected"
         return f"<Graph: {len(roads.names.array):,} nodes, {len(roads.tails):,} {kind} edges>"
+
+    def _asked(self, queries: float, avoid: Any, *ends: Any) -> GraphSnapshot:
+        snapshot = self._current(queries)
+        if snapshot.positions is None:
+            return snapshot
+        avoided = () if avoid is None else places_among(avoid)
+        if ends and not avoided and Place not in map(type, ends):
+            return snapshot
+        return SnapshotWithPlaces(snapshot, avoided)
 
     def _build(
         self,

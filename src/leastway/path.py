@@ -150,8 +150,8 @@ class Path:
         >>> lw.Graph([("a", "b", 1), ("b", "c", 1)]).path("a", "c").total([300, 450])
         750.0
 
-        `values` is a name in the graph's `edge_data`, or an array by edge number. Like the cost, the
-        total is inf if there are no nodes.
+        `values` is a name in the graph's `edge_data`, or an array by edge number. Like the cost,
+        the total is inf if there are no nodes.
         """
         total = self._route("totals").total(values)
         return total if len(self.nodes) else np.inf

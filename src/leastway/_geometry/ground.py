@@ -82,7 +82,7 @@ class Ground:
 
     def _is_stretched(self, crs: str, sample: Floats) -> bool:
         spots = sample[np.concatenate([sample.argmin(axis=0), sample.argmax(axis=0)])]
-        ends = np.concatenate([spots, spots + (100 / self.unit, 0), spots + (0, 100 / self.unit)])
+        ends = np.concatenate([spots, *(spots + step for step in np.eye(2) * 100 / self.unit)])
         degrees = reprojected(ends, crs, lonlat_of(crs))
         if not np.isfinite(degrees).all():
             return False

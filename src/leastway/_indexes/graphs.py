@@ -1,4 +1,4 @@
-"""The index of a graph: a contraction hierarchy of all its nodes, and an order for other weights."""
+"""The index of a graph: a contraction hierarchy of all its nodes, and an order for new weights."""
 
 from __future__ import annotations
 

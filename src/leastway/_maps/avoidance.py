@@ -5,9 +5,8 @@ from __future__ import annotations
 from functools import cached_property
 from typing import TYPE_CHECKING, Protocol
 
-import numpy as np
-
 if TYPE_CHECKING:
+    import numpy as np
     from numpy.typing import NDArray
 
     from leastway._core.routing.router import Pool, Router
@@ -43,8 +42,8 @@ class Avoidance:
     def give_back(self, router: Router) -> None:
         self._pool.give_back(router)
 
-    def without(self, nodes: list[int]) -> Avoidance:
-        return Avoidance(self.nodes[~np.isin(self.nodes, nodes)], self._topology, self._pool)
+    def without(self, node: int) -> Avoidance:
+        return Avoidance(self.nodes[self.nodes != node], self._topology, self._pool)
 
     def __contains__(self, node: int) -> bool:
         at = int(self._in_order.searchsorted(self.nodes.dtype.type(node)))

@@ -7,11 +7,11 @@ from _thread import allocate_lock
 from math import inf
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, cast
 
-from leastway._maps.fields import field
+from leastway._maps.fields import field, plain_field
 from leastway._maps.progress import Progress, reporter
 from leastway._maps.query import Heuristic, Query, checked_query
 from leastway._maps.snapshot import Snapshot
-from leastway._roads.place import places_among
+from leastway._roads.place import Place, places_among
 from leastway.errors import InputTypeError
 
 if TYPE_CHECKING:
@@ -32,6 +32,7 @@ class Map(Generic[Kind]):
     _snapshot: Kind
     _editing = allocate_lock()
     _OPTIONS = Query._fields[: Query._fields.index("any_angle")]  # those that `path` takes
+    _make_field: Any = staticmethod(plain_field)
     __iter__ = None  # indexing must not make a map look like a sequence
 
     def path(
@@ -81,10 +82,10 @@ class Map(Generic[Kind]):
             query = checked_query(
                 algorithm, heuristic, heuristic_weight, *budgets, closest, trace, avoid
             )
-            if avoid is not None:
-                return self._asked(1, avoid, start, goal).path(start, goal, query)
         snapshot = self._snapshot
-        return (self._current(1) if snapshot.is_behind else snapshot).path(start, goal, query)
+        if snapshot.is_behind or avoid is not None or type(start) is Place or type(goal) is Place:
+            snapshot = self._asked(1, avoid, start, goal)
+        return snapshot.path(start, goal, query)
 
     def path_to_nearest(
         self,
@@ -242,7 +243,15 @@ class Map(Generic[Kind]):
             avoid: Nodes that are walls for this field alone. A source may be one.
         """
         return field(
-            self._asked(0, avoid), sources, False, initial, max_cost, avoid, workers, progress
+            self._make_field,
+            self._asked(0, avoid),
+            sources,
+            False,
+            initial,
+            max_cost,
+            avoid,
+            workers,
+            progress,
         )
 
     def field_to(
@@ -264,7 +273,15 @@ class Map(Generic[Kind]):
         The options are those of `field_from`. An avoided node holds the cost of stepping off it.
         """
         return field(
-            self._asked(0, avoid), goals, True, initial, max_cost, avoid, workers, progress
+            self._make_field,
+            self._asked(0, avoid),
+            goals,
+            True,
+            initial,
+            max_cost,
+            avoid,
+            workers,
+            progress,
         )
 
     def steps(self, node: Any, *, avoid: Any = None) -> list[tuple[Any, float]]:
@@ -276,7 +293,7 @@ class Map(Generic[Kind]):
 
         Links count as steps, and a wall has none. It fits the `successors` of `lw.search`.
         """
-        return self._snapshot.for_question(avoid, node).steps(node, avoid)
+        return self._asked(0, avoid, node).steps(node, avoid)
 
     @property
     def is_prepared(self) -> bool:
@@ -331,7 +348,8 @@ class Map(Generic[Kind]):
         return current
 
     def _asked(self, queries: float, avoid: Any, *ends: Any) -> Kind:
-        return cast(Kind, self._current(queries).for_question(avoid, *ends))
+        """The snapshot to put one question to. `ends` are all of its ends, if they are known."""
+        return self._snapshot
 
     def _query(self, options: dict[str, Any]) -> Query:
         for name in options:

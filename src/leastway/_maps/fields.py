@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from math import inf
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -40,6 +41,7 @@ class Offers(NamedTuple):
 
 
 def field(
+    make: Callable[[Any, Router, Sweeping], Field],
     snapshot: Snapshot,
     values: Any,
     backward: bool,
@@ -67,8 +69,8 @@ def field(
         with snapshot.borrowed(lender) as router:
             if report:
                 router.workspace.watch.listener = lambda done: report(min(done, size - 1), size)
-            made = snapshot.field(
-                router, Sweeping(roots, initial, backward, limit, avoided, workers)
+            made = make(
+                snapshot, router, Sweeping(roots, initial, backward, limit, avoided, workers)
             )
     if report:
         report(size, size)
@@ -89,12 +91,6 @@ class Sweeping(NamedTuple):
         """The roots, at their initial costs."""
         totals = np.zeros(len(self.roots)) if self.initial is None else self.initial
         return Offers(self.roots, totals, np.full(len(self.roots), -1, np.intc))
-
-    def field(self, snapshot: Snapshot, router: Router) -> Field:
-        costs, parents, was_cut_off = self.run(snapshot, router, self.own())
-        edges, free = snapshot.field_details(parents, self.backward)
-        details = edges, self.backward, free, was_cut_off, self.initial, self.avoided
-        return Field(snapshot.names, self.roots, costs, parents, *details)
 
     def run(
         self, snapshot: Snapshot, router: Router, own: Offers, *more: Offers
@@ -118,6 +114,13 @@ class Sweeping(NamedTuple):
             own = own.only(is_pending & snapshot.are_open(roots))
             was_cut_off |= _take_up(own, costs, parents, limit)
         return costs, parents, was_cut_off
+
+
+def plain_field(snapshot: Snapshot, router: Router, sweeping: Sweeping) -> Field:
+    costs, parents, was_cut_off = sweeping.run(snapshot, router, sweeping.own())
+    edges, free = snapshot.field_details(parents, sweeping.backward)
+    details = edges, sweeping.backward, free, was_cut_off, sweeping.initial, sweeping.avoided
+    return Field(snapshot.names, sweeping.roots, costs, parents, *details)
 
 
 def _checked_initial(initial: Any, count: int, role: str) -> NDArray[np.float64]:

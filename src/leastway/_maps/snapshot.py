@@ -33,10 +33,8 @@ if TYPE_CHECKING:
     from leastway._indexes.base import Index
     from leastway._maps.query import Query
     from leastway._maps.stage import Stage
-    from leastway._maps.fields import Sweeping
     from leastway._names import Names
     from leastway._roads.roads import Roads
-    from leastway.field import Field
 
 _BLOCKED, _UNREACHABLE = Status.BLOCKED, Status.UNREACHABLE  # looking a member up is slow
 _QUICK_FLOOD = 4096  # nodes
@@ -116,20 +114,12 @@ class Snapshot:
         """If it `is_behind`, the one on which to run so many queries. It must be pinned."""
         raise NotImplementedError
 
-    def for_question(self, avoid: Any, *ends: Any) -> Snapshot:
-        """What to put one question to: on a graph, a snapshot whose names take places. If its
-        `ends` are given, that is made only if they or `avoid` need it."""
-        return self
-
     def equip(self, router: Router) -> None:
         """Ready for this question a router that is from none of its lenders."""
 
     def with_copies(self, node: int) -> list[int]:
         """All the nodes that its label stands for."""
         return [node]
-
-    def field(self, router: Router, sweeping: Sweeping) -> Field:
-        return sweeping.field(self, router)
 
     def skips_nodes(self) -> bool:
         """Whether a query may expand far fewer nodes than lie as near the start as the goal."""
@@ -186,8 +176,6 @@ class Snapshot:
         pool: Lender = self.pool
         source, target = quick_node(start), quick_node(goal)
         if source < 0 or target < 0:
-            if (asked := self.for_question(None, start, goal)) is not self:
-                return asked.path(start, goal, query)
             source, target = names.node(start, "start"), names.node(goal, "goal")
         options, recorder = DEFAULTS, None
         try:

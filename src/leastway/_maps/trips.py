@@ -34,7 +34,8 @@ def path_via(snapshot: Snapshot, stops: Any, query: Query, goals: Any = None) ->
     legs: list[Path] = []
     left, lender = query, snapshot.lender(query.avoid)
     if isinstance(lender, Avoidance):
-        lender = lender.without(snapshot.with_copies(nodes.item(0)))  # later legs may pass it
+        for node in snapshot.with_copies(nodes.item(0)):
+            lender = lender.without(node)  # later legs may pass it, or end there
     with snapshot.borrowed(lender) as router:
         for start, targets in zip(nodes.tolist(), ends, strict=False):
             began = monotonic()

@@ -28,7 +28,7 @@ def frozen(columns: Columns) -> Columns:
 
 def with_blank_row(columns: Columns) -> Columns:
     """For an edge that is added: it has no text, and NaN for a number."""
-    blanks = {"O": "", "b": False}
+    blanks: dict[str, Any] = {"O": "", "b": False}
     return frozen(
         {
             name: np.append(array, blanks.get(array.dtype.kind, np.nan))

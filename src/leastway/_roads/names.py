@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from leastway._core.base.lists import IntList
-    from leastway._roads.reach import Reach
     from leastway._roads.roads import Roads
     from leastway._roads.turns import Turns
 
@@ -31,7 +30,7 @@ class _Wider(LabelNames):
         self.inner, self.array, self._first = inner, inner.array, inner._first
 
     @property
-    def listed(self) -> list[Any]:  # type: ignore[override]
+    def listed(self) -> list[Any]:
         return self.inner.listed
 
     @property
@@ -134,13 +133,19 @@ class FieldNames(_Wider):
     """For a field's arrays. A label gives the node that holds its cost: the cheapest copy at which
     to arrive, or on the way to a goal the junction itself."""
 
-    def __init__(self, reach: Reach, costs: NDArray[np.float64], backward: bool) -> None:
-        names, turns = reach.roads.names, reach.turns
+    def __init__(
+        self,
+        names: LabelNames,
+        turns: Turns | None,
+        roots: list[Any],
+        costs: NDArray[np.float64],
+        backward: bool,
+    ) -> None:
         super().__init__(names if turns is None else JunctionNames(names, turns))
-        self._size, self._roots = reach.size, reach.roots
+        self._size, self._roots = len(costs) - len(roots), roots
         self._holders = np.arange(len(names.array), dtype=np.intc)
         if turns is not None and not backward:
-            copies = np.arange(len(names.array), reach.size)
+            copies = np.arange(len(names.array), self._size)
             copies = copies[costs[copies] < costs[turns.junctions[copies]]]
             copies = copies[np.argsort(-costs[copies], kind="stable")]
             self._holders.put(turns.junctions[copies], copies)  # in order, so the cheapest holds

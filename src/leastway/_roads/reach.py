@@ -55,7 +55,7 @@ class Reach:
             return self.roads.names
         from leastway._roads.names import FieldNames
 
-        return FieldNames(self, costs, backward)
+        return FieldNames(self.roads.names, self.turns, self.roots, costs, backward)
 
     def takes(self, value: Any) -> bool:
         """Whether it is a place, on a graph that can have those."""

@@ -59,9 +59,15 @@ class Roads:
     @cached_property
     def of_no_path(self) -> dict[str, Any]:
         """What an empty path holds in place of all this, so that it keeps no graph alive."""
-        from leastway._roads.routes import Route
+        line = None if self.points is None else self.points[:0].copy()
+        return self.stored(np.empty(0, np.intc), np.empty(0), line)
 
-        return Route(self, [], np.empty(0, np.intc), ()).stored()
+    def stored(
+        self, edges: NDArray[np.intc], shares: NDArray[np.float64], line: Any
+    ) -> dict[str, Any]:
+        """What a `StoredRoute` needs for a path along these shares of these edges."""
+        data = {name: array[edges] for name, array in self.data.items() if array.dtype != object}
+        return {"geometry": line, "shares": shares, "edge_count": len(self.tails), "data": data}
 
     @cached_property
     def bent(self) -> Shapes:
@@ -102,7 +108,9 @@ class Roads:
     def snapper(self) -> Snapper:
         from leastway._roads.snapping import Snapper
 
-        return Snapper(self)
+        assert self.points is not None
+        segments = self.bent.segments(self.tails, self.heads, self.points, self.fractions)
+        return Snapper(segments, self.lines, self.ground, self.courses)
 
 
 _PARTS = (

@@ -48,16 +48,7 @@ class Route(NamedTuple):
         return summed(numbers[self.edges], self._shares())
 
     def stored(self) -> dict[str, Any]:
-        """What a `StoredRoute` needs, which is not the whole graph."""
-        data = self.roads.data
-        return {
-            "geometry": self.geometry(),
-            "shares": self._shares(),
-            "edge_count": len(self.roads.tails),
-            "data": {
-                name: column[self.edges] for name, column in data.items() if column.dtype != object
-            },
-        }
+        return self.roads.stored(self.edges, self._shares(), self.geometry())
 
     def _shares(self) -> Floats:
         froms, tos = self._parts()

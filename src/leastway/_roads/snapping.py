@@ -13,9 +13,10 @@ from leastway._roads.place import Place
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
+    from leastway._core.roads.lines import Lines
     from leastway._geometry.ground import Ground
     from leastway._geometry.shapes import Segments
-    from leastway._roads.roads import Roads
+    from leastway._roads.courses import Courses
 
     Floats = NDArray[np.float64]
 
@@ -27,11 +28,9 @@ MOST_MORE_CHORDS = 200_000  # and four for each segment
 class Snapper:
     """Has one edge of each course, of which there must be some. `chosen` comes from `MainEdges`."""
 
-    def __init__(self, roads: Roads) -> None:
-        assert roads.points is not None
-        self._lines, self._ground, self._flipped = roads.lines, roads.ground, roads.courses.flipped
-        segments = roads.bent.segments(roads.tails, roads.heads, roads.points, roads.fractions)
-        segments = segments.only(roads.courses.first[segments.edges] == segments.edges)
+    def __init__(self, segments: Segments, lines: Lines, ground: Ground, courses: Courses) -> None:
+        self._lines, self._ground, self._flipped = lines, ground, courses.flipped
+        segments = segments.only(courses.first[segments.edges] == segments.edges)
         ends = self._ends_in_space(segments)
         if self._ground.globe is not None:
             lengths = self._ground.spanned(ends[:, 3:] - ends[:, :3])

@@ -65,12 +65,13 @@ def stretches_of(
         [roads.points[r] if r < reach.size else reach.roots[r - reach.size].point for r in roots]
     ).reshape(len(roots), roads.points.shape[1])
     parts.append(Stretches(spots, spots, costs[roots], costs[roots]))
-    starts, ends, *rest = map(np.concatenate, zip(*parts, strict=True))
+    columns: list[Any] = [np.concatenate(column) for column in zip(*parts, strict=True)]
+    starts, ends, *rest = columns
     return Stretches(starts[:, :2], ends[:, :2], *rest)
 
 
 def _priced(segments: Segments, reach: Reach, entries: Any, origins: Any) -> Stretches:
-    """The cost is `entries` at the fraction `origins` of each segment's edge, and grows from there."""
+    """The cost is `entries` at the fraction `origins` of each one's edge, and grows from there."""
     weights = reach.weights[segments.edges]
     entries, weights = np.where(weights < np.inf, entries, np.inf), np.nan_to_num(weights, posinf=0)
     for cut in reach.cuts:
@@ -94,7 +95,8 @@ def _split(segments: Segments, cut: Place, reach: Reach) -> Segments:
     whole, turn = segments.only(is_split), reach.roads.ground.turn
     share = (at[is_split] - whole.froms) / (whole.tos - whole.froms)
     halves = whole.between(0 * share, share, turn), whole.between(share, share**0, turn)
-    return Segments(*map(np.concatenate, zip(segments.only(~is_split), *halves, strict=True)))
+    parts: Any = zip(segments.only(~is_split), *halves, strict=True)
+    return Segments(*map(np.concatenate, parts))
 
 
 def _from_places(
@@ -103,20 +105,21 @@ def _from_places(
     """The parts of edges that roots on them are reached by, or reach, with no node between. The
     segments are in the order of their edges."""
     roads = reach.roads
-    numbers = [at for at, root in enumerate(reach.roots) if type(root) is Place]
-    if not numbers:
+    numbers = np.array([at for at, root in enumerate(reach.roots) if type(root) is Place], int)
+    if not len(numbers):
         return []
-    ends, places = reach.ends_for([reach.roots[at] for at in numbers])
-    flipped, rows = roads.courses.flipped, []
-    for at, end in zip(numbers, places, strict=True):
-        place = reach.roots[at]
-        for edge in {edge for _, _, edge in ends.accesses_of(end, backward)}:
-            fraction = (
-                1 - place.fraction if flipped[edge] != flipped[place.edge] else place.fraction
-            )
-            for far in (not backward,) if roads.directed else (0, 1):
-                rows.append((edge, costs[reach.size + at], fraction, far))
-    edges, entries, origins, fars = np.array(rows, np.float64).reshape(-1, 4).T
+    courses, flipped = roads.courses
+    own = np.array([reach.roots[at].edge for at in numbers])
+    fractions = np.array([reach.roots[at].fraction for at in numbers])
+    by_course = np.argsort(courses)
+    lows = courses.searchsorted(courses[own], "left", by_course)
+    highs = courses.searchsorted(courses[own], "right", by_course)
+    edges, root = by_course[spans(lows, highs - lows)], np.repeat(np.arange(len(own)), highs - lows)
+    origins = np.where(flipped[edges] == flipped[own[root]], fractions[root], 1 - fractions[root])
+    entries, fars = costs[reach.size + numbers[root]], np.full(len(edges), not backward)
+    if not roads.directed:
+        edges, origins, entries = (np.tile(part, 2) for part in (edges, origins, entries))
+        fars = np.append(fars, ~fars)
     firsts = segments.edges.searchsorted(edges)
     counts = segments.edges.searchsorted(edges, "right") - firsts
     cut = segments.only(spans(firsts, counts))

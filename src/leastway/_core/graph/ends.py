@@ -58,7 +58,7 @@ class Places:
         return 1 - fraction if self.flipped[self.spots[place].edge] else fraction
 
     def is_cut(self, course: int, here: float, there: float) -> bool:
-        """Whether the way between two shares of a course passes an avoided place, or ends on one."""
+        """Whether the way between two shares of a course passes a cut, or ends on one."""
         for cut in range(self.cut_count):
             if self.courses[self.spots[cut].edge] == course:
                 at = self.along(cut)

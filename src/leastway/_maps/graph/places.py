@@ -43,7 +43,8 @@ def _equipped(router: Router, names: PlaceNames) -> Router:
 
 class SnapshotWithPlaces(GraphSnapshot):
     """The `base` snapshot, but with names that number places too. A question must find all its
-    ends before it borrows a router. To avoid places, it has a base of its own with their edges closed."""
+    ends before it borrows a router. To avoid places, it has a base of its own on which their edges
+    are closed."""
 
     names: PlaceNames
 
@@ -71,9 +72,6 @@ class SnapshotWithPlaces(GraphSnapshot):
     @stage.setter
     def stage(self, stage: Stage | None) -> None:
         self.base.stage = stage
-
-    def for_question(self, avoid: Any, *ends: Any) -> GraphSnapshot:
-        return self
 
     def equip(self, router: Router) -> None:
         _equipped(router, self.names)

@@ -56,7 +56,7 @@ class Positions:
         return cos(latitude) * cos(longitude), cos(latitude) * sin(longitude), sin(latitude)
 
     def holds_plain(self, given: Any) -> bool:
-        """Whether it is a tuple of two floats in the box round the graph, which needs no more checks."""
+        """Whether it is a tuple of two floats within the graph's box, and needs no more checks."""
         if type(given) is not tuple or len(given) != 2 or len(box := self._box) != 4:
             return False
         x, y = given

@@ -12,12 +12,10 @@ from leastway._core.graph.workspace import GraphSteps, GraphWorkspace
 from leastway._core.methods.lists import for_graph
 from leastway._core.routing.method import ALGORITHM_NAMES
 from leastway._core.search.topology import Caches
-from leastway._maps.graph.fields import graph_field
 from leastway._maps.graph.late_edges import LateEdges
 from leastway._maps.query import STATUSES, Query
 from leastway._maps.snapshot import Snapshot
 from leastway._roads.data import frozen
-from leastway._roads.place import Place, places_among
 from leastway._roads.roads import Roads
 from leastway.errors import InputError
 from leastway.path import Path
@@ -34,6 +32,7 @@ if TYPE_CHECKING:
     from leastway._indexes.graphs import Outdated
     from leastway._maps.graph.positions import Positions
     from leastway._names.labels import LabelNames
+    from leastway._roads.place import Place
     from leastway._roads.roads import Columns
 
 
@@ -44,7 +43,6 @@ class GraphSnapshot(Snapshot):
     names: LabelNames
     roads: Roads
     has_edges = True
-    field = graph_field
 
     def __init__(
         self,
@@ -107,7 +105,7 @@ class GraphSnapshot(Snapshot):
         sequences = tuple(dict.fromkeys(tuple(map(int, edges)) for edges in forbidden))
         if shapes is not None:
             first = np.ascontiguousarray(shapes.first, np.int64)
-            shapes = shapes._make((first, np.ascontiguousarray(shapes.bends, np.float64)))
+            shapes = shapes._replace(first=first, bends=np.ascontiguousarray(shapes.bends, float))
         roads = self.roads.replace(
             shapes=shapes,
             data=frozen(edge_data or {}),
@@ -133,16 +131,6 @@ class GraphSnapshot(Snapshot):
         if not self.outdated.is_due(self.network, queries):
             return self
         return self.with_index(self.outdated.dissection.index_for(self.network))
-
-    def for_question(self, avoid: Any, *ends: Any) -> GraphSnapshot:
-        if self.positions is None:
-            return self
-        avoided = () if avoid is None else places_among(avoid)
-        if ends and not avoided and Place not in map(type, ends):
-            return self
-        from leastway._maps.graph.places import SnapshotWithPlaces
-
-        return SnapshotWithPlaces(self, avoided)
 
     def check_fit(self, query: Query, goal_count: int) -> None:
         if query.algorithm == "jps":

@@ -41,8 +41,8 @@ def edge_loads(
             for nodes in (batch.sources, batch.targets)
         )
         warn(
-            f"{len(lost):,} of {len(counts):,} pairs {'has' if len(lost) == 1 else 'have'} no path, "
-            f"so {counts[lost].sum():,.6g} of the trips load no edge; the first is pair {lost[0]}, "
-            f"from {start} to {goal}"
+            f"{len(lost):,} of {len(counts):,} pairs {'has' if len(lost) == 1 else 'have'} no "
+            f"path, so {counts[lost].sum():,.6g} of the trips load no edge; the first is pair "
+            f"{lost[0]}, from {start} to {goal}"
         )
     return loads

@@ -46,16 +46,17 @@ def snap(snapshot: GraphSnapshot, given: Any, max_distance: float) -> Place | li
             places = [snapper.one(tuple(row), chosen) for row in rows.tolist()]
         else:
             places = snapper.many(rows, chosen)
-    if max_distance < inf and (
-        far := [at for at, p in enumerate(places) if p.distance > max_distance]
-    ):
-        unit = " m" if positions.extent.is_on_a_globe else ""
-        others = f", and so {'is' if len(far) == 2 else 'are'} {len(far) - 1:,} more" * (
-            len(far) > 1
-        )
-        raise InputError(
-            f"{'the point' if is_one else f'point {far[0]}'} is {places[far[0]].distance:,.6g}{unit} "
-            f"from the nearest edge of the main network, beyond max_distance={max_distance:g}"
-            f"{others}; to sift points, snap with no limit and read each place's distance"
-        )
+    if max_distance < inf:
+        _check_distances(places, max_distance, is_one, " m" * positions.extent.is_on_a_globe)
     return places[0] if is_one else places
+
+
+def _check_distances(places: list[Place], max_distance: float, is_one: bool, unit: str) -> None:
+    if far := [at for at, place in enumerate(places) if place.distance > max_distance]:
+        point = "the point" if is_one else f"point {far[0]}"
+        others = f", and so {'is' if len(far) == 2 else 'are'} {len(far) - 1:,} more"
+        raise InputError(
+            f"{point} is {places[far[0]].distance:,.6g}{unit} from the nearest edge of the main "
+            f"network, beyond max_distance={max_distance:g}{others * (len(far) > 1)}; to sift "
+            "points, snap with no limit and read each place's distance"
+        )
