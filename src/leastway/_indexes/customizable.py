@@ -75,7 +75,7 @@ class Customizer:
         watch = Watch()
         arrays = {**self.shared, "pieces": customization.weigh(weights, watch)}
         customization.prune(watch)
-        for side, name in enumerate(("up", "down")[: customization.sides]):
+        for side, name in enumerate(["up"] if customization.is_symmetric else ["up", "down"]):
             arrays[f"{name}_first"], arrays[f"{name}_arcs"] = customization.write(side, ARC)
         self.idle[:] = [customization]
         return Hierarchy.unchecked(arrays, self.nodes_by_rank, float(weights.min(initial=inf)))

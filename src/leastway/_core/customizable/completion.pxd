@@ -2,7 +2,7 @@ cimport cython
 
 from leastway._core.base.watch cimport Watch
 
-cdef int LONGEST_RUN
+cdef Py_ssize_t LONGEST_RUN, TOP_SHARE, TOP_DEPTH
 
 
 @cython.final
@@ -12,7 +12,7 @@ cdef class Completion:
     cdef int[::1] slots, first_up, first_in, depths, heads, head_depths
     cdef int[:, ::1] pieces, bypasses, inward
     cdef readonly int[::1] ranks, nodes_by_rank, runs
-    cdef readonly int size, fringe, height
+    cdef readonly int size, fringe, top, height
     cdef readonly long long arc_count, triangle_count
     cdef Watch watch
 
@@ -20,8 +20,8 @@ cdef class Completion:
     cpdef bint count(self, long long most_arcs, long long most_triangles) except -1
     @cython.locals(node=int, arc=int)
     cdef void _list_lower(self) noexcept nogil
-    @cython.locals(sizes="int[::1]", ends="int[::1]", by_place="int[::1]", renamed="int[::1]",
-                   is_above="unsigned char[::1]", node=int, place=int, end=int, low=int, high=int)
+    @cython.locals(sizes="int[::1]", places="int[::1]", depths="int[::1]", by_place="int[::1]",
+                   tiers="unsigned char[::1]", node=int, end=int)
     cdef _rank_depth_first(self)
     @cython.locals(node=int, at=int)
     cdef _list_arcs(self)

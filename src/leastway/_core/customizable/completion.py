@@ -14,13 +14,16 @@ if not cython.compiled:
     from leastway._core.base.watch import Watch
 
 LONGEST_RUN = 2**15
+TOP_SHARE = 100  # a node is in the top if one search in so many may pass it
+TOP_DEPTH = 2048  # and if it lies no deeper, since pruning takes a table by depth
 
 
 class Completion:
     """Call `count`, and then `build` if it gave True. `ranks` must be a permutation.
 
-    `build` changes the ranks to others that give the same arcs. The `fringe` comes first: nodes
-    with at most two heads, and only such nodes below them. Most of a road map is fringe.
+    `build` changes the ranks to others that give the same arcs. Those below `fringe` go to nodes with
+    at most two heads and only such nodes below them, which are most of a road map. Those from `top`
+    on go to the few that many searches pass.
 
     | Array | For each | Holds |
     | --- | --- | --- |
@@ -49,7 +52,7 @@ class Completion:
         self.parents = np.full(self.size, -1, np.intc)
         self.degrees = np.zeros(self.size, np.intc)
         self.marks = np.empty(self.size, np.intc)
-        self.arc_count = self.triangle_count = self.fringe = self.height = 0
+        self.arc_count = self.triangle_count = self.fringe = self.top = self.height = 0
 
     def count(self, most_arcs: int, most_triangles: int) -> bool:
         """Count arcs and triangles, and give up as soon as there are too many."""
@@ -99,51 +102,45 @@ class Completion:
                 self.first_lower[max(one, other) + 1] += 1
 
     def _rank_depth_first(self) -> None:
-        """Rank the fringe and then the rest, each in the tree's post-order."""
-        sizes, is_above = np.ones(self.size, np.intc), np.zeros(self.size, np.uint8)
-        ends, by_place = np.empty(self.size, np.intc), np.empty(self.size, np.intc)
-        renamed = self.marks
+        """Rank the fringe, the middle and then the top, each in the tree's post-order."""
+        sizes, tiers = np.ones(self.size, np.intc), np.zeros(self.size, np.uint8)
+        places, depths = np.empty(self.size, np.intc), np.zeros(self.size, np.intc)
+        by_place = np.empty(self.size, np.intc)
         with cython.nogil:
             for node in range(self.size):
                 if self.degrees[node] > 2:
-                    is_above[node] = True
-                self.fringe += 1 - is_above[node]
+                    tiers[node] = 1
                 if self.parents[node] >= 0:
                     sizes[self.parents[node]] += sizes[node]
-                    is_above[self.parents[node]] |= is_above[node]
+                    tiers[self.parents[node]] |= tiers[node]
             end = self.size
             for node in range(self.size - 1, -1, -1):
-                if self.parents[node] < 0:
-                    ends[node] = end - 1
+                parent = self.parents[node]
+                if parent < 0:
+                    places[node] = end - 1
                     end -= sizes[node]
                 else:
-                    ends[node] = ends[self.parents[node]] - 1
-                    ends[self.parents[node]] -= sizes[node]
-                by_place[ends[node]] = node
-            low, high = 0, self.fringe
-            for place in range(self.size):
-                node = by_place[place]
-                renamed[node] = high if is_above[node] else low
-                high += is_above[node]
-                low += 1 - is_above[node]
-            for node in range(self.size):
-                self.ranks[node] = renamed[self.ranks[node]]
-                sizes[renamed[node]] = self.degrees[node]
-                ends[renamed[node]] = renamed[self.parents[node]] if self.parents[node] >= 0 else -1
-        self.degrees, self.parents = sizes, ends
+                    places[node], depths[node] = places[parent] - 1, depths[parent] + 1
+                    places[parent] -= sizes[node]
+                by_place[places[node]] = node
+                if tiers[node] and sizes[node] * TOP_SHARE >= self.size and depths[node] < TOP_DEPTH:
+                    tiers[node] = 2
+                self.height = max(self.height, depths[node] + 1)
+        order = np.asarray(by_place)[np.argsort(np.asarray(tiers)[by_place], kind="stable")]
+        self.fringe, self.top = np.searchsorted(np.asarray(tiers)[order], [1, 2])
+        renamed = np.full(self.size + 1, -1, np.intc)  # the last is for a root's parent
+        renamed[order] = np.arange(self.size)
+        self.ranks, self.parents = renamed[self.ranks], renamed[np.asarray(self.parents)[order]]
+        self.degrees, self.depths = np.asarray(self.degrees)[order], np.asarray(depths)[order]
 
     def _list_arcs(self) -> None:
         """The same climbs as in `count`, which leave each node's heads in order."""
-        self.first_up, self.depths = np.zeros(self.size + 2, np.intc), np.zeros(self.size, np.intc)
+        self.first_up = np.zeros(self.size + 2, np.intc)
         self.heads = np.empty(self.arc_count, np.intc)
         self.head_depths = np.empty(self.arc_count, np.intc)
         self.nodes_by_rank = np.empty(self.size, np.intc)
         with cython.nogil:
             self._list_lower()
-            for node in range(self.size - 1, -1, -1):
-                if self.parents[node] >= 0:
-                    self.depths[node] = self.depths[self.parents[node]] + 1
-                self.height = max(self.height, self.depths[node] + 1)
             for node in range(self.size):
                 self.first_up[node + 2] = self.first_up[node + 1] + self.degrees[node]
                 self.nodes_by_rank[self.ranks[node]] = node

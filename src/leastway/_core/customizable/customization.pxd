@@ -3,6 +3,10 @@ cimport cython
 from leastway._core.base.machine cimport INF
 from leastway._core.base.watch cimport Watch
 from leastway._core.customizable.completion cimport Completion
+from leastway._core.customizable.pairs cimport (
+    Halves, Pair, halves_of, if_below, lesser, load_pair, pair_of, plus, plus_halves,
+    store_if_below, store_pair, swapped,
+)
 
 ctypedef Py_ssize_t Index
 
@@ -16,31 +20,32 @@ cdef struct Arc:
 @cython.final
 cdef class Customization:
     cdef Completion completion
-    cdef double[:, ::1] weights, best
-    cdef long long[:, ::1] halves
-    cdef double[::1] detours
-    cdef double[:, :, ::1] between
-    cdef int[:, ::1] kept, pieces
-    cdef readonly Index sides
+    cdef double[::1] weights, detours, between
+    cdef int[::1] arc_to
+    cdef int[:, ::1] kept
+    cdef readonly bint is_symmetric
 
+    @cython.locals(pieces="int[::1]")
     cpdef weigh(self, const double[::1] weights, Watch watch)
-    @cython.locals(node=Index, side=Index)
+    @cython.locals(node=Index)
     cpdef prune(self, Watch watch)
-    @cython.locals(plan=Completion, first_out="int[::1]", node=Index)
     cpdef tuple write(self, Index side, arc_type)
-    @cython.locals(arc=Index, count=Index, fringe_arcs=Index, stays=Index)
-    cdef _copy_kept(self, Index side, Arc[::1] arcs)
     @cython.locals(arc=Index)
-    cdef void _take(self, const double[::1] weights) noexcept nogil
-    @cython.locals(arc=Index, side=Index, at=Index, across=Index, node=Index)
-    cdef inline int _weigh(self, Index sides, Watch watch) except -1 nogil
-    @cython.locals(back=Index)
-    cdef inline void _bypass(self, Index arc, Index across, Index side, Index sides) noexcept nogil
-    @cython.locals(first=Index, end=Index, arc=Index, depth=Index, side=Index, at=Index, into=Index,
-                   halves=cython.longlong, row=Index, back=Index)
-    cdef inline void _weigh_arcs_of(self, Index node, Index sides) noexcept nogil
-    @cython.locals(better=cython.longlong)
-    cdef inline void _offer(self, Index depth, Index side, double weight, long long halves) noexcept nogil
-    @cython.locals(first=Index, end=Index, own=Index, back=Index, kept=int, arc=Index, by=Index,
-                   depth=Index, stays=int)
-    cdef inline int _prune(self, Index node, Index side) noexcept nogil
+    cdef _take(self, const double[::1] given, int[::1] pieces)
+    @cython.locals(at=Index, arc=Index, across=Index)
+    cdef _weigh_fringe(self, int[::1] pieces)
+    @cython.locals(node=Index, arc=Index, at=Index, into=Index)
+    cdef _weigh_rest(self, int[::1] pieces, Watch watch)
+    @cython.locals(first=Index, end=Index, arc=Index, other=Index, ups=int, downs=int, goes_up=int,
+                   goes_down=int)
+    cdef void _prune_arcs_of(self, Index node) noexcept nogil
+    @cython.locals(arc=Index, count=Index, below_top=Index)
+    cdef _copy_kept(self, Index side, Arc[::1] arcs)
+
+
+cdef Pair _get(double[::1] pairs, Index at) noexcept nogil
+cdef void _set(double[::1] pairs, Index at, Pair pair) noexcept nogil
+cdef void _offer(double[::1] weights, int[::1] pieces, Index arc, Pair weight,
+                 Halves halves) noexcept nogil
+cdef Index _row(Index depth) noexcept nogil
+cdef Halves _halves(int into, int onward) noexcept nogil
