@@ -21,8 +21,8 @@ if TYPE_CHECKING:
 
     from leastway._core.graph.network import Network
 
-# For each arc of the graph. A city's roads need about 1.5 arcs, 15 triangles and 150 of work.
-ARCS_PER_ARC, TRIANGLES_PER_ARC, WORK_PER_ARC = 10, 1000, 2000
+# For each arc of the graph. A city's roads need about 1.5 arcs, 7 triangles and 40 of work.
+ARCS_PER_ARC, TRIANGLES_PER_ARC, WORK_PER_ARC = 10, 1000, 1000
 SPARE_ARCS = 1000  # small graphs are cheap whatever their shape
 MOST_ARCS = 2**29 - 1  # each has four pieces, whose numbers must fit an int
 

@@ -123,7 +123,11 @@ class Completion:
                     places[node], depths[node] = places[parent] - 1, depths[parent] + 1
                     places[parent] -= sizes[node]
                 by_place[places[node]] = node
-                if tiers[node] and sizes[node] * TOP_SHARE >= self.size and depths[node] < TOP_DEPTH:
+                if (
+                    tiers[node]
+                    and sizes[node] * TOP_SHARE >= self.size
+                    and depths[node] < TOP_DEPTH
+                ):
                     tiers[node] = 2
                 self.height = max(self.height, depths[node] + 1)
         order = np.asarray(by_place)[np.argsort(np.asarray(tiers)[by_place], kind="stable")]

@@ -11,7 +11,7 @@ ctypedef unsigned long long word_t
 cdef enum:
     SMALL_CELL = 64
 
-cdef Index HUB_DEGREE, LEAST_SHARE
+cdef Index HUB_DEGREE, LARGE_SHARE, LEAST_SHARE
 
 
 @cython.final
@@ -22,12 +22,12 @@ cdef class Dissection:
     cdef word_t[::1] inner, outer
     cdef Index size
     cdef long long mark
-    cdef readonly double triangles
+    cdef double triangles
     cdef IntList cells
     cdef readonly Cutter cutter
     cdef Watch watch
 
-    @cython.locals(start=Index, end=Index, arc_count=Index, at=Index, widest=Index)
+    @cython.locals(start=Index, end=Index, arc_count=Index, at=Index, widest=Index, share=double)
     cpdef run(self, double most_triangles, long long most_work)
     @cython.locals(node=Index, arc=Index)
     cdef _list_neighbours(self, const int[::1] first_out, const int[::1] heads)

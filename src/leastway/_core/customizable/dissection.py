@@ -18,6 +18,7 @@ if not cython.compiled:
     SMALL_CELL = 64  # a bit for each node fits in a word
 
 HUB_DEGREE = 64
+LARGE_SHARE = 8  # a cell is large if it holds one node in so many
 LEAST_SHARE = 100  # a round of peeling must take one node in so many, or it is the last
 
 
@@ -56,16 +57,18 @@ class Dissection:
         if self.triangles > most_triangles or max(arc_count, 2 * self.size) >= 2**31 - 2:
             return None
         self.cutter = Cutter(end - start, arc_count, self.watch)
-        # The cells beside a separator make several times the triangles that it does itself.
-        widest = int(most_triangles ** (1.0 / 3.0))
+        widest = int((most_triangles / 3) ** (1.0 / 3.0))
         with cython.nogil:
             self._split(start, end)
-            # Large cells first, since they show soonest that there are no small separators.
+            # Large cells come first, and soon show if there are no small separators. They get a
+            # part of the triangles only, so that an order seldom fails when it is nearly made.
             at = 0
             while at < self.cells.size:
-                if not self._dissect(self.cells.items[at], self.cells.items[at + 1], widest):
+                cell, cell_end = self.cells.items[at], self.cells.items[at + 1]
+                share = 0.5 if (cell_end - cell) * LARGE_SHARE > end - start else 1.0
+                if not self._dissect(cell, cell_end, widest):
                     break
-                if self.triangles > most_triangles or self.cutter.work > most_work:
+                if self.triangles > share * most_triangles or self.cutter.work > most_work:
                     break
                 at += 2
         return np.asarray(self.ranks) if at == self.cells.size else None

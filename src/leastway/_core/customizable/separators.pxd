@@ -16,9 +16,9 @@ cdef enum:
 @cython.final
 cdef class Cutter:
     cdef int[::1] first, heads, nearest, before, along, starts, counts, separator
-    cdef int[::1] queue, came_from, roots
+    cdef int[::1] queue, came_from, keys
     cdef int[:, ::1] hops
-    cdef unsigned char[::1] roles, is_spent
+    cdef unsigned char[::1] roles
     cdef Index size, start_count, separator_size, queued
     cdef readonly long long work
     cdef double best_score
@@ -35,10 +35,12 @@ cdef class Cutter:
     @cython.locals(at=Index, role=int, node=Index, arc=Index, flow=Index, gain=Index, near=Index,
                    is_near=Index, is_entered=bint, score=double)
     cdef int _cut(self, Index ends, Index most_nodes) except -1 nogil
-    @cython.locals(state=Index, gain=Index, at=Index, work=Index, root=Index, node=Index, arc=Index)
+    @cython.locals(state=Index, gain=Index, at=Index)
     cdef Index _add_flow(self) except -1 nogil
+    @cython.locals(work=Index, state=Index, siblings=Index, node=Index, arc=Index, at=Index)
+    cdef int _seek_path(self, Index start) except -1 nogil
     @cython.locals(before=Index, way_out=Index)
-    cdef inline void _reach(self, Index way_in, Index came_from, Index root) noexcept nogil
+    cdef inline void _reach(self, Index way_in, Index came_from) noexcept nogil
     @cython.locals(way_in=Index)
     cdef void _augment(self, Index way_out) noexcept nogil
     cdef inline int _spend(self, long long work) except -1 nogil

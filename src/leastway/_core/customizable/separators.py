@@ -29,8 +29,8 @@ class Cutter:
         self.along, self.starts = np.empty(size, np.intc), np.empty(size, np.intc)
         self.counts = np.empty(2 * size + 2, np.intc)
         self.queue, self.came_from = np.empty(2 * size, np.intc), np.empty(2 * size, np.intc)
-        self.roots = np.empty(2 * size, np.intc)
-        self.roles, self.is_spent = np.empty(size, np.uint8), np.empty(size, np.uint8)
+        self.keys = np.empty(size, np.intc)
+        self.roles = np.empty(size, np.uint8)
         self.separator = np.empty(size, np.intc)
         self.size = self.start_count = self.separator_size = self.work = 0
         self.watch = watch
@@ -76,15 +76,16 @@ class Cutter:
         """Order the nodes by how much nearer they are to one pole than to the other."""
         reach = 0
         for node in range(self.size):
-            reach = max(reach, abs(self.hops[one, node] - self.hops[other, node]))
+            self.keys[node] = self.hops[one, node] - self.hops[other, node]
+            reach = max(reach, abs(self.keys[node]))
         for key in range(2 * reach + 2):
             self.counts[key] = 0
         for node in range(self.size):
-            self.counts[self.hops[one, node] - self.hops[other, node] + reach + 1] += 1
+            self.counts[self.keys[node] + reach + 1] += 1
         for key in range(2 * reach):
             self.counts[key + 1] += self.counts[key]
         for node in range(self.size):
-            key = self.hops[one, node] - self.hops[other, node] + reach
+            key = self.keys[node] + reach
             self.along[self.counts[key]] = node
             self.counts[key] += 1
 
@@ -112,57 +113,64 @@ class Cutter:
                 return 0
         near = ends - self.start_count
         for node in range(self.size):
-            is_near = self.roots[2 * node + 1] >= 0
+            is_near = self.came_from[2 * node + 1] != NONE
             near += is_near
         score = (near + 0.5) * (self.size - near - flow + 0.5) / flow
         if score > self.best_score:
             self.best_score, self.separator_size = score, 0
             for node in range(self.size):
-                is_entered = self.roots[2 * node] >= 0 or self.before[node] == OUTSIDE
-                if is_entered and self.roots[2 * node + 1] < 0:
+                is_entered = self.came_from[2 * node] != NONE or self.before[node] == OUTSIDE
+                if is_entered and self.came_from[2 * node + 1] == NONE:
                     self.separator[self.separator_size] = node
                     self.separator_size += 1
         return 0
 
     def _add_flow(self) -> int:
-        """Grow a breadth-first tree from each free start. They share no state, so each one that
-        reaches a sink adds a path. Returns how many did."""
+        """Seek a path from each free start in turn, and return how many were found. The searches
+        share no state, so together they pass over the graph once at most."""
         for state in range(2 * self.size):
-            self.roots[state] = -1
-        self.queued = gain = at = work = 0
-        for root in range(self.start_count):
-            self.is_spent[root] = False
-            if self.before[self.starts[root]] == NONE:
-                self._reach(2 * self.starts[root], OUTSIDE, root)
-        while at < self.queued:
-            state = self.queue[at]
-            node, root = state >> 1, self.roots[state]
-            at += 1
-            if self.is_spent[root]:
-                continue
-            if self.roles[node] == SINK:
-                self._augment(state)
-                self.is_spent[root] = True
-                gain += 1
-                continue
-            if self.before[node] != NONE:
-                self._reach(state - 1, state, root)
-            for arc in range(self.first[node], self.first[node + 1]):
-                if self.roles[self.heads[arc]] != SOURCE:
-                    self._reach(2 * self.heads[arc], state, root)
-            work += self.first[node + 1] - self.first[node]
-        self._spend(work + self.size // 4)
+            self.came_from[state] = NONE
+        gain = 0
+        for at in range(self.start_count):
+            if self.before[self.starts[at]] == NONE:
+                gain += self._seek_path(self.starts[at])
+        self._spend(self.size // 4)
         return gain
 
-    def _reach(self, way_in: int, came_from: int, root: int) -> None:
+    def _seek_path(self, start: int) -> int:
+        """Depth first, and farthest along the axis first, so it seldom strays in open country."""
+        self.queued = work = 0
+        self._reach(2 * start, OUTSIDE)
+        while self.queued:
+            self.queued -= 1
+            state, siblings = self.queue[self.queued], self.queued
+            node = state >> 1
+            if self.roles[node] == SINK:
+                self._augment(state)
+                self._spend(work)
+                return 1
+            if self.before[node] != NONE:
+                self._reach(state - 1, state)
+            for arc in range(self.first[node], self.first[node + 1]):
+                if self.roles[self.heads[arc]] != SOURCE:
+                    self._reach(2 * self.heads[arc], state)
+            for at in range(siblings, self.queued - 1):
+                one, other = self.queue[at], self.queue[at + 1]
+                if self.keys[one >> 1] > self.keys[other >> 1]:
+                    self.queue[at], self.queue[at + 1] = other, one
+            work += self.first[node + 1] - self.first[node]
+        self._spend(work)
+        return 0
+
+    def _reach(self, way_in: int, came_from: int) -> None:
         """A way in has one way on: through its node if that is free, else back along the flow."""
-        if self.roots[way_in] >= 0:
+        if self.came_from[way_in] != NONE:
             return
-        self.roots[way_in], self.came_from[way_in] = root, came_from
+        self.came_from[way_in] = came_from
         before = self.before[way_in >> 1]
         way_out = way_in + 1 if before == NONE else 2 * before + 1
-        if before != OUTSIDE and self.roots[way_out] < 0:
-            self.roots[way_out], self.came_from[way_out] = root, way_in
+        if before != OUTSIDE and self.came_from[way_out] == NONE:
+            self.came_from[way_out] = way_in
             self.queue[self.queued] = way_out
             self.queued += 1
 
