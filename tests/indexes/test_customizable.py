@@ -160,3 +160,72 @@ def test_an_order_that_would_join_every_two_nodes_is_refused():
     with pytest.raises(TooLargeError, match="shortcuts"):
         Customizer(star, np.arange(size, dtype=np.intc))
     assert customizer_of(star).completion.arc_count == size - 1
+
+
+def test_a_chain_longer_than_any_run_is_climbed_in_few_steps():
+    size = 80_000
+    spec = GraphSpec(size, [(node, node + 1, 1.0) for node in range(size - 1)], False, None)
+    customizer = customizer_of(network_of(spec))
+    assert customizer.completion.height <= 2 * math.log2(size)
+    assert np.array_equal(customized(spec, customizer).path(0, size - 1).nodes, range(size))
+
+
+def test_a_poor_order_with_a_very_deep_tree_still_gives_cheapest_paths():
+    random = np.random.default_rng(0)
+    edges = [(tail, head, 1.0) for tail, head in lattice(1000, 3).T.tolist()]
+    spec = reweighted(GraphSpec(3000, edges, False, None), random, "zeros", 0)
+    customizer = Customizer(network_of(spec), np.arange(3000, dtype=np.intc))
+    assert customizer.completion.height == 3000
+    check_paths(spec, customizer, [0, 2000], random.integers(3000, size=10).tolist())
+
+
+@pytest.mark.parametrize("has_hub", [False, True])
+def test_a_street_grid_gets_small_separators_however_it_is_numbered(has_hub):
+    side, random = 60, np.random.default_rng(0)
+    size, ends = side * side, lattice(side, side)
+    if has_hub:
+        ends = np.hstack([ends, [np.zeros(200, int), random.integers(size, size=200)]])
+    network = network_from(size, *random.permutation(size)[ends])
+    ranks = dissection_ranks(network, Watch())
+    assert np.array_equal(ranks, dissection_ranks(network, Watch()))
+    # Halving by straight lines makes about 10 side³ triangles, and row by row side⁴ / 2.
+    assert Customizer(network, ranks).completion.triangle_count < 5 * side**3
+
+
+def test_pruning_drops_arcs_that_a_detour_beats():
+    edges = [(a, b, float((a - b) ** 2)) for a, b in itertools.combinations(range(12), 2)]
+    network = network_of(GraphSpec(12, edges, False, None))
+    hierarchy = Customizer(network, np.arange(12, dtype=np.intc)).hierarchy(network)
+    assert hierarchy.up[1]["weight"].tolist() == [1.0] * 11
+
+
+def scale_free(random, size):
+    tails = np.repeat(np.arange(size), 4)
+    return tails, (tails * random.random(len(tails)) ** 2).astype(int)
+
+
+@pytest.mark.parametrize(
+    "make_ends",
+    [
+        lambda random: random.integers(27_000, size=(2, 80_000)),
+        lambda random: scale_free(random, 27_000),
+        lambda random: lattice(30, 30, 30),
+    ],
+    ids=["random", "scale-free", "cube"],
+)
+def test_a_graph_with_no_small_separators_gets_no_order(make_ends):
+    network = network_from(27_000, *make_ends(np.random.default_rng(0)))
+    assert dissection_ranks(network, Watch()) is None
+
+
+def test_the_watch_can_stop_the_search_for_an_order():
+    def stop(done):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        dissection_ranks(network_from(100, *lattice(10, 10)), Watch(stop))
+
+
+def test_a_network_with_other_arcs_is_refused():
+    with pytest.raises(ValueError, match="other arcs"):
+        customizer_of(network_from(3, [0], [1])).hierarchy(network_from(3, [0, 1], [1, 2]))

@@ -21,9 +21,9 @@ TOP_DEPTH = 2048  # and if it lies no deeper, since pruning takes a table by dep
 class Completion:
     """Call `count`, and then `build` if it gave True. `ranks` must be a permutation.
 
-    `build` changes the ranks to others that give the same arcs. Those below `fringe` go to nodes with
-    at most two heads and only such nodes below them, which are most of a road map. Those from `top`
-    on go to the few that many searches pass.
+    `build` changes the ranks to others that give the same arcs. Those below `fringe` go to nodes
+    with at most two heads and only such nodes below them, which are most of a road map. Those from
+    `top` on go to the few that many searches pass.
 
     | Array | For each | Holds |
     | --- | --- | --- |

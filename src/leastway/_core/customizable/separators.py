@@ -19,7 +19,7 @@ class Cutter:
 
     A flow passes through each node at most once. `before` names the node that it comes from, or is
     OUTSIDE where it begins. The search for more flow has two states for a node: 2n is its way in,
-    and 2n + 1 its way out.
+    and 2n + 1 its way out. The cut is the nodes that the last search enters but cannot leave.
     """
 
     def __init__(self, size: int, arc_count: int, watch: Watch) -> None:
