@@ -57,7 +57,8 @@ class Network:
 
         self.stretches, sides = np.nonzero(speeds[ways[begins]])
         self.is_backward = sides == 1
-        begins, ends, lengths = (each[self.stretches] for each in (begins, ends, lengths))
+        begins, ends = begins[self.stretches], ends[self.stretches]
+        lengths = lengths[self.stretches]
         ways = ways[begins]
         tails = np.where(self.is_backward, ends, begins)
         self.tails = extract.node_ids[nodes[tails]]
