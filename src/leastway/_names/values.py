@@ -45,8 +45,7 @@ def column_of(values: list[Any], parse: bool = False) -> NDArray[Any] | None:
     if not all(map(_is_plain, types)):
         return None
     if any(issubclass(kind, (str, *_LISTS)) or hasattr(kind, "isoformat") for kind in types):
-        texts = [v if v is None or type(v) is str else _text(v) for v in values]
-        return _of_texts(texts, parse)
+        return _of_texts([v if v is None or type(v) is str else _text(v) for v in values], parse)
     with suppress(OverflowError, TypeError, ValueError):
         if all(issubclass(kind, Integral) for kind in types):
             return np.array([int(value) for value in values], np.int64)

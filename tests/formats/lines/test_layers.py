@@ -163,6 +163,21 @@ def test_a_file_cut_short_is_an_error(save, suffix):
     assert "leastway-" not in str(caught.value)
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('"Feature"', '"feature"', "row 0 must have the type 'Feature', not 'feature'"),
+        ('"type": "Feature",', "", "row 0 must have the type 'Feature'"),
+        ("48.002", '"48.002"', "coordinates of row 1 are not all numbers"),
+        ("48.002", "null", "coordinates of row 1 are not all numbers"),
+        ('"type": "FeatureCollection",', "", "this is not GeoJSON"),
+    ],
+)
+def test_features_that_gdal_would_drop_are_errors(load, old, new, message):
+    with pytest.raises(FormatError, match=message):
+        load("a.geojson", collection().replace(old, new, 1))
+
+
 def test_a_layer_with_no_features(load):
     with pytest.raises(FormatError, match=r"a.geojson: there are no lines"):
         load("a.geojson", collection([]))

@@ -82,6 +82,13 @@ def test_unsplit_lines_keep_their_numbers_and_the_ways_back_follow():
     assert (graph.path(3, 0).edges, graph.path(3, 0).cost) == ([5, 2, 4], 20)
 
 
+def test_lines_that_run_together_are_split_only_where_they_part():
+    graph = lw.Graph.from_lines([MAIN, MAIN.reverse()], oneway=True)
+    assert graph.edge_data["line"].tolist() == [0, 1]
+    bus = Line([(0, 9), (0, 0), (30, 0), (100, 0), (100, 9)])
+    assert lw.Graph.from_lines([MAIN, bus]).edge_data["length"].tolist() == [100, 9, 100, 9]
+
+
 def test_amounts_are_shared_out_and_other_columns_copied():
     amounts = ["Shape_Leng", "travelTime", "FT_MINUTES", "dist_km", "toll", "length", "effort"]
     others = ["speed", "lanes", "cost_per_km", "max_weight", "toll_id", "line", "km/h"]

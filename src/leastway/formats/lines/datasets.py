@@ -20,6 +20,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from leastway.errors import InputError, TooLargeError
+from leastway.formats.lines.geojson import check_geojson
 from leastway.formats.source import GZIP_BYTES, GZIP_RATIO, MAX_BYTES, Source, shown
 
 SHAPEFILE, GEOPACKAGE, FLATGEOBUF, GEOJSON = "a shapefile", "a GeoPackage", "FlatGeobuf", "GeoJSON"
@@ -119,21 +120,7 @@ class Dataset:
 
     def _copy_geojson(self) -> Path:
         source = self.source
-
-        def kept(members: list[tuple[str, Any]]) -> dict[str, Any] | None:
-            """Of each object only its type, so that the layer is not held twice."""
-            kinds = []
-            for key, value in members:
-                if (key := key.lower().partition("\0")[0]) == "type" and isinstance(value, str):
-                    kinds.append(value)
-                elif key == "crs" and isinstance(value, dict) and value["is_link"]:
-                    raise source.error(
-                        "its crs is a link, which is not followed; give the CRS by name, or save "
-                        "the layer in longitude and latitude"
-                    )
-            return {"is_link": any(k.lower().startswith(("link", "url")) for k in kinds)}
-
-        source.json(object_pairs_hook=kept, parse_float=len)
+        check_geojson(source)
         copy = self._folder / f"{_plain(source.plain_path.stem)}.geojson"
         copy.write_text(source.text, "utf-8")
         source.release()

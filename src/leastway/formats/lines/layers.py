@@ -54,7 +54,8 @@ def read(
                 dataset.path, layer=name, encoding=dataset.encoding(name), datetime_as_string=True
             )
         dataset.check(name)
-        geometry = shapely.from_wkb(shapes, on_invalid="ignore")
+        with np.errstate(invalid="ignore"):  # from_lines names a NaN
+            geometry = shapely.from_wkb(shapes, on_invalid="ignore")
         if shapely.is_missing(geometry).all():
             raise source.error(f"there are no lines; the layer {shown(name)} has no shapes")
         crs = _crs(source, dataset, name, facts["crs"], shapely.total_bounds(geometry))

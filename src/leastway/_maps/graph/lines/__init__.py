@@ -78,12 +78,16 @@ def from_lines(lines: Any, weight: Any, oneway: Any, tolerance: Any) -> GraphSna
 
 def _edges(vertices: Vertices) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """The first and last vertex of each edge."""
-    is_shared = np.bincount(vertices.spots)[vertices.spots] > 1
-    is_first, is_last = vertices.ends()
-    return (
-        np.flatnonzero((is_shared | is_first) & ~is_last),
-        np.flatnonzero((is_shared | is_last) & ~is_first),
-    )
+    spots, (is_first, is_last) = vertices.spots, vertices.ends()
+    is_node = np.zeros(spots.max() + 1, np.bool_)
+    is_node[spots[is_first | is_last]] = True
+    # Lines that run together, as the two ways of a street may, need a node only where they part.
+    sides = np.roll(spots, 1), np.roll(spots, -1)
+    for neighbors in (np.minimum(*sides), np.maximum(*sides)):
+        any_one = np.empty(len(is_node), np.intp)
+        any_one[spots] = neighbors
+        is_node[spots[any_one[spots] != neighbors]] = True
+    return np.flatnonzero(is_node[spots] & ~is_last), np.flatnonzero(is_node[spots] & ~is_first)
 
 
 def _shares(lengths: NDArray[np.float64], rows: NDArray[np.intp]) -> NDArray[np.float64]:

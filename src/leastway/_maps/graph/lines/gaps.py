@@ -94,7 +94,7 @@ def _gaps(
     ground: Ground,
     ends: NDArray[np.intp],
     reach: float,
-    lengths: NDArray[np.float64],
+    lengths: NDArray[Any],
 ) -> Gaps:
     """For each of these ends, the way to each part within reach that it is not joined to."""
     shapely = require_shapely("from_lines needs")
