@@ -17,6 +17,7 @@ from leastway.errors import InputError, warn
 from leastway.field import Field
 
 MOST_PRINTED = 40, 20  # rows and columns
+MOST_MARKED = 1000
 _OUTPUT_HELP = "Write .tif, .npy, .json, .csv, .geojson or .txt."
 
 
@@ -145,11 +146,14 @@ def field(
     summary = [f"{heading}: {count} reached, the dearest at cost {farthest}"]
     areas = dict(zip(levels, result.isochrones(levels), strict=True)) if levels else {}
     if plot is not None:
-        named = {f"within {level:.12g}": area for level, area in areas.items()}
+        shown: dict[str, Any] = {"field": result}
+        if areas:  # coloured roads would hide the narrow ones
+            named = {f"within {level:.12g}": area for level, area in areas.items()}
+            shown = {"areas": named, "goals" if leads_to else "starts": roots[:MOST_MARKED]}
         title = f"{os.path.basename(file)}: cost {heading}"
         outputs.add(
             plot,
-            pictures.picture(opened.plain, suffix, title, field=result, avoid=avoided, areas=named),
+            pictures.picture(opened.plain, suffix, title, avoid=avoided, **shown),
         )
 
     writers: dict[str, Any] = {

@@ -33,7 +33,14 @@ def draw_areas(ax: Axes, areas: Mapping[str, Outline]) -> list[Artist]:
     patches: list[Artist] = []
     for at, (name, outline) in enumerate(areas.items()):
         colour = np.array(ROAD_FIELD(at / max(len(areas) - 1, 1))[:3])
-        style: dict[str, Any] = {"facecolor": 0.55 + 0.45 * colour, "edgecolor": colour}
-        patch = PathPatch(outline, linewidth=0.7, zorder=2 - at / len(areas), label=name, **style)
+        style: dict[str, Any] = {"facecolor": 0.6 + 0.4 * colour, "edgecolor": colour}
+        patch = PathPatch(
+            outline,
+            linewidth=1.6,
+            joinstyle="round",
+            zorder=2 - at / len(areas),
+            label=name,
+            **style,
+        )
         patches.append(ax.add_artist(patch))
     return patches

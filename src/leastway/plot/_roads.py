@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from matplotlib.collections import LineCollection
 from matplotlib.colors import to_rgb
 
-from leastway._describe import QuantileScale, roots_of, view_graph
+from leastway._describe import QuantileScale, roots_of, view_graph, world_of
 from leastway._roads.place import Place
 from leastway.field import Field
 from leastway.plot._courses import Courses, Pieces, as_lines
@@ -36,6 +37,9 @@ class RoadScene(GraphScene):
     def __init__(self, graph: Graph, shapes: Shapes) -> None:
         super().__init__(graph)
         self.is_small = False
+        world = world_of(graph)
+        assert world is not None  # shapes lie between positions
+        self._graph, self._heights = graph, world.outline[:, 2:]
         xs = self._places[:, 0]
         self._spans_the_antimeridian = self.geographic and np.ptp(xs % 360) < 180 < np.ptp(xs)
         self._places, bends = self.placed(self._places), self.placed(shapes.bends)
@@ -96,6 +100,8 @@ class RoadScene(GraphScene):
         pieces = self._courses.pieces(self._aspect(), np.ptp(self._whole[:, 0]) / PIECES_ACROSS)
         if isinstance(field, Field):
             costs = self._travelled(field, pieces)
+            # So that the scale starts where the field does.
+            at_nodes = np.append(at_nodes, [field.path(r).cost for r in roots_of(field, 1000)[0]])
         else:
             share = pieces.fraction.clip(1e-9, 1 - 1e-9)  # 0 times inf is NaN
             costs = at_nodes[self._courses.tails[pieces.course]] * (1 - share)
@@ -126,7 +132,6 @@ class RoadScene(GraphScene):
         at_tail, at_head = field.costs[courses.tails[course]], field.costs[courses.heads[course]]
         with np.errstate(invalid="ignore"):
             costs = np.fmin(at_tail + fraction * forward, at_head + (1 - fraction) * backward)
-            dearest = field.costs.max(where=field.costs < np.inf, initial=-np.inf)
             for root in roots:
                 if isinstance(root, Place):
                     own, at = courses.of_edge[root.edge], root.fraction
@@ -134,9 +139,18 @@ class RoadScene(GraphScene):
                     ahead = fraction[on] - (1 - at if courses.is_against[root.edge] else at)
                     direct = np.where(ahead > 0, ahead * forward[on], -ahead * backward[on])
                     costs[on] = np.fmin(costs[on], field.path(root).cost + direct)
-        # A field that stopped short of an end is known to go only as far as its dearest node.
-        is_beyond = (np.maximum(at_tail, at_head) == np.inf) & (costs > dearest)
-        return np.where(is_beyond | np.isnan(costs), np.inf, costs)
+        costs[np.isnan(costs)] = np.inf
+
+        def is_past_the_limit(at: int) -> bool:
+            point = (*pieces.ends[at].mean(axis=0), *self._heights[courses.tails[course[at]]])
+            return field.path(self._graph.snap(point)).status == "limit"
+
+        # A field's max_cost lies somewhere beyond its dearest node.
+        dearest = field.costs.max(where=field.costs < np.inf, initial=-np.inf)
+        beyond = np.flatnonzero((costs > dearest) & (costs < np.inf))
+        beyond = beyond[costs[beyond].argsort()]
+        costs[beyond[bisect_left(beyond, True, key=is_past_the_limit) :]] = np.inf
+        return costs
 
 
 def _collection(lines: list[Any], colours: Any, width: float, zorder: float) -> LineCollection:

@@ -105,11 +105,11 @@ def test_a_field_colours_each_piece_by_the_cost_of_getting_there(directed, verb,
 def test_a_field_that_stopped_and_an_array_colour_only_what_was_reached():
     graph = roads()
     field = graph.field_from([1], max_cost=12)
-    for given in (field, field.costs):
-        pieces = np.array(
-            [piece for piece, _ in pieces_in(draw(graph, field=given).collections[1])]
-        )
-        assert 19.9 < pieces[..., 0].max() <= 20 and pieces[..., 1].max() <= 2
+    for given, top in ((field, 2), (field.costs, 0)):
+        coloured = draw(graph, field=given).collections[1]
+        points = np.vstack([piece for piece, _ in pieces_in(coloured)])
+        assert points[points[:, 0] > 19.9, 1].max() == pytest.approx(top, abs=0.2)
+        assert points[:, 1].max() < 2.2
 
 
 def test_roads_over_the_180th_meridian_stay_together():

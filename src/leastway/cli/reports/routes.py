@@ -94,7 +94,11 @@ class RouteReport:
             line += f", {console.counted(len(path), noun)}"
         if trip.has_alternatives and path:
             return f"route {number + 1}: {line}"
-        line += f" from {self._shown(path[0])} to {self._shown(path[-1])}"
+        # A point that was snapped onto a junction is a node in the path, but shows as it came.
+        first = trip.start if isinstance(trip.start, Place) else path[0]
+        last = trip.goals[0] if path and len(trip.goals) == 1 else path[-1]
+        last = last if isinstance(last, Place) else path[-1]
+        line += f" from {self._shown(first)} to {self._shown(last)}"
         if path:
             return f"{line} ({path.algorithm}, {path.expanded:,} expanded)"
         return f"closest: {line}"
