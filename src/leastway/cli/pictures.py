@@ -5,10 +5,7 @@ from __future__ import annotations
 import io
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from leastway._checks import printable
-from leastway._describe import names_of, roots_of
 from leastway.plot._areas import draw_areas, outline_of
 from leastway.plot._scene import GOAL, INK, START
 from leastway.plot._still import draw_scene, focus_on, mark, scene_of
@@ -43,12 +40,8 @@ def picture(
     scene = scene_of(map, avoid)
     scene.include([*starts, *stops, *goals])
     outlines = {name: outline_of(scene, area) for name, area in (areas or {}).items()}
-    in_view = [*starts, *stops, *goals, *avoid]
-    if field is not None and not hasattr(map, "shape"):
-        in_view += roots_of(field, 1000)[0]
-        in_view += names_of(map).labels(np.flatnonzero(field.costs < np.inf).astype(np.intc))
     if all(paths):  # with no path, the whole map may show why
-        focus_on(scene, paths, in_view, *(outline.vertices for outline in outlines.values()))
+        focus_on(scene, paths, [*starts, *stops, *goals, *avoid], field, outlines.values())
     has_scores = scene.is_small and any(path.trace is not None for path in paths)
     width, height = scene.figure_size(has_scores)
     figure = Figure((max(width + 1.2, 5), height + 0.8), DPI, layout="compressed")

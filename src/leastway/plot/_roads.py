@@ -82,6 +82,11 @@ class RoadScene(GraphScene):
             self.bounds = np.clip([middle - half, middle + half], *self._whole)
             self.bounds = np.array([self.bounds[0].clip(max=low), self.bounds[1].clip(high)])
 
+    def reached_by(self, field: Field) -> NDArray[np.float64]:
+        """Points of all the road that the field colours."""
+        pieces = self._fine_pieces()
+        return pieces.ends[self._travelled(field, pieces) < np.inf].reshape(-1, 2)
+
     def frame(self, ax: Axes) -> None:
         super().frame(ax)
         # Lines are as wide as the junctions in view leave room for.
@@ -97,7 +102,7 @@ class RoadScene(GraphScene):
 
     def draw_field_of(self, ax: Axes, field: Field | NDArray[np.float64]) -> QuantileScale:
         at_nodes = self.checked(field.costs if isinstance(field, Field) else field)
-        pieces = self._courses.pieces(self._aspect(), np.ptp(self._whole[:, 0]) / PIECES_ACROSS)
+        pieces = self._fine_pieces()
         if isinstance(field, Field):
             costs = self._travelled(field, pieces)
             # So that the scale starts where the field does.
@@ -121,6 +126,10 @@ class RoadScene(GraphScene):
         x, y = self.points(nodes).T
         shade = np.power(to_rgb(colour), DOT_DEPTH)
         return [ax.scatter(x, y, self._dot**2, [shade], linewidths=0, zorder=2.7)]
+
+    def _fine_pieces(self) -> Pieces:
+        longest = np.ptp(self._whole, axis=0).max() / PIECES_ACROSS
+        return self._courses.pieces(self._aspect(), longest)
 
     def _travelled(self, field: Field, pieces: Pieces) -> NDArray[np.float64]:
         """The cost at each piece, by way of either end of its course or of a root that is on it."""

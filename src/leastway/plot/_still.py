@@ -129,10 +129,18 @@ def _nest(lines: list[Line2D]) -> None:
             line.set_linestyle((0, (repeats, 0.5)))
 
 
-def focus_on(scene: Scene, paths: Iterable[Path], nodes: Iterable[Any], *more: Any) -> None:
-    """On roads, show only these paths, their searches, these nodes and `more` arrays of points."""
+def focus_on(
+    scene: Scene,
+    paths: Iterable[Path],
+    nodes: Iterable[Any],
+    field: Field | None = None,
+    outlines: Iterable[Any] = (),
+) -> None:
+    """On roads, show only the part of the map that these cover, with the paths' searches."""
     if isinstance(scene, RoadScene):
-        parts = [scene.points(nodes), *more]
+        parts = [scene.points(nodes), *(outline.vertices for outline in outlines)]
+        if field is not None:
+            parts.append(scene.reached_by(field))
         for path in paths:
             parts.append(scene.route(path))
             if path.trace is not None:

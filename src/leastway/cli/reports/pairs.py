@@ -63,11 +63,14 @@ class Pairs(NamedTuple):
         """For each source, its rows."""
         targets = list(map(spell_name, self.targets.names))
         from_snaps, to_snaps = (list(map(spell, _snaps(s))) for s in (self.sources, self.targets))
+        distinct = {id(matrix): matrix for matrix in self.matrices.values()}  # cost may be time
         for row, name in enumerate(self.sources.names):
             columns: list[Iterable[str]] = [repeat(spell_name(name)), targets]
-            for matrix in self.matrices.values():
-                values = matrix[row].tolist()
-                columns.append([spell(value) if math.isfinite(value) else gap for value in values])
+            spelt = {
+                key: [spell(v) if math.isfinite(v) else gap for v in matrix[row].tolist()]
+                for key, matrix in distinct.items()
+            }
+            columns += [spelt[id(matrix)] for matrix in self.matrices.values()]
             if from_snaps:
                 columns.append(repeat(from_snaps[row]))
             yield zip(*columns, *filter(None, [to_snaps]), strict=False)
