@@ -112,9 +112,9 @@ def roads():
     plot.draw(village, village.alternatives(church, farm, max_overlap=0.9, max_stretch=2), ax=left)
     field = village.field_from([church])
     plot.draw(village, field=field, ax=right, colorbar=False)
-    for area in field.isochrones([30, 60, 90]):
+    for area in field.isochrones([65, 125]):
         plot_polygon(area, right, add_points=False, facecolor="#2a78b520", edgecolor="#2a78b560")
-    for ax, title in ((left, "Alternatives"), (right, "Within 30, 60 and 90 seconds")):
+    for ax, title in ((left, "Alternatives"), (right, "Within 65 and 125 seconds")):
         ax.set(xticks=[], yticks=[])
         ax.set_title(title, color="#2c3444", size=13)
     save(figure, "roads.png", 100)

@@ -120,7 +120,7 @@ def test_map_flags_reach_the_readers(run, refuse):
     write_lines("l.geojson", (first, {"t": 4, "one": "yes"}), (second, {"t": 6, "one": "no"}))
     lines = "path l.geojson --layer l --weight t --tolerance 2 --world --json"
     assert run(f"{lines} --from 8,47 --to 8.002,47").json["cost"] == pytest.approx(10)
-    assert run(f"{lines} --oneway one --from 8.002,47 --to 8,47").status == 1
+    assert run("info l.geojson --oneway one --json").json["edges"] == 3
     assert "one --layer" in refuse("info l.geojson --layer a --layer b")
 
 
@@ -184,6 +184,8 @@ def test_alternatives_with_no_path_say_why(run):
         (f"{TRIP} --max-overlap 0.5", "limits --alternatives"),
         (f"{TRIP} --alternatives 0", "1 or more"),
         (f"{TRIP} --alternatives 2 --max-overlap 2", "--max-overlap must"),
+        (f"{TRIP} --alternatives 2 --max-stretch 0.5", "--max-stretch multiplies"),
+        (f"{TRIP} --speed service=-1", "--speed service"),
         (f"{TRIP} --alternatives 2 --avoid 8,47", "--avoid is for a single search"),
         (f"{TRIP} --alternatives 2 --closest", "--closest is for a single search"),
         (f"{TRIP} --alternatives 2 --animate a.gif", "--animate is for a single search"),
@@ -271,7 +273,7 @@ def test_a_long_matrix_has_a_row_for_each_pair(run, village, spots):
         path = village.path(start, goal, max_cost=100)
         sums = [path.cost, path.total("time"), path.total("length")] if path else [None] * 3
         assert list(record.values())[2:] == pytest.approx(
-            [*sums, round(start.distance, 4), round(goal.distance, 4)]
+            [*sums, round(start.distance, 3), round(goal.distance, 3)]
         )
 
 
@@ -284,6 +286,26 @@ def test_a_square_matrix_sums_another_column(run, village, spots):
     answer = run(f"matrix village.osm {TABLE} --total length --json").json
     assert answer["totals"] == village.cost_matrix(spots, spots, total="length").tolist()
     assert "costs" not in answer and len(answer["snaps"]) == 4
+
+
+def test_a_total_with_gaps_is_not_taken_for_no_path(run):
+    first, second = [[8, 47], [8.001, 47]], [[8.001, 47], [8.002, 47]]
+    write_lines("l.geojson", (first, {"toll": 4}), (second, {"toll": None}))
+    Path("p.csv").write_text("lon,lat\n8,47\n8.001,47\n8.002,47\n")
+    outcome = run("matrix l.geojson p.csv --total toll --json")
+    assert outcome.json["totals"][0] == [0, 4, None] and "left out for 4 pairs" in outcome.err
+
+
+def test_a_graph_with_no_shapes_keeps_its_nearest_nodes_and_has_isochrones(run):
+    Path("e.csv").write_text("from,to,cost\na,b,10\nb,c,10\n")
+    Path("n.csv").write_text("node,x,y\na,0,0\nb,10,0\nc,10,10\n")
+    plain = "e.csv --positions n.csv --world --from 3,1"
+    answer = run(f"path {plain} --to 9,8 --json").json
+    assert answer["nodes"] == ["a", "b", "c"] and not {"snaps", "geometry"} & set(answer)
+    outcome = run(f"field {plain} --isochrones 15 --geojson")
+    area = shapely.geometry.shape(outcome.json["features"][0]["geometry"])
+    assert area.contains(shapely.Point(10, 4)) and not area.contains(shapely.Point(10, 8))
+    assert area.exterior.is_ccw and "no CRS" in outcome.err
 
 
 def test_info_tells_of_roads_and_a_saved_map_keeps_it_all(run):

@@ -294,7 +294,8 @@ def in_flags(message: str) -> str:
     message = message.replace(", or the query a heuristic=", "")
     message = re.sub(r"option '(\w+)'; it takes ([\w, ]+)", listing, message)
     message = re.sub(rf"(?<= )({_NAMES})=({_VALUE})?(?![^\s,;:)])", setting, f" {message}")
-    subject = (
-        rf"(^ |: )({_NAMES})(?= must | needs | is for | is paid | prices | counts | has no | says )"
-    )
+    message = re.sub(r"(?<=: )speeds\['([^']*)'\]", r"--speed \1", message)
+    message = message.replace(": speeds has ", ": --speed has ")
+    verbs = "must|needs|is for|is paid|prices|counts|has no|says|multiplies"
+    subject = rf"(^ |: )({_NAMES})(?= (?:{verbs}) )"
     return re.sub(subject, lambda match: match[1] + as_flag(match[2]), message).lstrip()

@@ -36,7 +36,7 @@ def info(file: flags.MapArgument, *, json: flags.Json = False, map_flags: dict[s
         return 0
     known = {name: value for name, value in facts.items() if value not in (None, [])}
     rows = (f"{name.replace('_', ' '):16} {_shown(name, value)}" for name, value in known.items())
-    width = max([15, *map(len, notes)])
+    width = max([15, *(len(name) for name in notes)])
     noted = (f"{name:{width}}  {_shown('', value)}" for name, value in notes.items())
     print(output.lines([*rows, *noted]), end="")
     return 0

@@ -77,9 +77,13 @@ def matrix(
     def matrix_of(name: str | None) -> NDArray[np.float64]:
         summed = {} if name is None else {"total": name}
         with console.progress_bar(name or "matrix") as progress:
-            return opened.map.cost_matrix(
+            sums = opened.map.cost_matrix(
                 rows.nodes, columns.nodes, progress=progress, **options, **summed
             )
+        if unknown := int(np.isnan(sums).sum()):
+            count = console.counted(unknown, "pair")
+            warn(f"some edges have no {name}, so that total is left out for {count}")
+        return sums
 
     values = matrix_of(None if long else total)
     if long:

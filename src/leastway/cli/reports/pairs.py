@@ -78,4 +78,4 @@ class Pairs(NamedTuple):
 
 def _snaps(places: Places) -> list[float]:
     """A table's points are all snapped, or none are."""
-    return [float(f"{node.distance:.6g}") for node in places.nodes if isinstance(node, Place)]
+    return [round(node.distance, 3) for node in places.nodes if isinstance(node, Place)]
