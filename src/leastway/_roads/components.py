@@ -15,35 +15,40 @@ if TYPE_CHECKING:
 
     from leastway._roads.courses import Courses
 
-LEAST_SHARE = 0.1  # of the nodes joined to each other, below which there is no main network
+# A component with this share of the largest one's junctions, and so many, is a network of its own.
+# A walk in a town that no footpath leaves must not be moved to the next town.
+LEAST_SHARE, LEAST_NETWORK = 0.1, 100
 
 
-def in_largest(arcs: Arcs, network: Network) -> NDArray[np.bool_]:
-    """For each node, whether it is in the strong component with the most junctions. Of several,
-    that is the one with the first node."""
-    components = strong_components(arcs)
-    if not len(components):
-        return np.zeros(0, bool)
-    counted = components
+def sized_components(arcs: Arcs, network: Network) -> tuple[NDArray[np.intc], NDArray[np.intp]]:
+    """The strong component of each node, and the number of junctions in that."""
+    counted = components = strong_components(arcs)
     if network.turns is not None:
         counted = np.unique(components.astype(np.int64) << 32 | network.turns.junctions) >> 32
-    sizes = np.bincount(counted)
-    return components == components[(sizes[components] == sizes.max()).argmax()]
+    return components, np.bincount(counted)[components]
+
+
+def in_largest(components: NDArray[np.intc], sizes: NDArray[np.intp]) -> NDArray[np.bool_]:
+    """By node. Of several, it is the one with the first node."""
+    return components == (components[sizes.argmax()] if len(sizes) else -1)
 
 
 class MainEdges(Cache):
-    """The edges that points snap to: those that the main network can reach and leave. Where one-way
-    edges seldom lead back, as in rivers, they are all the open ones of the largest region."""
+    """The edges that points snap to: those that a main network can reach and leave. Where one-way
+    edges seldom lead back, as in rivers, they are all the open ones of the main regions."""
 
     def __init__(self, network: Network) -> None:
         first_out, heads, weights, edges = network.out.arrays()
         tails = np.repeat(np.arange(network.size, dtype=np.intc), np.diff(first_out))
-        is_in = in_largest(network.out, network)
-        is_main = is_in[tails] & is_in[heads] & (weights < np.inf)
-        if is_in.sum() < max(2, LEAST_SHARE * network.size):
-            region = in_largest(Arcs(network.size, tails, heads, weights, True), network)
-            if is_in.sum() < max(2, LEAST_SHARE * region.sum()):
-                is_main = (region[tails] | (region.sum() < 2)) & (weights < np.inf)
+        components, sizes = sized_components(network.out, network)
+        if (most := sizes.max(initial=0)) < max(2, LEAST_SHARE * network.size):
+            regions = sized_components(Arcs(network.size, tails, heads, weights, True), network)
+            if most < max(2, LEAST_SHARE * regions[1].max(initial=0)):
+                components, sizes = regions
+        most = sizes.max(initial=0)
+        is_in = in_largest(components, sizes) | (sizes >= max(LEAST_NETWORK, LEAST_SHARE * most))
+        is_main = (is_in[tails] | (most < 2)) & (components[tails] == components[heads])
+        is_main &= weights < np.inf
         self.edges = np.unique(edges[is_main])
         self._chosen: NDArray[np.intc] | None = None
 

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from leastway._geometry.shapes import Shapes
+    from leastway._roads.place import Place
 
 
 class Courses(NamedTuple):
@@ -18,6 +19,11 @@ class Courses(NamedTuple):
 
     first: NDArray[np.intc]
     flipped: NDArray[np.uint8]
+
+    def fraction_on(self, edge: int, place: Place) -> float:
+        """Of an edge that the place lies on."""
+        is_along = self.flipped.item(edge) == self.flipped.item(place.edge)
+        return place.fraction if is_along else 1 - place.fraction
 
 
 def courses_of(tails: NDArray[np.intc], heads: NDArray[np.intc], shapes: Shapes) -> Courses:

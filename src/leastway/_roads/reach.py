@@ -31,7 +31,7 @@ class Approach(NamedTuple):
 
 
 class Reach:
-    """The graph as it was when a field was swept, up to `limit` and round the places `cuts`.
+    """The graph as it was when a field was swept, up to `limit`.
 
     The field's arrays have an entry for each of the network's `size` nodes. If any root is a place
     or has copies, they go on with one for each root, which stands for its label in `roots`.
@@ -44,10 +44,9 @@ class Reach:
         weights: NDArray[np.float64],
         limit: float,
         roots: list[Any],
-        cuts: list[Place],
     ) -> None:
         self.roads, self.turns, self.weights = roads, turns, weights
-        self.limit, self.roots, self.cuts = limit, roots, cuts
+        self.limit, self.roots = limit, roots
         self.size = len(roads.names.array if turns is None else turns.junctions)
 
     def names(self, costs: NDArray[np.float64], backward: bool) -> LabelNames:
@@ -82,7 +81,7 @@ class Reach:
         from leastway._roads.names import PlaceNames
 
         graph = self.roads.names, self.roads, self.size, self.weights
-        return PlaceNames(*graph, lambda point: (0.0, 0.0, 0.0), self.cuts)
+        return PlaceNames(*graph, lambda point: (0.0, 0.0, 0.0), self.roads.cuts)
 
     def approach(
         self, place: Place, costs: NDArray[np.float64], backward: bool, avoided: Any
@@ -112,7 +111,7 @@ class Reach:
             "weights": self.weights,
             "limit": self.limit,
             "roots": self.roots,
-            "cuts": self.cuts,
+            "cuts": list(roads.cuts),
         }
 
     @classmethod
@@ -122,8 +121,8 @@ class Reach:
 
         plain = Roads(LabelNames(labels), *state["edges"], *state["positions"])
         turns = state["turns"] and Turns(*state["turns"])
-        rest = state["weights"].copy(), state["limit"], state["roots"], state["cuts"]
-        return cls(unpack(plain, *state["furnishings"]), turns, *rest)
+        rest = state["weights"].copy(), state["limit"], state["roots"]
+        return cls(unpack(plain, *state["furnishings"]).avoiding(state["cuts"]), turns, *rest)
 
     @cached_property
     def _roots_by_course(self) -> dict[int, list[int]]:

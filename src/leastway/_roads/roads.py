@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from copy import copy
 from functools import cached_property
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Self
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from leastway._geometry.shapes import Shapes
     from leastway._names.labels import LabelNames
     from leastway._roads.courses import Courses
+    from leastway._roads.place import Place
     from leastway._roads.snapping import Snapper
 
 Columns = Mapping[str, "NDArray[Any]"]
@@ -33,7 +35,10 @@ class Roads:
         data: The `edge_data`, whose arrays are read-only.
         forbidden: Sequences of edges that no path may take one after another.
         notes: What a reader has to say of the file, by heading.
+        cuts: The places that one question avoids, on the copy that its answers hold.
     """
+
+    cuts: Sequence[Place] = ()
 
     def __init__(
         self,
@@ -55,6 +60,13 @@ class Roads:
 
     def replace(self, **changes: Any) -> Self:
         return type(self)(**{name: getattr(self, name) for name in _PARTS} | changes)
+
+    def avoiding(self, cuts: Sequence[Place]) -> Self:
+        if not cuts:
+            return self
+        roads = copy(self)
+        roads.cuts = cuts
+        return roads
 
     @cached_property
     def of_no_path(self) -> dict[str, Any]:

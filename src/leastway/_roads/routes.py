@@ -79,14 +79,17 @@ class Route(NamedTuple):
 
     def _cut(self, at: int, place: Place, other: Any, near: Floats, far: Floats) -> None:
         roads, edge = self.roads, self.edges.item(at)
-        flipped, fraction = roads.courses.flipped, place.fraction
-        near[at] = fraction if flipped.item(edge) == flipped.item(place.edge) else 1 - fraction
+        near[at] = here = roads.courses.fraction_on(edge, place)
         if (
             not roads.directed
-            and type(other) is not Place
             and roads.tails[edge] == roads.heads[edge]
+            and type(other) is not Place
         ):
-            far[at] = near[at] > 0.5  # the shorter way round a loop
+            # It takes the shorter way round a loop, unless that passes an avoided place.
+            end, first = float(here > 0.5), roads.courses.first
+            cuts = (cut for cut in roads.cuts if first[cut.edge] == first[edge])
+            spots = (roads.courses.fraction_on(edge, cut) for cut in cuts)
+            far[at] = abs(end - any(min(here, end) < spot < max(here, end) for spot in spots))
 
 
 class StoredRoute(NamedTuple):

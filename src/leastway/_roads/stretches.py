@@ -56,7 +56,7 @@ def stretches_of(
             np.minimum.at(entries[side], edges[is_there], passable[nodes[is_there]])
 
     segments = roads.bent.segments(roads.tails, roads.heads, roads.points, roads.fractions)
-    for cut in reach.cuts:
+    for cut in reach.roads.cuts:
         segments = _split(segments, cut, reach)
     sides = (int(backward),) if roads.directed else (0, 1)
     parts = [_priced(segments, reach, entries[side][segments.edges], side) for side in sides]
@@ -74,7 +74,7 @@ def _priced(segments: Segments, reach: Reach, entries: Any, origins: Any) -> Str
     """The cost is `entries` at the fraction `origins` of each one's edge, and grows from there."""
     weights = reach.weights[segments.edges]
     entries, weights = np.where(weights < np.inf, entries, np.inf), np.nan_to_num(weights, posinf=0)
-    for cut in reach.cuts:
+    for cut in reach.roads.cuts:
         at, middles = _fractions_of(cut, segments, reach), (segments.froms + segments.tos) / 2
         entries = np.where((at - origins) * (middles - at) > 0, np.inf, entries)
     costs = (entries + weights * abs(at - origins) for at in (segments.froms, segments.tos))

@@ -161,8 +161,6 @@ def towns(draw):
         if len(turn) > 1:
             forbidden.append(tuple(turn))
     streets = [sorted(edge[:2]) for edge in edges if edge[0] != edge[1]][: random.choice([1, 9])]
-    if not directed and 0 in weights:  # costs then cannot tell which way a place faces
-        streets = []
     ends = [
         Spot(*random.choice(streets), along)
         if streets and random.random() < 0.4

@@ -108,6 +108,13 @@ def test_an_island_and_a_one_way_trap_are_passed_over():
     assert graph.snap((0.5, 3.5)).point == close((2, 2))
 
 
+@pytest.mark.parametrize(("size", "y"), [(99, 0), (100, 5)])
+def test_a_large_island_is_a_network_of_its_own(size, y):
+    chains = [(n, n + 1) for n in range(300 + size - 1) if n != 299]
+    points = [(n % 300, 5 * (n // 300)) for n in range(300 + size)]
+    assert lw.Graph(chains, directed=False, positions=points).snap((7.5, 6)).point == (7.5, y)
+
+
 def test_a_network_with_no_way_back_is_snapped_to_all_the_same():
     river = lw.Graph(
         [(n, n + 1) for n in range(30)] + [(1, 0)], positions=[(n, 0) for n in range(31)]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from itertools import product
 from math import inf
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -50,13 +49,15 @@ def find_routes(
     departures: Accesses,
     arrivals: Accesses,
     direct: tuple[float, int] | None,
+    parted: set[int],
     k: int,
     max_overlap: float,
     max_stretch: float,
 ) -> list[Route]:
     """Up to `k` routes, cheapest first. `junctions` gives each node's junction, where turns are
-    restricted. `direct` is the cost and edge of the way between two places on one edge."""
-    trip = _trip(network, junctions, departures, arrivals, direct)
+    restricted. `direct` is the cost and edge of the way between two places on one edge; no
+    access may pass the other of those. `parted` has the edges that either end lies on."""
+    trip = _trip(network, junctions, departures, arrivals, direct, parted)
     paths = LooplessPaths(trip, max_overlap < 1)
     if not paths.advance():
         return []
@@ -85,15 +86,13 @@ def _trip(
     departures: Accesses,
     arrivals: Accesses,
     direct: tuple[float, int] | None,
+    parted: set[int],
 ) -> Trip:
     source, sink = network.size, network.size + 1
     leaving, arriving = _listed(departures, junctions), _listed(arrivals, junctions)
-    parted = {access.edge for access in leaving + arriving} - {-1}
     arcs = []
     if direct is not None and direct[0] < inf:
         arcs.append((source, sink, *direct))
-        parted.add(direct[1])
-        leaving, arriving = _facing_away(leaving, arriving, *direct)
     arcs += [(source, node, cost, edge) for node, _, cost, edge in leaving]
     arcs += [(node, sink, cost, edge) for node, _, cost, edge in arriving]
     return Trip(network, junctions, arcs, parted)
@@ -104,40 +103,3 @@ def _listed(accesses: Accesses, junctions: NDArray[np.intc] | None) -> list[Acce
     columns = nodes, nodes if junctions is None else junctions[nodes], costs, edges
     rows = zip(*(column.tolist() for column in columns), strict=True)
     return [access for access in map(Access._make, rows) if access.cost < inf]
-
-
-def _facing_away(
-    leaving: list[Access], arriving: list[Access], cost: float, edge: int
-) -> tuple[list[Access], list[Access]]:
-    """The accesses of two places on one edge that do not pass the other place."""
-    outs = [access for access in leaving if access.edge == edge]
-    ins = [access for access in arriving if access.edge == edge]
-    if cost == 0 and any(access.cost for access in outs):
-        return [], []  # they are one place
-    if not (outs and ins):
-        return leaving, arriving
-    if len(outs) > 1:
-        # The edge runs both ways. The two parts that face away, and the direct way, make it up.
-        rest = outs[0].cost + outs[1].cost - cost
-        out, into = min(
-            product(outs, ins),
-            key=lambda pair: (
-                pair[0].junction == pair[1].junction,
-                abs(pair[0].cost + pair[1].cost - rest),
-            ),
-        )
-        if out.junction == into.junction:
-            return _like(leaving, out), _like(arriving, into)
-        behind, ahead = out.junction, into.junction
-    else:
-        behind, ahead = ins[0].junction, outs[0].junction
-        if behind == ahead:
-            return [a for a in leaving if a.edge != edge], [a for a in arriving if a.edge != edge]
-    return (
-        [access for access in leaving if access.junction == behind],
-        [access for access in arriving if access.junction == ahead],
-    )
-
-
-def _like(accesses: list[Access], model: Access) -> list[Access]:
-    return [access for access in accesses if (access.cost, access.edge) == (model.cost, model.edge)]

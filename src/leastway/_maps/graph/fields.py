@@ -47,8 +47,8 @@ def graph_field(snapshot: GraphSnapshot, router: Router, sweeping: Sweeping) -> 
         costs = np.append(costs, np.where(is_within, own.costs, np.inf))
         parents, edges = np.append(parents, nothing), np.append(edges, nothing)
         roots = np.where(roots < size, roots, size + np.arange(len(roots))).astype(np.intc)
-    weights, cuts = snapshot.weights_and_cuts()
-    reach = Reach(snapshot.roads, network.turns, weights.copy(), sweeping.limit, labels, cuts)
+    weights = snapshot.own_weights().copy()
+    reach = Reach(snapshot.roads, network.turns, weights, sweeping.limit, labels)
     details = edges, backward, None, was_cut_off, sweeping.initial, sweeping.avoided, reach
     return Field(reach.names(costs, backward), roots, costs, parents, *details)
 

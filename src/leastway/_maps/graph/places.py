@@ -61,7 +61,7 @@ class SnapshotWithPlaces(GraphSnapshot):
             is_cut = np.isin(courses, courses[[place.edge for place in names.cuts]])
             base = base.reweighted(np.where(is_cut, np.inf, weights))
         vars(self).update(vars(base))
-        self.base, self.names = base, names
+        self.base, self.names, self.roads = base, names, roads.avoiding(names.cuts)
         self.pool = _Equipper(base.pool, self.names)  # type: ignore[assignment]
         self._overlays = _Equipper(base._overlays, self.names)  # type: ignore[assignment]
 
@@ -76,8 +76,8 @@ class SnapshotWithPlaces(GraphSnapshot):
     def equip(self, router: Router) -> None:
         _equipped(router, self.names)
 
-    def weights_and_cuts(self) -> tuple[NDArray[np.float64], list[Place]]:
-        return self.names.weights, self.names.cuts
+    def own_weights(self) -> NDArray[np.float64]:
+        return self.names.weights
 
     def has_only_nodes(self) -> bool:
         return not self.names.found and self.base.has_only_nodes()

@@ -32,7 +32,6 @@ if TYPE_CHECKING:
     from leastway._indexes.graphs import Outdated
     from leastway._maps.graph.positions import Positions
     from leastway._names.labels import LabelNames
-    from leastway._roads.place import Place
     from leastway._roads.roads import Columns
 
 
@@ -164,9 +163,9 @@ class GraphSnapshot(Snapshot):
     def with_copies(self, node: int) -> list[int]:
         return self.network.with_copies(node) if node < self.network.size else [node]
 
-    def weights_and_cuts(self) -> tuple[NDArray[np.float64], list[Place]]:
-        """The graph's own weights, and the places that the question avoids."""
-        return self.network.weights, []
+    def own_weights(self) -> NDArray[np.float64]:
+        """The graph's, whatever edges a question has closed."""
+        return self.network.weights
 
     def has_only_nodes(self) -> bool:
         """Whether each end of the question is one node of the network."""

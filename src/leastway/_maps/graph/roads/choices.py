@@ -9,10 +9,13 @@ import numpy as np
 from leastway import _checks
 from leastway._core.graph.ends import Ends
 from leastway._maps.graph.alternatives import Accesses, find_routes
+from leastway._roads.names import PlaceNames
+from leastway._roads.place import Place
 from leastway.errors import InputError
 from leastway.path import Path, Status
 
 if TYPE_CHECKING:
+    from leastway._core.graph.network import Network
     from leastway._maps.graph.snapshot import GraphSnapshot
 
 
@@ -36,16 +39,17 @@ def alternatives(
 
     if source == target:
         return [path([source], np.empty(0, np.intc), 0.0, 0)]
-    ends = Ends(network)
-    ends.places = getattr(names, "places", None)  # type: ignore[assignment]
     with snapshot.pinned():
+        ends = _ends(names, network)
         direct = ends.direct_way(source, target)
+        accesses = ends.accesses_of(source, False) + ends.accesses_of(target, True)
         routes = find_routes(
             network,
             network.turns and network.turns.junctions,
-            _accesses(ends, source, False),
-            _accesses(ends, target, True),
+            _accesses(snapshot, start, goal, False),
+            _accesses(snapshot, goal, start, True),
             direct if direct[0] < np.inf else None,
+            {edge for _, _, edge in accesses} - {-1},
             k,
             max_overlap,
             max_stretch,
@@ -54,6 +58,19 @@ def alternatives(
     return [path([*before, *route.nodes.tolist(), *after], *route[1:]) for route in routes]
 
 
-def _accesses(ends: Ends, end: int, arrives: bool) -> Accesses:
-    nodes, costs, edges = np.array(ends.accesses_of(end, arrives), np.float64).reshape(-1, 3).T
+def _ends(names: Any, network: Network) -> Ends:
+    ends = Ends(network)
+    ends.places = getattr(names, "places", None)  # type: ignore[assignment]
+    return ends
+
+
+def _accesses(snapshot: GraphSnapshot, end: Any, other: Any, arrives: bool) -> Accesses:
+    """Those that do not pass the other end, as a route would then double back."""
+    names, network = snapshot.names, snapshot.network
+    if type(end) is type(other) is Place:
+        graph = snapshot.roads.names, snapshot.roads, network.size, network.weights
+        names = PlaceNames(*graph, lambda point: (0.0, 0.0, 0.0), [other])
+    number = names.find(end)
+    listed = _ends(names, network).accesses_of(number, arrives)
+    nodes, costs, edges = np.array(listed, np.float64).reshape(-1, 3).T
     return Accesses(nodes.astype(np.intc), costs.copy(), edges.astype(np.intc))
