@@ -6,7 +6,7 @@ They import no other part of `_maps`, and touch no private attribute. None of it
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import numpy as np
 
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from leastway._geometry.shapes import Shapes
     from leastway._names import Names
     from leastway._names.labels import LabelNames
+    from leastway._roads.routes import Route
     from leastway.field import Field
     from leastway.graph import Graph
     from leastway.path import Path
@@ -128,6 +129,11 @@ def region_sizes(map: AnyMap, progress: Callable[[int, int], object]) -> NDArray
 def roots_of(field: Field, most: int) -> tuple[Any, bool]:
     """The first of its sources or goals, and whether they are goals."""
     return field._names.labels(field._roots[:most]), field._leads_to_roots
+
+
+def shares_of(path: Path) -> NDArray[np.float64]:
+    """How much of each of its edges a path takes, on the graph that it was just found on."""
+    return cast("Route", path._route("edges"))._shares()
 
 
 def reason_in(path: Path, wording: Wording) -> str | None:

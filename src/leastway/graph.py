@@ -117,11 +117,11 @@ class Graph(Map[GraphSnapshot], Storable):
         """
         from leastway._maps.graph.attributes import furnishings
 
-        edges, are_own = _edges.from_networkx(G, weight), positions is None
+        (edges, records), are_own = _edges.from_networkx(G, weight), positions is None
         if are_own and (positions := _edges.own_positions(G)) and positions.geographic:
             geographic = True
         graph = cls.__new__(cls)._build(edges, G.is_directed(), positions, geographic, are_own)
-        shapes, data = furnishings(G, graph._snapshot.positions if are_own else None)
+        shapes, data = furnishings(records, graph._snapshot.roads, are_own)
         graph._snapshot = graph._snapshot.furnished(shapes=shapes, edge_data=data)
         return graph
 

@@ -53,8 +53,7 @@ def test_numbers_that_lie_on_the_map_both_ways_are_its_own_and_are_warned_of(run
     roads("+proj=tmerc +lon_0=9 +datum=WGS84", 0, 200)
     trip = "path roads.graphml --world --json --from x=200,y=0 --to"
     doubtful, named = run(trip, "9.0018,0"), run(trip, "lon=9.0018,lat=0")
-    assert (doubtful.json["nodes"], named.json["nodes"], named.err) == ([2, None], [2], "")
-    assert doubtful.json["world"][-1] == [9.0018, 0]
+    assert (doubtful.json["nodes"], named.json["nodes"], named.err) == ([2, 1], [2], "")
     assert "name them" in doubtful.err
 
 

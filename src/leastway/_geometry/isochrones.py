@@ -1,7 +1,7 @@
 """The ground that a budget reaches along roads, as polygons.
 
 Points along the roads are triangulated, and the small triangles between reached points fill the
-blocks. That and the reached road get a margin, from which the road not reached is cut out. Every
+blocks. The reached road adds a margin, and the road not reached is cut out of both. Every
 size follows from the roads themselves, since a graph's unit may be anything.
 """
 
@@ -157,16 +157,18 @@ def _divided(roads: Pieces, costs: NDArray[np.float64], level: float) -> tuple[P
 
 def _area(shapely: Any, reached: Pieces, beyond: Pieces, gap: float) -> Any:
     margin = gap * _MARGIN
-    beyond = _clipped(beyond, reached, gap)
-    lines, others = shapely.linestrings(_xy(reached)), shapely.linestrings(_xy(beyond))
+    lines = shapely.linestrings(_xy(reached))
+    beyond = _on_the_level(shapely, _clipped(beyond, reached, gap), lines)
+    others = shapely.linestrings(_xy(beyond))
     blocks = _blocks(shapely, reached, beyond, gap)
-    shapely.prepare(blocks)
+    core = blocks.buffer(-margin, quad_segs=1)
+    shapely.prepare(core)
     is_dot = reached[:, 0] == reached[:, 1]
     dots = shapely.points(_xy(reached[is_dot, 0]))
     lines = lines[~is_dot]
-    outside = _joined(shapely, lines[~shapely.covers(blocks, lines)])
-    parts = [*shapely.get_parts(blocks), *shapely.simplify(outside, margin / 4), *dots]
-    area = shapely.union_all(shapely.buffer(parts, margin, quad_segs=3))
+    outside = _joined(shapely, lines[~shapely.covers(core, lines)])
+    roads = shapely.buffer([*shapely.simplify(outside, margin / 4), *dots], margin, quad_segs=3)
+    area = shapely.union_all([*shapely.get_parts(blocks), *roads])
     street = np.median(np.abs(reached[:, 1] - reached[:, 0]))
     area = _without_holes(shapely, area, max(2 * gap, min(1.5 * street, 3 * gap)) ** 2, others)
 
@@ -184,6 +186,16 @@ def _area(shapely: Any, reached: Pieces, beyond: Pieces, gap: float) -> Any:
     with_road = shapely.STRtree(shapely.points(_xy(reached[:, 0]))).query(parts, "intersects")[0]
     parts = parts[np.unique(with_road)]
     return parts[0] if len(parts) == 1 else shapely.multipolygons(parts)
+
+
+def _on_the_level(shapely: Any, beyond: Pieces, reached: NDArray[Any]) -> Pieces:
+    """Without the streets that pass over or under reached road: a tunnel leaves no slit."""
+    streets = _joined(shapely, shapely.linestrings(_xy(beyond)))
+    streets = np.delete(streets, shapely.STRtree(reached).query(streets, "crosses")[0])
+    points, street = shapely.get_coordinates(streets, return_index=True)
+    points = points.view(np.complex128)
+    pieces: Pieces = np.hstack([points[:-1], points[1:]])[street[:-1] == street[1:]]
+    return pieces
 
 
 def _clipped(pieces: Pieces, reached: Pieces, reach: float) -> Pieces:

@@ -83,7 +83,7 @@ class Source:
         except TypeError:
             raise InputTypeError(f"file must be a path, not {type(file).__name__}") from None
         self.name = str(self.path)
-        self.encoding = encoding or "utf-8"
+        self.given_encoding, self.encoding = encoding, encoding or "utf-8"
         self.packing = _PACKINGS.get(self.path.suffix.lower())
         self.plain_path = self.path.with_suffix("") if self.packing else self.path
         self.suffix = self.plain_path.suffix.lower()

@@ -132,6 +132,9 @@ def test_encodings(save, write):
     save("plain.shp").with_suffix(".cpg").unlink()
     check(path := save("roads.shp", encoding="cp1252"))
     check(path.with_name("plain.shp"))
+    path.with_name("plain.cpg").write_text("1252")  # which is wrong
+    check(path.with_name("plain.shp"), encoding="utf-8")
+    check(save("roads.gpkg"), encoding="UTF-8")
     path.with_suffix(".cpg").unlink()
     check(path, encoding="cp1252")
     with pytest.raises(FormatError, match="give its encoding"):

@@ -73,6 +73,13 @@ def test_other_positions_leave_the_shapes_out(convert):
     assert graph.path(0, 2).total("length") == 24
 
 
+def test_a_crs_alone_gives_no_shapes(convert):
+    G = streets(None)
+    for *_, record in G.edges(data=True):
+        del record["osmid"], record["oneway"]
+    assert view_graph(convert(G)).shapes is None
+
+
 def test_a_line_that_stops_short_of_its_nodes_keeps_its_ends(convert):
     graph = convert(streets(shapely.LineString(BENT[1:3]), nx.MultiGraph))
     assert graph.path(0, 1).geometry.tolist() == BENT

@@ -119,11 +119,18 @@ def test_a_bay_or_a_lake_stays_open(turn):
         assert not area.intersects(shapely.Point(-2000, 0).buffer(1500))
 
 
-def test_a_road_with_no_way_on_stays_out_but_for_its_crossings():
-    motorway = [((-50, 250), (550, 250))]
-    [area] = isochrones(stretches_of(lattice(6) + motorway, (0, 0)), [5000], False)
-    assert area.intersection(shapely.LineString(*motorway)).length < 10
-    assert holds(area, 250, 150)
+def test_a_tunnel_leaves_no_slit_but_a_yard_with_no_way_in_stays_out():
+    tunnel, yard = chain([(-300, 250), (220, 240), (800, 250)]), [((120, 450), (180, 450))]
+    [area] = isochrones(stretches_of(lattice(6) + tunnel + yard, (0, 0)), [5000], False)
+    assert area.covers(shapely.box(0, 0, 500, 400))
+    assert not holds(area, [-50, 150, 550], [245, 450, 245]).any()
+
+
+def test_the_outline_has_no_ears_where_the_budget_runs_out():
+    comb = [*chain([(0, 0), (100, 0), (200, 0)]), *(((x, 0), (x, 900)) for x in (0, 100, 200))]
+    feet = (0, 0), (100, 0), (200, 0)
+    [area] = isochrones(stretches_of(comb + lattice(7, west=10**5), *feet), [400], False)
+    assert area.bounds[3] == pytest.approx(400, abs=1)
 
 
 def test_far_flung_sources_give_the_areas_that_each_gives_alone():

@@ -17,20 +17,15 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from leastway._geometry.shapes import Shapes
-    from leastway._maps.graph.positions import Positions
+    from leastway._roads.roads import Roads
 
 _MOST_ITEMS = 20  # in an attribute's lists, for each edge; more is a series, not a road's tags
 
 
 def furnishings(
-    G: Any, positions: Positions | None
+    records: list[Any], roads: Roads, has_own_positions: bool
 ) -> tuple[Shapes | None, dict[str, NDArray[Any]]]:
-    """By the order of `G.edges`. `positions` is None unless they are the nodes' own x and y."""
-    tails, heads, records = [], [], []
-    for tail, head, record in G.edges(data=True):
-        tails.append(tail)
-        heads.append(head)
-        records.append(record)
+    """From each edge's attributes. Their geometry fits no positions but the nodes' own x and y."""
     counts = Counter(chain.from_iterable(records))
     names, problem = commonest(
         {n: c for n, c in counts.items() if isinstance(n, str)}, len(records)
@@ -38,10 +33,12 @@ def furnishings(
     if problem:
         warn(problem)
     shapes = None
-    if positions is not None:
+    if has_own_positions and (points := roads.points) is not None:
         courses = _courses([r.get("geometry") for r in records] if "geometry" in names else [])
-        if courses.edges or "crs" in G.graph or "osmid" in names:
-            shapes = _shapes(G, positions, courses, tails, heads)
+        if courses.edges or "osmid" in names:
+            shapes, problem = courses.shapes(points[roads.tails], points[roads.heads])
+            if problem:
+                warn(problem)
             names = [name for name in names if name != "geometry"]
 
     edge_data = {}
@@ -74,17 +71,6 @@ def _courses(geometries: list[Any]) -> Courses:
         is_line = counts > 0
         courses.add(numbers[is_line], counts[is_line], shapely.get_coordinates(lines[is_line]))
     return courses
-
-
-def _shapes(
-    G: Any, positions: Positions, courses: Courses, tails: list[Any], heads: list[Any]
-) -> Shapes:
-    numbers = dict(zip(G, range(len(G)), strict=True))
-    ends = (np.fromiter(map(numbers.__getitem__, labels), np.intp) for labels in (tails, heads))
-    shapes, problem = courses.shapes(*(positions.points[nodes] for nodes in ends))
-    if problem:
-        warn(problem)
-    return shapes
 
 
 def _is_series(values: list[Any]) -> bool:

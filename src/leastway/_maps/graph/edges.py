@@ -94,27 +94,31 @@ def from_scipy(matrix: Any) -> Edges:
     return Edges(entries.row, entries.col, weights, np.arange(matrix.shape[0]))
 
 
-def from_networkx(graph: Any, weight: Any) -> Edges:
+def from_networkx(graph: Any, weight: Any) -> tuple[Edges, list[Any]]:
+    """With each edge's attributes."""
     if not hasattr(graph, "adj"):
         raise InputTypeError(f"from_networkx takes a NetworkX graph, not a {type(graph).__name__}")
-    rows = list(graph.edges(data=True))
-    tails, heads = [row[0] for row in rows], [row[1] for row in rows]
+    tails, heads, records = [], [], []
+    for tail, head, record in graph.edges(data=True):  # `list` would walk them twice, to count
+        tails.append(tail)
+        heads.append(head)
+        records.append(record)
     if weight is None:
-        return Edges(tails, heads, None, list(graph))
+        return Edges(tails, heads, None, list(graph)), records
     if callable(weight):
-        weights = [np.inf if (value := weight(*row)) is None else value for row in rows]
-        return Edges(tails, heads, weights, list(graph))
-    unweighted = [at for at, row in enumerate(rows) if weight not in row[2]]
-    if rows and len(unweighted) == len(rows):
-        present = sorted({repr(name) for row in rows for name in row[2]})
+        weights = [np.inf if v is None else v for v in map(weight, tails, heads, records)]
+        return Edges(tails, heads, weights, list(graph)), records
+    unweighted = [at for at, record in enumerate(records) if weight not in record]
+    if records and len(unweighted) == len(records):
+        present = sorted({repr(name) for record in records for name in record})
         if present or weight != "weight":
             raise InputError(
                 f"no edge has the attribute {weight!r}; the edges have "
                 f"{', '.join(present) or 'no attributes'}. With weight=None each edge costs 1"
             )
-    edges = Edges(tails, heads, [row[2].get(weight, 1.0) for row in rows], list(graph))
+    edges = Edges(tails, heads, [record.get(weight, 1.0) for record in records], list(graph))
     _warn_of_missing_weights(edges, unweighted, f"attribute {weight!r}")
-    return edges
+    return edges, records
 
 
 def own_positions(graph: Any) -> Points | None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from leastway._describe import view_graph
+from leastway._describe import shares_of, view_graph
 from leastway._roads.place import Place
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ def stretches(
 ) -> list[Stretch]:
     """A stretch ends where the name changes, and at each of `stops`. Its totals include `cost`."""
     view, edges = view_graph(graph), np.array(path.edges, np.intp)
-    shares = _shares(view, path)
+    shares = shares_of(path)
     columns = {"cost": view.weights} | {name: graph.edge_data[name] for name in totals}
     values = {name: column[edges] * shares for name, column in columns.items()}
     names, refs, kinds = (
@@ -75,25 +75,3 @@ def _positions(view: GraphView, path: Path, stops: Sequence[Any]) -> list[int]:
         except ValueError:  # a path that only comes closest
             break
     return positions[1:]
-
-
-def _shares(view: GraphView, path: Path) -> NDArray[np.float64]:
-    """How much of each of its edges the path takes."""
-    edges = path.edges
-    shares = np.ones(len(edges))
-
-    def fraction(node: Any, tail: int) -> float:
-        if isinstance(node, Place):
-            return node.fraction if view.tails[node.edge] == tail else 1 - node.fraction
-        return float(view.names.find(node) != tail)
-
-    for step, edge in enumerate(edges):
-        before, after = path.nodes[step : step + 2]
-        if isinstance(before, Place) or isinstance(after, Place):
-            tail = view.tails[edge]
-            if tail != view.heads[edge]:
-                shares[step] = abs(fraction(after, tail) - fraction(before, tail))
-            else:  # the ends of a loop do not tell which way round the path goes
-                shares[step] = path.total(1.0 * (np.arange(len(view.tails)) == edge))
-                shares[step] /= edges.count(edge)
-    return shares

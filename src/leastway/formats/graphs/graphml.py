@@ -66,7 +66,7 @@ def read(source: Source, *, weight: object = OBVIOUS, **rules: Any) -> Graph:
         points[np.asarray(file.declared)] = np.stack([*map(file.of_nodes.numbers, axes)], 1)
         stated = graph_data.get("crs", [""])[0] if x == "x" else WGS84
         rules["positions"] = Points(points[order], *stated_crs(stated, f"{source.name}: its crs"))
-        if file.of_edges.courses.edges or "crs" in graph_data or "osmid" in edge_data:
+        if file.of_edges.courses.edges or "osmid" in edge_data:
             shapes = _shapes(file, points, edges)
     nodes = labels[order].tolist()
     graph = Graph.from_arrays(

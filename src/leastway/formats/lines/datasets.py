@@ -59,7 +59,7 @@ class Dataset:
         elif self.kind == SHAPEFILE:
             self.path = str(folder)  # whose layers are its shapefiles
             self._unzip() if is_zip else self._copy_shapefile()
-        elif source.encoding != "utf-8":
+        elif str(source.encoding).lower() not in ("utf-8", "utf8"):
             raise InputError(f"{self.kind} is always in UTF-8, so it takes no encoding=")
         else:
             self.path = str(self._single_file())
@@ -98,7 +98,7 @@ class Dataset:
         """None leaves it to GDAL. A shapefile may state its own, in a .cpg or in the .dbf."""
         if self.kind != SHAPEFILE or not self.has(layer, ".dbf"):
             return None
-        if (encoding := self.source.encoding) == "utf-8":
+        if not (encoding := self.source.given_encoding):
             with (self._folder / f"{layer}.dbf").open("rb") as stream:
                 code_page = stream.read(30)[29:]
             return None if self.has(layer, ".cpg") or any(code_page) else "UTF-8"
