@@ -157,6 +157,34 @@ def test_stops_and_goals_come_from_tables(run, village, spots):
     assert run("path dungeon.txt --stops guards.csv --json").json["cost"] == 17 + 68
 
 
+def test_the_goal_that_is_reached_is_named(run, village, spots):
+    for start in (7, 8, 13):
+        name = list(PLACES)[village.cost_matrix([start], spots).argmin()]
+        line = f"path village.osm --from {start} --goals {TABLE}"
+        assert f" to {name} (" in run(line).out and run(f"{line} --json").json["goal"] == name
+    assert run(f"{line} --max-cost 0 --json").json["goal"] is None
+    Path("g.csv").write_text("name,lon,lat\nFar,8.0108,47.0009\nCross,8.009,47.0031\n")
+    assert run("path village.osm --from 1 --goals g.csv --json").json["goal"] == "Cross"
+    Path("g.csv").write_text("name,row,col\nFar,2,6\nNear,2,2\n")
+    assert run("path lesson.txt --goals g.csv --json").json["goal"] == "Near"
+
+
+def test_flags_for_a_layer_do_as_the_messages_say(run, refuse):
+    write_lines("l.geojson", ([[8, 47], [8.001, 47]], {"2030": 4, "oneway": "yes"}))
+    line = "path l.geojson --from 1 --to 0 --weight 2030 --json"
+    assert "--no-oneway" in run(line).err
+    outcome = run(f"{line} --no-oneway")
+    assert (outcome.json["cost"], outcome.err) == (4, "")
+    assert "not for roads" in refuse("info l.geojson --unweighted")
+    write_lines("l.geojson", ([[800, 470], [900, 470]], {}))
+    assert "save the layer with its CRS" in run(f"matrix l.geojson {TABLE}").err
+
+
+def test_isochrones_may_be_repeated(run):
+    answer = run("field village.osm --from 1 --isochrones 9 --isochrones 5,7 --geojson").json
+    assert [feature["properties"]["cost"] for feature in answer["features"]] == [5, 7, 9]
+
+
 def test_alternatives_are_in_every_output(run, village, spots):
     paths = village.alternatives(spots[0], spots[2], k=3, max_overlap=1, max_stretch=9)
     answer = run(f"{TRIP} {LOOSE} --json").json

@@ -41,7 +41,8 @@ def field(
         str | None, option(None, "--goals", help="Or a table of places for --to.", metavar="FILE")
     ] = None,
     isochrones: Annotated[
-        str | None, option(None, help="The areas within these costs, on a graph.", metavar="N,N")
+        list[str] | None,
+        option(None, help="The areas within these costs, on a graph.", metavar="N,N"),
     ] = None,
     initial: Annotated[
         list[float] | None,
@@ -74,7 +75,7 @@ def field(
             "a field runs --from places or --to places, not both; for a corridor, write one "
             "field of each kind and add them"
         )
-    levels = [] if isochrones is None else _levels(isochrones, max_cost)
+    levels = _levels(",".join(isochrones), max_cost) if isochrones else []
     if levels and plot is None and outputs.kind != "geojson":
         raise InputError("--isochrones are polygons, so they need -o FILE.geojson or --plot")
     if plot is not None:

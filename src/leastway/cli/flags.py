@@ -14,6 +14,11 @@ from leastway.errors import InputError
 GRIDS, GRAPHS, FILES = "Rules of grids", "Rules of graphs", "Reading the file"
 ROADS, PLACES = "Rules of roads", "Places from coordinates and tables"
 CLEARANCE = ("radius", "margin", "penalty", "footprint")
+_DENIALS = {
+    "unweighted": ("weight", None),
+    "no_positions": ("positions", None),
+    "no_oneway": ("oneway", False),
+}
 
 
 def option(panel: str | None, *names: str, help: str, metavar: str | None = None) -> Any:
@@ -98,6 +103,7 @@ def _declarations(
         list[str] | None, _road("OSM: as in residential=20. Repeatable.", "CLASS=KMH", "--speed")
     ],
     oneway: Annotated[str | None, _road("Lines: the column that marks one-way ones.", "NAME")],
+    no_oneway: Annotated[bool | None, _road("Lines: all lead both ways.", None, "--no-oneway")],
     tolerance: Annotated[float | None, _road("Lines: join ends that are this near.", "N")],
     format: Annotated[str | None, _file("The map's format, if not by its suffix.", "NAME")],
     values: Annotated[str | None, _file("Numbers are: walls, walkable or costs.", "KIND")],
@@ -152,11 +158,11 @@ def load_options(map_flags: dict[str, Any]) -> dict[str, Any]:
         for name, value in map_flags.items()
         if name not in (*CLEARANCE, "wrap")
     }
-    for denial, name in (("unweighted", "weight"), ("no_positions", "positions")):
+    for denial, (name, value) in _DENIALS.items():
         if options.pop(denial, False):
             if name in options:
                 raise InputError(f"give {as_flag(name)} or {as_flag(denial)}, not both")
-            options[name] = None
+            options[name] = value
     return options
 
 

@@ -38,6 +38,10 @@ class MapFile:
         self.name = self._source.name if self._source.is_pipe else file
         self.format = format_of(self._source, **self._options).name
         self._options["format"] = self.format
+        if self.format in ("lines", "osm") and "unweighted" in map_flags:
+            raise InputError(f"--unweighted is not for roads, such as {self.name}; give --weight")
+        if self.format == "lines" and "weight" in map_flags:
+            self._options["weight"] = map_flags["weight"]  # digits too are a column's name
         if self.format == "lines" and "layer" in self._options:
             self._options["layer"], *others = self._options["layer"]
             if others:

@@ -134,7 +134,8 @@ def path(
     )
     starts = finder.typed("--from", start).nodes
     waypoints = finder.typed("--via", via) if stops is None else finder.listed("stops", stops)
-    targets = finder.typed("--to", goal).nodes + finder.listed("goals", goals).nodes
+    typed, listed = finder.typed("--to", goal), finder.listed("goals", goals)
+    targets = typed.nodes + listed.nodes
     if stops is not None:
         starts, waypoints, targets = _ends_of_stops(stops, starts, waypoints, targets)
     starts, targets = _ends(opened, starts, targets)
@@ -142,7 +143,8 @@ def path(
     finder.refuse_idle_flags()
     options |= _given(avoid=avoided or None, trace=explored or animate is not None or None)
     trip = Trip(opened, starts[0], waypoints, targets, options, smooth, choice)
-    found, report = trip.path, RouteReport(opened, trip, finder, world)
+    names = [] if goals is None else typed.names + listed.names
+    found, report = trip.path, RouteReport(opened, trip, finder, world, names)
 
     if animate is not None:
         marked = [*waypoints.nodes, *targets]

@@ -42,7 +42,7 @@ def typed(
     """Coordinates go `onto_edges` only where those have shapes, and otherwise to a node."""
     find: Callable[[Any, str], Any] = _cell if opened.is_grid else _labelled
     if world:
-        find = partial(_at_coordinates, opened.extent, onto_edges and opened.has_shapes)
+        find = partial(_at_coordinates, opened, opened.extent, onto_edges and opened.has_shapes)
     nodes = []
     for text in texts or ():
         try:
@@ -78,7 +78,7 @@ def listed(opened: MapFile, file: str, world: bool, **how: Any) -> tuple[Places,
 
     if points.kind == "world":
         extent = opened.extent
-        _require_globe(extent, points.geographic)
+        _require_globe(opened, points.geographic)
     try:
         nodes = nodes_in(slice(None))
     except LeastwayError:
@@ -161,7 +161,7 @@ def _labelled(graph: Any, text: str) -> Any:
     raise UnknownNodeError(f"the graph has no such node; {hint}")
 
 
-def _at_coordinates(extent: Extent, onto_edges: bool, map: Any, text: str) -> Any:
+def _at_coordinates(opened: MapFile, extent: Extent, onto_edges: bool, map: Any, text: str) -> Any:
     """`text` is numbers, which may have names, as in lat=50,lon=9."""
     names = re.findall(r"([^\W\d]\w*)\s*=", text)
     numbers = numbers_in(re.sub(r"[^\W\d]\w*\s*=\s*", "", text))
@@ -174,16 +174,17 @@ def _at_coordinates(extent: Extent, onto_edges: bool, map: Any, text: str) -> An
     if names and world_columns(names, "") is None:
         raise InputError("a place's numbers are called x and y, or lon and lat")
     point = read_points(dict(zip(names, numbers, strict=True)) if names else numbers, "the place")
-    _require_globe(extent, point.geographic)
+    _require_globe(opened, point.geographic)
     point = point._replace(values=point.values[None])
     return _snapped(extent, onto_edges, map, point, None if names else text)[0]
 
 
-def _require_globe(extent: Extent, are_degrees: bool) -> None:
-    if are_degrees and not extent.is_on_a_globe:
+def _require_globe(opened: MapFile, are_degrees: bool) -> None:
+    if are_degrees and not opened.extent.is_on_a_globe:
+        remedy = "if it is in degrees too, give --geographic"
         raise InputError(
             "the points are longitude and latitude, but the map has no CRS to place them by; "
-            "if it is in degrees too, give --geographic"
+            + ("save the layer with its CRS" if opened.format == "lines" else remedy)
         )
 
 

@@ -33,6 +33,8 @@ _SIGNATURES = {
     ".tmx": rb"(?s)\W*<.*<map\s|\W*<map\s",
     ".3dmap": rb"voxel \d+ \d+ \d+\s",
     ".gr": rb"(c.*\n)*p sp \d",
+    ".gpkg": rb"SQLite format 3\0",
+    ".fgb": rb"(?s)fgb.fgb",
     ".osm": rb"(?s)\0...\n\tOSMHeader|\W*<(.*<)?osm\s",
 }
 # A list of objects, or of lists that begin with two labels which are not a text map's cells.

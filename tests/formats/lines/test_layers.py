@@ -128,6 +128,13 @@ def test_coordinates_that_are_not_degrees_need_no_crs(save, name):
     assert lw.load(path, oneway=False).edge_data["length"].sum() == pytest.approx(6)
 
 
+@pytest.mark.parametrize("name", ["roads.gpkg", "roads.fgb"])
+def test_standard_input_is_told_by_its_content(save, monkeypatch, name):
+    with save(name).open() as stream:
+        monkeypatch.setattr("sys.stdin", stream)
+        assert len(lw.load("-", oneway=False).nodes) == 4
+
+
 def test_encodings(save, write):
     save("plain.shp").with_suffix(".cpg").unlink()
     check(path := save("roads.shp", encoding="cp1252"))

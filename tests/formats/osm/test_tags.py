@@ -203,6 +203,11 @@ def test_part_of_a_ferry_does_not_take_the_whole_duration(speeds_on, roads):
         ("barrier=stile", "xx="),
         ("barrier=fence", "xxx"),
         ("highway=crossing bicycle=no", "==="),
+        ("railway=level_crossing foot=no", "==="),
+        ("entrance=yes access=private", "xxx"),
+        ("entrance=yes access=permissive", "==="),
+        ("highway=elevator bicycle=no", "=x="),
+        ("barrier=gate motor_vehicle=hgv", "x=="),
     ],
 )
 def test_a_barrier_cuts_the_way_but_is_reached_from_both_sides(roads, tags, expected):

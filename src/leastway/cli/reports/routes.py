@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from leastway._describe import view_grid
+from leastway._describe import view_graph, view_grid
 from leastway._roads.place import Place
 from leastway.cli import console, output, places
 from leastway.cli.reports import streets, totals
@@ -24,10 +24,15 @@ NO_NAME = "no name"
 
 
 class RouteReport:
-    def __init__(self, opened: MapFile, trip: Trip, finder: Finder, world: bool) -> None:
+    """`goal_names` has a name for each of the trip's goals, if those came from a table."""
+
+    def __init__(
+        self, opened: MapFile, trip: Trip, finder: Finder, world: bool, goal_names: list[Any]
+    ) -> None:
         self._opened, self._trip, self._finder, self._world = opened, trip, finder, world
         self._totals = totals.known(opened) if opened.has_shapes else []
         self._has_streets = opened.has_shapes and streets.has_names(opened.map)
+        self._goal = {"goal": self._nearest(goal_names)} if goal_names else {}
 
     def summary(self) -> list[str]:
         trip = self._trip
@@ -81,6 +86,15 @@ class RouteReport:
                 lines.append((points, rank | self._facts(path)))
         return output.as_json(of_lines(world, lines))
 
+    def _nearest(self, names: list[Any]) -> Any:
+        path, goals = self._trip.path, self._trip.goals
+        if not path:
+            return None
+        if self._opened.has_shapes:
+            view = view_graph(self._opened.map)
+            goals = [streets.as_in_path(view, goal) for goal in goals]
+        return names[goals.index(path[-1])]
+
     def _shown(self, node: Any) -> str:
         if self._world and self._opened.is_grid:
             return places.in_world(self._opened.map, node)
@@ -98,7 +112,8 @@ class RouteReport:
         first = trip.start if isinstance(trip.start, Place) else path[0]
         last = trip.goals[0] if path and len(trip.goals) == 1 else path[-1]
         last = last if isinstance(last, Place) else path[-1]
-        line += f" from {self._shown(first)} to {self._shown(last)}"
+        end = console.printable(self._goal["goal"]) if path and self._goal else self._shown(last)
+        line += f" from {self._shown(first)} to {end}"
         if path:
             return f"{line} ({path.algorithm}, {path.expanded:,} expanded)"
         return f"closest: {line}"
@@ -151,6 +166,7 @@ class RouteReport:
             "status": path.status,
             "cost": output.finite(path.cost),
             **{n: output.finite(path.total(n)) if len(path) else None for n in self._totals},
+            **self._goal,
             "reason": self._trip.reason,
             "algorithm": path.algorithm,
             "expanded": path.expanded,

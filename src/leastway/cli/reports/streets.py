@@ -64,14 +64,19 @@ def _texts(graph: Graph, wanted: str) -> NDArray[Any] | None:
     return next((values for values in columns if values.dtype == object), None)
 
 
+def as_in_path(view: GraphView, stop: Any) -> Any:
+    """A place at an end of its edge is that node."""
+    if isinstance(stop, Place) and stop.fraction in (0, 1):
+        return view.names.label((view.heads if stop.fraction else view.tails)[stop.edge])
+    return stop
+
+
 def _positions(view: GraphView, path: Path, stops: Sequence[Any]) -> list[int]:
     """Where in the path each stop is reached."""
     positions = [0]
     for stop in stops:
-        if isinstance(stop, Place) and stop.fraction in (0, 1):
-            stop = view.names.label((view.heads if stop.fraction else view.tails)[stop.edge])
         try:
-            positions.append(path.nodes.index(stop, positions[-1]))
+            positions.append(path.nodes.index(as_in_path(view, stop), positions[-1]))
         except ValueError:  # a path that only comes closest
             break
     return positions[1:]

@@ -62,7 +62,7 @@ class Extract:
         # Overpass and merged extracts give some objects twice. The last stands.
         barriers: dict[int, str] = {}
         relations: dict[int, tuple[str, str]] = {}
-        with scanning(source) as scan:
+        with scanning(source, ("barrier", *rules.profile.access_keys)) as scan:
             for line in scan.lines():
                 name, tags, rest = line[:-1].split(" ", 2)
                 kind, number, tags = name[0], int(name[1:]), "," + tags[1:]

@@ -140,6 +140,7 @@ OPEN_ACCESS = ("yes", "designated", "official", "permissive", "public", "discour
 CLOSED_ACCESS = (
     "no", "private", "permit", "license", "restricted", "residents", "employees", "delivery",
     "agricultural", "forestry", "military", "emergency", "psv", "bus", "taxi", "use_sidepath",
+    "hgv", "goods", "hov", "disabled",
 )
 
 # What a limit such as "AT:urban" or "DE:rural" stands for: the usual value, and the countries that

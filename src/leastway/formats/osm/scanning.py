@@ -37,9 +37,9 @@ _AS_NUMBERS = str.maketrans("nxy,", "    ")
 
 
 @contextmanager
-def scanning(source: Source) -> Iterator[Scan]:
+def scanning(source: Source, node_keys: tuple[str, ...]) -> Iterator[Scan]:
     with tempfile.TemporaryDirectory(prefix="leastway-", ignore_cleanup_errors=True) as folder:
-        yield Scan(source, Path(folder))
+        yield Scan(source, Path(folder), node_keys)
 
 
 class Scan:
@@ -49,7 +49,7 @@ class Scan:
         deleted: The objects to pass over, each as its kind and id.
     """
 
-    def __init__(self, source: Source, folder: Path) -> None:
+    def __init__(self, source: Source, folder: Path, node_keys: tuple[str, ...]) -> None:
         self._source, self._folder = source, folder
         self._pool = osmium.io.ThreadPool()
         self._locations = osmium.NodeLocationsForWays(osmium.index.create_map("flex_mem"))
@@ -70,11 +70,11 @@ class Scan:
         with self._explained(), self._reader(self._file) as reader:
             if reader.header().has_multiple_object_versions:
                 raise source.error("this holds the history of a map, or changes; load an extract")
-            self._write(reader, "objects", self._locations, *_filters())
+            self._write(reader, "objects", self._locations, *_filters(node_keys))
         self.deleted = set() if is_pbf else deleted_objects(self._plain(path))
 
     def lines(self) -> Iterator[str]:
-        """The roads and ferries, the barriers, and the relations, as OPL."""
+        """The roads and ferries, the nodes with any of `node_keys`, and the relations, as OPL."""
         with (self._folder / "objects").open(encoding="utf-8", errors="replace") as lines:
             yield from lines
 
@@ -158,10 +158,10 @@ class _Pulse:
     way = relation = node
 
 
-def _filters() -> list[Any]:
+def _filters(node_keys: tuple[str, ...]) -> list[Any]:
     kinds = osmium.osm
     filters = [
-        (osmium.filter.KeyFilter("barrier"), kinds.NODE),
+        (osmium.filter.KeyFilter(*node_keys), kinds.NODE),
         (osmium.filter.KeyFilter("highway", "route", "railway"), kinds.WAY),
         (osmium.filter.KeyFilter("type"), kinds.RELATION),
         (osmium.filter.EntityFilter(kinds.NOTHING), kinds.CHANGESET),

@@ -111,14 +111,19 @@ class Rules:
         return Passage(highway, forward, backward, seconds or 0.0, frozenset(remarks))
 
     def blocks(self, tags: Tags, remarks: set[str]) -> bool:
-        """Whether a barrier stops the traveller."""
+        """Whether a barrier, or a node with access tags such as a door, stops the traveller."""
         profile = self.profile
+        is_crossing = "crossing" in tags or tags.get("railway", "").endswith("crossing")
+        if "barrier" not in tags and (is_crossing or tags.get("highway", "elevator") != "elevator"):
+            return False  # its tags are about those who cross the road, not those who follow it
         if self._has_conditions(tags, "locked", *profile.access_keys):
             remarks.add("conditional access left out")
         key, access = self._access(tags, remarks)
         if access == "no" or (tags.get("locked") == "yes" and key not in profile.own_keys):
             return True
-        return not access and (tags["barrier"] in profile.barriers) == profile.passes_barriers
+        if access or "barrier" not in tags:
+            return False
+        return (tags["barrier"] in profile.barriers) == profile.passes_barriers
 
     def restriction(self, tags: Tags, remarks: set[str]) -> str | None:
         """The value, such as "no_left_turn", of a relation that restricts this traveller."""
