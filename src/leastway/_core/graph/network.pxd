@@ -31,7 +31,7 @@ cdef class Arcs:
 @cython.final
 cdef class Network(Topology):
     cdef readonly object tails, heads, weights
-    cdef double[::1] edge_weights
+    cdef double[::1] edge_weights, lengths
     cdef readonly Arcs out, back
     cdef readonly const double[:, ::1] points
     cdef readonly object turns
@@ -58,5 +58,6 @@ cdef class Network(Topology):
     cpdef edges_to_parents(self, const int[::1] parents, bint backward)
     @cython.locals(old=double, arc=Py_ssize_t)
     cpdef bint edit_edges(self, Caches caches, int tail, int head, double weight) except -1
-    cdef _find_rates(self, const int[::1] tails, const int[::1] heads)
+    cdef _measure(self, const int[::1] tails, const int[::1] heads)
+    cdef _find_rates(self)
     cdef void _bound_rate(self, double weight, double length) noexcept

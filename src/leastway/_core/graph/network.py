@@ -14,7 +14,7 @@ if not cython.compiled:
     from leastway._core.base.machine import INF, sqrt
     from leastway._core.search.topology import Caches, Topology
 
-NO_POINTS, NO_NODES = np.empty((0, 3)), np.empty(0, np.intc)
+NO_POINTS, NO_LENGTHS, NO_NODES = np.empty((0, 3)), np.empty(0), np.empty(0, np.intc)
 LONG_LIST = 256  # of arcs; going through a longer one at each edit would take a hub quadratic time
 
 
@@ -164,6 +164,9 @@ class Network(Topology):
             self.out.edges = turns.edges.take(self.out.edges)
             self.back.edges = turns.edges.take(self.back.edges)
         self.points = NO_POINTS if points is None else points
+        self.lengths = NO_LENGTHS
+        if self.has_distances:
+            self._measure(self.tails, self.heads)
         self._weigh(weights)
 
     def reweighted(self, weights: Any) -> "Network":
@@ -171,6 +174,7 @@ class Network(Topology):
         made = Network.__new__(Network)
         Topology.__init__(made, self.size, self.two_way, self.has_distances)
         made.tails, made.heads, made.points = self.tails, self.heads, self.points
+        made.lengths = self.lengths
         made.directed, made.turns, made.most_copies = self.directed, self.turns, self.most_copies
         made.junctions, made.first_copy = self.junctions, self.first_copy
         made.out = self.out.reweighted(weights)
@@ -186,7 +190,7 @@ class Network(Topology):
         self.typical = sample[len(sample) // 2] if len(sample) else 1.0
         self.rate = self.usual_rate = 0.0
         if self.has_distances:
-            self._find_rates(self.tails, self.heads)
+            self._find_rates()
         self.has_walls = False
 
     if not cython.compiled:
@@ -288,12 +292,18 @@ class Network(Topology):
             caches.tell_step(a, b, old, weight)
         return True
 
-    def _find_rates(self, tails: NDArray[np.intc], heads: NDArray[np.intc]) -> None:
+    def _measure(self, tails: NDArray[np.intc], heads: NDArray[np.intc]) -> None:
+        self.lengths = np.empty(tails.shape[0])
+        for edge in range(tails.shape[0]):
+            self.lengths[edge] = self.distance(tails[edge], heads[edge])
+
+    def _find_rates(self) -> None:
         self.rate = INF
         total_weight = total_length = 0.0
-        for edge in range(tails.shape[0]):
-            weight, length = self.edge_weights[edge], self.distance(tails[edge], heads[edge])
-            self._bound_rate(weight, length)
+        for edge in range(self.lengths.shape[0]):
+            weight, length = self.edge_weights[edge], self.lengths[edge]
+            if weight < self.rate * length * (1 + 2e-9) or self.rate == INF:  # to spare a division
+                self._bound_rate(weight, length)
             if weight < INF:
                 total_weight += weight
                 total_length += length

@@ -70,14 +70,17 @@ def totals_of_table(
     size = table_before.shape[0]
     totals, waiting = np.empty((size, size)), np.empty(size + 1, np.intc)
     summed_for = np.full(size, -1, np.intc)
-    # Rows that follow each other reach most nodes by the same arc.
+    # Rows that follow each other reach most nodes by the same arc, and so in the same order.
+    orders = np.tile(np.arange(size, dtype=np.intc), (2, 1))
     known_before, known_step = np.full(size, -1, np.intc), np.empty(size)
     core_start = first_out.shape[0] - 1 - size
     with cython.nogil:
         for source in range(size):
             totals[source, source], summed_for[source] = 0.0, source
+            old, new, count = source & 1, 1 - (source & 1), 1
+            orders[new, 0] = source
             for target in range(size):
-                node, depth = target, 0
+                node, depth = orders[old, target], 0
                 while summed_for[node] != source:
                     waiting[depth], summed_for[node] = node, source
                     depth += 1
@@ -95,14 +98,16 @@ def totals_of_table(
                         known_before[node] = before
                         known_step[node] = of_pieces[arcs[arc].piece] if arc < end else INF
                     totals[source, node] = totals[source, before] + known_step[node]
+                    orders[new, count] = node
+                    count += 1
             watch.poll()
     return np.asarray(totals)
 
 
 class TotalBuckets:
     """The targets' buckets, which threads can share. The `notes` of a node run from its
-    `first_note` up to its `last_note`. Where the core has a table, `exit_notes` has each target's
-    ways out of it, in whole fours."""
+    `first_note` up to its `last_note`. Where the core has a table, the `exit_` arrays have each
+    target's ways out of it, in whole fours."""
 
     def __init__(
         self, query: GraphQuery, targets: Any, values: Any, of_pieces: Any, of_table: Any
@@ -115,8 +120,9 @@ class TotalBuckets:
         notes = self.notes.base[: self.note_count]  # type: ignore[index]
         is_exit = notes["place"] < 0
         exit_notes, notes = notes[is_exit], notes[~is_exit]
-        exit_notes["place"] = ~exit_notes["place"]
-        self.exit_notes, self.exits = exit_notes, np.unique(exit_notes["place"])
+        self.exit_places, self.exits = ~exit_notes["place"], np.unique(~exit_notes["place"])
+        self.exit_costs, self.exit_totals = exit_notes["cost"].copy(), exit_notes["total"].copy()
+        self.exit_columns = exit_notes["column"][::4].copy()
         self.notes = notes = notes.take(np.argsort(notes["place"]))
         places, firsts, counts = np.unique(notes["place"], return_index=True, return_counts=True)
         bounds = np.zeros((2, cython.cast(GraphQuery, query).ranks.shape[0]), np.intc)
@@ -177,7 +183,11 @@ class TotalBuckets:
         self, query: GraphQuery, sources: NDArray[np.intc], max_cost: float, rows: "Floats"
     ) -> None:
         """Write a row for each source; inf where no path is within `max_cost`."""
-        totals, across = np.empty(query.ranks.shape[0]), np.empty(self.of_table.shape[0])
+        totals, by_portals = (
+            np.empty(query.ranks.shape[0]),
+            np.zeros(self.of_table.shape[0], np.intc),
+        )
+        by_exits = np.empty(rows.shape[1], np.intc)
         costs, sums = np.empty(rows.shape[1]), np.empty(rows.shape[1])
         with cython.nogil:
             for row in range(sources.shape[0]):
@@ -192,7 +202,7 @@ class TotalBuckets:
                     node = query.forward.reached[at]
                     self._scan(node, query.forward.labels[node].cost, totals[node], costs, sums)
                 if self.of_table.shape[0]:
-                    self._cross_by_table(query.forward, totals, across, costs, sums)
+                    self._cross_by_table(query.forward, totals, costs, sums, by_portals, by_exits)
                 else:
                     query.forward.enter_core()
                     while query.forward.frontier() < INF:
@@ -215,30 +225,59 @@ class TotalBuckets:
         self,
         forward: UpwardSearch,
         totals: "Floats",
-        across: "Floats",
         costs: "Floats",
         sums: "Floats",
+        by_portals: NDArray[np.intc],
+        by_exits: NDArray[np.intc],
     ) -> None:
-        """Each choice is a mask, since the processor could not predict a branch."""
+        """It finds the costs four at a time, and notes only which four held the least: `by_portals`
+        for each way out of the core, and `by_exits` for each column. Each choice is a mask, since
+        the processor could not predict a branch."""
         forward.choose_portals()
-        if forward.portal_count == 0:
-            return
+        last = forward.portal_count - 1
         for at in range(self.exits.shape[0]):
-            out, least, best = self.exits[at], INF, 0
-            for way in range(forward.portal_count):
-                cost = forward.portal_costs[way] + forward.table[forward.portals[way], out]
-                is_better = cost < least
-                least, best = min(least, cost), best ^ ((best ^ way) & -is_better)
-            portal = forward.portals[best]
-            forward.across[out] = least
-            across[out] = totals[forward.core_start + portal] + self.of_table[portal, out]
-        for at in range(0, self.exit_notes.shape[0], 4):
-            least, best = INF, at
-            for way in range(at, at + 4):
-                cost = forward.across[self.exit_notes[way].place] + self.exit_notes[way].cost
-                is_better = cost < least
-                least, best = min(least, cost), best ^ ((best ^ way) & -is_better)
-            column = self.exit_notes[at].column
-            if least < costs[column]:
-                costs[column] = least
-                sums[column] = across[self.exit_notes[best].place] + self.exit_notes[best].total
+            forward.across[self.exits[at]] = INF
+        for first in range(0, forward.portal_count, 4):
+            second, third, fourth = min(first + 1, last), min(first + 2, last), min(first + 3, last)
+            a, to_a = forward.portals[first], forward.portal_costs[first]
+            b, to_b = forward.portals[second], forward.portal_costs[second]
+            c, to_c = forward.portals[third], forward.portal_costs[third]
+            d, to_d = forward.portals[fourth], forward.portal_costs[fourth]
+            for at in range(self.exits.shape[0]):
+                out = self.exits[at]
+                by_ab = min(to_a + forward.table[a, out], to_b + forward.table[b, out])
+                by_cd = min(to_c + forward.table[c, out], to_d + forward.table[d, out])
+                cost, least = min(by_ab, by_cd), forward.across[out]
+                by_portals[out] = _either(cost < least, first, by_portals[out])
+                forward.across[out] = min(cost, least)
+        by_exits[:] = -1
+        for at in range(0, self.exit_costs.shape[0], 4):
+            by_ab = min(self._by_exit(forward, at), self._by_exit(forward, at + 1))
+            by_cd = min(self._by_exit(forward, at + 2), self._by_exit(forward, at + 3))
+            cost, column = min(by_ab, by_cd), self.exit_columns[at >> 2]
+            least = costs[column]
+            by_exits[column] = _either(cost < least, at, by_exits[column])
+            costs[column] = min(cost, least)
+        for column in range(costs.shape[0]):
+            first = note = by_exits[column]
+            if first < 0:
+                continue
+            for at in range(first + 1, first + 4):
+                note = _either(self._by_exit(forward, at) <= costs[column], at, note)
+            out = self.exit_places[note]
+            first = way = by_portals[out]
+            for at in range(first + 1, first + 4):
+                other = min(at, last)
+                cost = forward.portal_costs[other] + forward.table[forward.portals[other], out]
+                way = _either(cost <= forward.across[out], other, way)
+            a = forward.portals[way]
+            sums[column] = (
+                totals[forward.core_start + a] + self.of_table[a, out] + self.exit_totals[note]
+            )
+
+    def _by_exit(self, forward: UpwardSearch, note: int) -> float:
+        return forward.across[self.exit_places[note]] + self.exit_costs[note]
+
+
+def _either(is_first: int, first: int, second: int) -> int:
+    return second ^ ((second ^ first) & -is_first)
