@@ -12,7 +12,7 @@ from leastway._checks import brief
 from leastway._core.search.sweep import spread_owners
 from leastway._names.cells import CellNames
 from leastway._roads.place import places_among
-from leastway.errors import NotOnThisMapError
+from leastway.errors import NotOnThisMapError, warn
 from leastway.path import Path, Status
 
 if TYPE_CHECKING:
@@ -122,11 +122,11 @@ class Field:
             path._failure = reason
             return path
         path = self._path_of(node)
-        if edge >= 0:
-            path.nodes.insert(0 if backward else len(path.nodes), place)
-            path._edges = np.insert(path._edges, 0 if backward else len(path._edges), edge)
-            path.cost = cost
-        return path
+        if edge < 0:
+            return path
+        nodes = [place, *path.nodes] if backward else [*path.nodes, place]
+        edges = np.insert(path._edges, 0 if backward else len(path._edges), edge)
+        return Path(nodes, cost, Status.FOUND, 0, "dijkstra", edges, None, reach.roads)
 
     def next(self, nodes: Any) -> Any:
         """One step toward the owner, for each of `nodes` (or for one node).
@@ -142,10 +142,23 @@ class Field:
                 return list(map(self.next, nodes))
         if self._names.is_one(nodes):
             node = self._names.node(nodes, "node")
+            self._check_memory(self._parents[node : node + 1])
             return self._names.label(node if self._parents[node] < 0 else int(self._parents[node]))
         here = self._names.nodes(nodes, "nodes")
         parents = self._parents[here]
+        self._check_memory(parents)
         return self._names.labels(np.where(parents < 0, here, parents))
+
+    def _check_memory(self, parents: NDArray[np.intc]) -> None:
+        """A label does not say which way its node was entered, on which the turns depend."""
+        if self._reach is not None and self._reach.turns is not None:
+            junctions = self._reach.turns.junctions
+            parents = parents[(parents >= 0) & (parents < len(junctions))]
+            if (self._costs[parents] != self.costs[junctions[parents]]).any():
+                warn(
+                    "next has led to a junction with forbidden turns, from where it may take one, "
+                    "since it does not know the way that led there; follow field.path(node) instead"
+                )
 
     def isochrones(self, levels: Any) -> list[Any]:
         """For each level, a shapely polygon round the roads that are reached at that cost or less.

@@ -16,7 +16,7 @@ from leastway._maps.graph.places import SnapshotWithPlaces
 from leastway._maps.graph.positions import read_positions
 from leastway._maps.graph.snapshot import GraphSnapshot
 from leastway._names.labels import as_labels, number_ends
-from leastway._roads.place import Place, places_among
+from leastway._roads.place import Place, listed, places_among
 from leastway._saving.storable import Storable
 from leastway.errors import InputError, InputTypeError, TooLargeError, UnknownNodeError
 
@@ -200,6 +200,7 @@ class Graph(Map[GraphSnapshot], Storable):
             )
         from leastway._maps.graph.roads.totals import total_matrix
 
+        avoid = listed(avoid)
         options = max_cost, avoid, workers, progress
         return total_matrix(self._asked(inf, avoid), sources, targets, total, *options)
 
@@ -273,7 +274,8 @@ class Graph(Map[GraphSnapshot], Storable):
         ['a', 'c']
 
         They are edge numbers, paired one by one; a single one goes with each of many. Each call
-        rebuilds the graph's arrays and drops its index, so give all the turns in one.
+        rebuilds the graph's arrays and drops its index, so give all the turns in one. A trip may
+        still turn as it likes at a stop.
         """
         with self._editing:
             self._snapshot = forbid_turns(self._snapshot, from_edges, to_edges)

@@ -56,7 +56,7 @@ class Path:
 
     __slots__ = (
         *("nodes", "cost", "status", "expanded", "algorithm", "trace"),
-        *("_edges", "_layout", "_failure", "_stops", "_roads"),
+        *("_edges", "_layout", "_failure", "_stops", "_roads", "_passed"),
     )
 
     def __init__(
@@ -79,6 +79,8 @@ class Path:
         self._edges = _edges
         self._layout = _layout
         self._roads = _roads  # its graph's; after pickling, a dict of what it needs of those
+        # Users pop and reverse `nodes`. Edges that are looked up late hold their own.
+        self._passed = tuple(nodes) if _roads is not None and type(_edges) is np.ndarray else None
         self._failure: Failure | str | None = None
         self._stops: tuple[int, ...] = ()  # for a trip, the position of the end of each leg
 
@@ -154,7 +156,7 @@ class Path:
         the total is inf if there are no nodes.
         """
         total = self._route("totals").total(values)
-        return total if len(self.nodes) else np.inf
+        return total if self.cost < np.inf else np.inf
 
     def __bool__(self) -> bool:
         return self.status is Status.FOUND
@@ -212,7 +214,7 @@ class Path:
         }
 
     def __setstate__(self, state: Any) -> None:
-        self._failure, self._stops, self._roads = None, (), None
+        self._failure, self._stops, self._roads, self._passed = None, (), None, None
         if _pickles.is_from_0_1(state):
             attributes = (state[0] or {}) | state[1]
         else:
@@ -238,7 +240,9 @@ class Path:
         edges = np.ascontiguousarray(self._edges, np.intc)
         if self._roads is None or type(self._roads) is dict:
             return StoredRoute(edges, self._roads)
-        return Route(self._roads, self.nodes, edges, self._stops)
+        if self._passed is None:
+            return Route.from_node(self._roads, self._edges.start, edges)
+        return Route(self._roads, self._passed, edges, self._stops)
 
     def _cells(self, wanted: str) -> "NDArray[np.int64]":
         if not isinstance(self.nodes, np.ndarray):

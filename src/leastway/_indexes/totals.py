@@ -49,7 +49,7 @@ class Totals:
             if np.array_equal(sums[0].view(np.int64), values.view(np.int64)):
                 return sums
         hierarchy, padded = self.hierarchy, np.append(0.0, values)
-        of_pieces = totals_of_pieces(hierarchy.pieces, self._run_edges, padded)
+        of_pieces = totals_of_pieces(hierarchy.pieces, padded.take(self._run_edges))
         watch = router.workspace.watch
         of_table = totals_of_table(hierarchy.table_before, *hierarchy.up, of_pieces, watch)
         sums = padded[1:], of_pieces, of_table

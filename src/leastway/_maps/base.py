@@ -5,13 +5,14 @@ from __future__ import annotations
 import os
 from _thread import allocate_lock
 from math import inf
+from operator import length_hint
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, cast
 
 from leastway._maps.fields import field, plain_field
 from leastway._maps.progress import Progress, reporter
 from leastway._maps.query import Heuristic, Query, checked_query
 from leastway._maps.snapshot import Snapshot
-from leastway._roads.place import Place, places_among
+from leastway._roads.place import Place, listed, places_among
 from leastway.errors import InputTypeError
 
 if TYPE_CHECKING:
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from leastway.field import Field
     from leastway.path import Path
 
+MANY = 1000  # queries, for a batch that does not say how many it has
 Kind = TypeVar("Kind", bound=Snapshot)
 
 
@@ -84,7 +86,7 @@ class Map(Generic[Kind]):
             )
         snapshot = self._snapshot
         if snapshot.is_behind or avoid is not None or type(start) is Place or type(goal) is Place:
-            snapshot = self._asked(1, avoid, start, goal)
+            snapshot = self._asked(1, query and query.avoid, start, goal)
         return snapshot.path(start, goal, query)
 
     def path_to_nearest(
@@ -112,7 +114,7 @@ class Map(Generic[Kind]):
         query = checked_query(
             algorithm, heuristic, heuristic_weight, *budgets, closest, trace, avoid
         )
-        return self._asked(1, avoid).path_to_nearest(start, goals, query)
+        return self._asked(1, query.avoid).path_to_nearest(start, goals, query)
 
     def path_via(self, stops: Any, **options: Any) -> Path:
         """The cheapest path through `stops` in order, from the first to the last.
@@ -127,8 +129,12 @@ class Map(Generic[Kind]):
         from leastway._maps.trips import path_via
 
         query = self._query(options)
-        if isinstance(stops, list | tuple) and stops and stops[0] in places_among(query.avoid):
-            query = query._replace(avoid=[end for end in query.avoid if end != stops[0]])
+        if avoided := places_among(query.avoid):
+            # As with a node, later legs may pass the start.
+            stops = listed(stops)
+            start = next(iter(stops)) if places_among(stops) else None
+            if type(start) is Place and start in avoided:
+                query = query._replace(avoid=[end for end in query.avoid if start != end])
         return path_via(self._asked(1, query.avoid), stops, query)
 
     def begin(self, start: Any, goal: Any, **options: Any) -> Search:
@@ -170,7 +176,12 @@ class Map(Generic[Kind]):
 
         query = self._query(options) if options else None
         return paths(
-            self._asked(inf, query and query.avoid), starts, goals, query, workers, progress
+            self._asked(length_hint(starts, MANY), query and query.avoid),
+            starts,
+            goals,
+            query,
+            workers,
+            progress,
         )
 
     def path_costs(
@@ -192,7 +203,12 @@ class Map(Generic[Kind]):
 
         query = self._query(options) if options else None
         return path_costs(
-            self._asked(inf, query and query.avoid), starts, goals, query, workers, progress
+            self._asked(length_hint(starts, MANY), query and query.avoid),
+            starts,
+            goals,
+            query,
+            workers,
+            progress,
         )
 
     def cost_matrix(
@@ -215,6 +231,7 @@ class Map(Generic[Kind]):
         """
         from leastway._maps.matrices import cost_matrix
 
+        avoid = listed(avoid)
         return cost_matrix(
             self._asked(inf, avoid), sources, targets, max_cost, avoid, workers, progress
         )
@@ -242,6 +259,7 @@ class Map(Generic[Kind]):
                 does `max_cost`.
             avoid: Nodes that are walls for this field alone. A source may be one.
         """
+        avoid = listed(avoid)
         return field(
             self._make_field,
             self._asked(0, avoid),
@@ -272,6 +290,7 @@ class Map(Generic[Kind]):
 
         The options are those of `field_from`. An avoided node holds the cost of stepping off it.
         """
+        avoid = listed(avoid)
         return field(
             self._make_field,
             self._asked(0, avoid),
@@ -293,6 +312,7 @@ class Map(Generic[Kind]):
 
         Links count as steps, and a wall has none. It fits the `successors` of `lw.search`.
         """
+        avoid = listed(avoid)
         return self._asked(0, avoid, node).steps(node, avoid)
 
     @property

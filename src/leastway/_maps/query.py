@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from leastway import _checks
 from leastway._core.routing.method import ALGORITHMS
 from leastway._core.routing.router import STATUS_NAMES, Options
+from leastway._roads.place import listed
 from leastway.errors import InputError
 from leastway.path import Status
 
@@ -143,7 +144,7 @@ def checked_query(
         timeout,
         closest,
         trace,
-        avoid,
+        listed(avoid),
         any_angle,
         turn_cost,
     )

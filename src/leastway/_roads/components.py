@@ -8,7 +8,6 @@ import numpy as np
 
 from leastway._core.graph.network import Arcs, Network
 from leastway._core.roads.components import strong_components
-from leastway._core.search.topology import Cache
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -33,11 +32,12 @@ def in_largest(components: NDArray[np.intc], sizes: NDArray[np.intp]) -> NDArray
     return components == (components[sizes.argmax()] if len(sizes) else -1)
 
 
-class MainEdges(Cache):
+class MainEdges:
     """The edges that points snap to: those that a main network can reach and leave. Where one-way
     edges seldom lead back, as in rivers, they are all the open ones of the main regions."""
 
     def __init__(self, network: Network) -> None:
+        self.closed = np.flatnonzero(network.weights == np.inf)
         first_out, heads, weights, edges = network.out.arrays()
         tails = np.repeat(np.arange(network.size, dtype=np.intc), np.diff(first_out))
         components, sizes = sized_components(network.out, network)
@@ -49,7 +49,7 @@ class MainEdges(Cache):
         is_in = in_largest(components, sizes) | (sizes >= max(LEAST_NETWORK, LEAST_SHARE * most))
         is_main = (is_in[tails] | (most < 2)) & (components[tails] == components[heads])
         is_main &= weights < np.inf
-        self.edges = np.unique(edges[is_main])
+        self.edges = np.flatnonzero(np.bincount(edges[is_main]))
         self._chosen: NDArray[np.intc] | None = None
 
     def chosen(self, courses: Courses) -> NDArray[np.intc]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Set
-from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -15,7 +14,21 @@ from leastway.errors import InputError, InputTypeError
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from leastway._roads.roads import Columns
+Columns = Mapping[str, "NDArray[Any]"]
+
+
+class _ReadOnly(dict[str, Any]):
+    """A dict, since that is what dataframes take. A copy or a pickle is a plain one."""
+
+    def _refuse(self, *arguments: Any, **more: Any) -> Any:
+        raise InputTypeError(
+            "edge_data cannot be changed; with_weights and total take arrays of your own"
+        )
+
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, (dict(self),)
 
 
 def frozen(columns: Columns) -> Columns:
@@ -23,18 +36,19 @@ def frozen(columns: Columns) -> Columns:
     columns = {name: np.ascontiguousarray(column).view() for name, column in columns.items()}
     for column in columns.values():
         column.flags.writeable = False
-    return MappingProxyType(columns)
+    return _ReadOnly(columns)
 
 
 def with_blank_row(columns: Columns) -> Columns:
-    """For an edge that is added: it has no text, and NaN for a number."""
-    blanks: dict[str, Any] = {"O": "", "b": False}
-    return frozen(
-        {
-            name: np.append(array, blanks.get(array.dtype.kind, np.nan))
-            for name, array in columns.items()
-        }
-    )
+    """For an edge that is added: it has no text, and NaN for a number; but -1 among whole numbers
+    that floats would not keep apart."""
+
+    def blank(array: NDArray[Any]) -> Any:
+        if array.dtype.kind == "i" and (abs(array) > 2**53).any():
+            return -1
+        return {"O": "", "b": False}.get(array.dtype.kind, np.nan)
+
+    return frozen({name: np.append(array, blank(array)) for name, array in columns.items()})
 
 
 def numbers_by_edge(values: Any, columns: Columns, count: int | None, role: str) -> NDArray[Any]:

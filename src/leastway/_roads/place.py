@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
 from typing import Any
+
+import numpy as np
 
 from leastway import _pickles
 
@@ -47,7 +48,7 @@ class Place:
         return self._facts()[:3] == other._facts()[:3]
 
     def __hash__(self) -> int:
-        return hash(self.fraction) + self.edge
+        return hash((self.edge, self.fraction))
 
     def __repr__(self) -> str:
         point = ", ".join(f"{at:.9g}" for at in self.point)
@@ -67,9 +68,18 @@ class Place:
         return self.edge, self.fraction, self.point, self.distance
 
 
+def listed(values: Any) -> Any:
+    """An iterator as a list, since places are looked for before the nodes are read."""
+    return list(values) if hasattr(values, "__next__") else values
+
+
 def places_among(values: Any) -> list[Place]:
-    """Those in a collection. It reads no iterator, which could not be read again."""
-    may_hold = isinstance(values, Collection) and getattr(values, "dtype", object) == object  # noqa: E721
-    if may_hold and getattr(values, "ndim", 1) == 1 and Place in map(type, values):
+    """Those in a collection that is `listed`."""
+    may_hold = hasattr(values, "__len__") and getattr(values, "ndim", 1) == 1
+    if (
+        may_hold
+        and getattr(getattr(values, "dtype", None), "kind", "O") == "O"
+        and np.iterable(values)
+    ):
         return [value for value in values if type(value) is Place]
     return []

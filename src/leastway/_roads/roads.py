@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from copy import copy
 from functools import cached_property
-from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
+
+from leastway._roads.data import Columns, frozen
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -17,13 +18,13 @@ if TYPE_CHECKING:
     from leastway._geometry.ground import Ground
     from leastway._geometry.shapes import Shapes
     from leastway._names.labels import LabelNames
+    from leastway._roads.components import MainEdges
     from leastway._roads.courses import Courses
     from leastway._roads.place import Place
     from leastway._roads.snapping import Snapper
 
-Columns = Mapping[str, "NDArray[Any]"]
 Sequences = tuple[tuple[int, ...], ...]
-NOTHING: Mapping[str, Any] = MappingProxyType({})
+NOTHING: Mapping[str, Any] = frozen({})
 
 
 class Roads:
@@ -39,6 +40,7 @@ class Roads:
     """
 
     cuts: Sequence[Place] = ()
+    last_main_edges: MainEdges | None = None
 
     def __init__(
         self,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -22,9 +23,24 @@ class Route(NamedTuple):
     """The `nodes` are labels, and places at the ends and `stops`. An edge lies between each two."""
 
     roads: Roads
-    nodes: list[Any]
+    nodes: Sequence[Any]
     edges: NDArray[np.intc]
     stops: tuple[int, ...]
+
+    @classmethod
+    def from_node(cls, roads: Roads, node: int, edges: NDArray[np.intc]) -> Route:
+        """Along whole edges, at least one. Only an undirected graph needs to be told the nodes."""
+        if roads.directed:
+            return cls(roads, (None,) * (len(edges) + 1), edges, ())
+        nodes = [node]
+        for both_ends in (roads.tails[edges] ^ roads.heads[edges]).tolist():
+            nodes.append(both_ends ^ nodes[-1])
+        return cls(
+            roads,
+            roads.names.labels(np.array(nodes).clip(0, len(roads.names.array) - 1)),
+            edges,
+            (),
+        )
 
     def geometry(self) -> Floats | None:
         """None if the graph has no positions."""

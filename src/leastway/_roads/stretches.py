@@ -56,8 +56,12 @@ def stretches_of(
             np.minimum.at(entries[side], edges[is_there], passable[nodes[is_there]])
 
     segments = roads.bent.segments(roads.tails, roads.heads, roads.points, roads.fractions)
-    for cut in reach.roads.cuts:
-        segments = _split(segments, cut, reach)
+    if roads.cuts:
+        is_near = _are_near_cuts(segments, reach)
+        near = segments.only(is_near)
+        for cut in roads.cuts:
+            near = _split(near, cut, reach)
+        segments = _joined(segments.only(~is_near), near)
     sides = (int(backward),) if roads.directed else (0, 1)
     parts = [_priced(segments, reach, entries[side][segments.edges], side) for side in sides]
     parts += _from_places(reach, segments.only(np.argsort(segments.edges)), costs, backward)
@@ -74,9 +78,12 @@ def _priced(segments: Segments, reach: Reach, entries: Any, origins: Any) -> Str
     """The cost is `entries` at the fraction `origins` of each one's edge, and grows from there."""
     weights = reach.weights[segments.edges]
     entries, weights = np.where(weights < np.inf, entries, np.inf), np.nan_to_num(weights, posinf=0)
-    for cut in reach.roads.cuts:
-        at, middles = _fractions_of(cut, segments, reach), (segments.froms + segments.tos) / 2
-        entries = np.where((at - origins) * (middles - at) > 0, np.inf, entries)
+    if reach.roads.cuts:
+        rows = np.flatnonzero(_are_near_cuts(segments, reach))
+        near, origin = segments.only(rows), np.broadcast_to(origins, entries.shape)[rows]
+        for cut in reach.roads.cuts:
+            at = _fractions_of(cut, near, reach)
+            entries[rows[(at - origin) * ((near.froms + near.tos) / 2 - at) > 0]] = np.inf
     costs = (entries + weights * abs(at - origins) for at in (segments.froms, segments.tos))
     return Stretches(segments.starts, segments.ends, *costs)
 
@@ -95,8 +102,17 @@ def _split(segments: Segments, cut: Place, reach: Reach) -> Segments:
     whole, turn = segments.only(is_split), reach.roads.ground.turn
     share = (at[is_split] - whole.froms) / (whole.tos - whole.froms)
     halves = whole.between(0 * share, share, turn), whole.between(share, share**0, turn)
-    parts: Any = zip(segments.only(~is_split), *halves, strict=True)
+    return _joined(segments.only(~is_split), *halves)
+
+
+def _joined(*groups: Segments) -> Segments:
+    parts: Any = zip(*groups, strict=True)
     return Segments(*map(np.concatenate, parts))
+
+
+def _are_near_cuts(segments: Segments, reach: Reach) -> NDArray[np.bool_]:
+    courses = reach.roads.courses.first
+    return np.isin(courses[segments.edges], courses[[cut.edge for cut in reach.roads.cuts]])
 
 
 def _from_places(

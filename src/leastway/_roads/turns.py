@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from leastway import _arrays
-from leastway._checks import brief, in_order
+from leastway._checks import brief, in_order, room_for
 from leastway._geometry.shapes import firsts_of
 from leastway.errors import InputError, InputTypeError
 
@@ -54,6 +54,7 @@ def split(roads: Roads) -> Turns | None:
             leads_to[way[0]] = copy_of[way]
     by_tail = darts[np.argsort(ends[darts], kind="stable")]
     first_out = firsts_of(np.bincount(ends[darts], minlength=size))
+    room_for(150 * int(np.diff(first_out)[junctions].sum()), "splitting these junctions")
     arcs = []
     for way, junction in zip(states, junctions.tolist(), strict=True):
         for dart in by_tail[first_out[junction] : first_out[junction + 1]].tolist():

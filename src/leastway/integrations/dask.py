@@ -12,12 +12,14 @@ from leastway import _checks
 from leastway._describe import AnyMap, names_of
 from leastway._maps.base import Map
 from leastway._maps.query import checked_limit
+from leastway._roads.place import listed, places_among
 from leastway.errors import InputTypeError, MissingExtraError
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    Shared = tuple[AnyMap, NDArray[np.intc], NDArray[np.intc]]  # the larger side, and those avoided
+    # The larger side, the nodes avoided, and the places: those with numbers, and those avoided.
+    Shared = tuple[AnyMap, NDArray[np.intc], NDArray[np.intc], list[Any], list[Any]]
 
 __all__ = ["cost_matrix"]
 
@@ -58,7 +60,7 @@ def cost_matrix(
     if chunk_size is not None:
         chunk_size = _checks.whole(chunk_size, "chunk_size", 1)
     # Tasks carry node numbers: a label that is equal only to itself would not survive the trip.
-    names = names_of(map)
+    names, avoid = names_of(map), listed(avoid)
     few, many = names.nodes(sources, "sources"), names.nodes(targets, "targets")
     avoided = names.nodes_or_mask([] if avoid is None else avoid, "avoid")
     checked_limit(max_cost)
@@ -70,9 +72,10 @@ def cost_matrix(
     if chunk_size is None:
         chunk_size = max(1, min(len(few) // _FEWEST_CHUNKS, _MOST_COSTS_IN_A_CHUNK // len(many)))
 
+    places = getattr(names, "found", []), places_among(avoid)
     # The map is one task, whose result each worker fetches once. Scattered data would be gone
     # with the workers that held it, but a task can be run again.
-    shared = delayed(_unpack)(cloudpickle.dumps((map, many, avoided)))
+    shared = delayed(_unpack)(cloudpickle.dumps((map, many, avoided, *places)))
     parts = dask.array.from_array(few, chunks=chunk_size)
     rows = parts.map_blocks(
         _rows,
@@ -93,9 +96,13 @@ def _unpack(packed: bytes) -> Shared:
 def _rows(
     few: NDArray[np.intc], shared: Shared, backward: bool, max_cost: float
 ) -> NDArray[np.float64]:
-    map, many, avoided = shared
-    labels = names_of(map).labels
+    map, many, avoided, places, avoided_places = shared
+    names = names_of(map)
+    if places:
+        names.nodes(places, "places")  # which gives them the same numbers again
+    labels, avoid = names.labels, names.labels(avoided)
+    avoid = avoid + avoided_places if avoided_places else avoid
     # Dask runs a task on each of its threads, so a task starts none of its own.
     ends = (labels(many), labels(few)) if backward else (labels(few), labels(many))
-    costs = map.cost_matrix(*ends, max_cost=max_cost, avoid=labels(avoided), workers=1)
+    costs = map.cost_matrix(*ends, max_cost=max_cost, avoid=avoid, workers=1)
     return costs.T if backward else costs

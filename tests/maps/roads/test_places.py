@@ -1,15 +1,19 @@
 """Places and forbidden turns in every question, held against a search that knows no splitting."""
 
+import copy
 import math
 import pickle
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
+import shapely
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import leastway as lw
+from leastway.integrations import dask
 from road_oracle import close, some_ends, towns
 from strategies import seeds
 
@@ -101,6 +105,7 @@ def test_batches_matrices_totals_and_loads_agree_with_single_paths(town, random,
         assert loads @ town.tolls == close(trips @ np.nan_to_num(tolls.ravel(), posinf=0))
 
 
+@pytest.mark.filterwarnings("ignore:next has led to a junction")
 @fewer
 @given(towns(), seeds, st.booleans(), st.sampled_from([math.inf, 6.5]))
 def test_a_field_has_the_cheapest_way_to_each_node_and_place(town, random, backward, max_cost):
@@ -212,3 +217,59 @@ def test_many_places_at_once_and_on_two_threads():
     assert graph.path_costs(places, places[::-1], workers=2) == close(abs(xs - xs[::-1]))
     assert graph.prepare().cost_matrix(places, places, workers=2) == close(abs(xs - xs[:, None]))
     assert graph.path_to_nearest("b", places, algorithm="astar").nodes == ["b", places[-1]]
+
+
+def square():
+    points = {"a": (0, 0), "b": (10, 0), "c": (10, 10), "d": (0, 10)}
+    edges = [(*ends, 10) for ends in ("ab", "bc", "cd", "da")]
+    graph = lw.Graph(edges, directed=False, positions=points)
+    return graph, *graph.snap([(2, 0), (8, 0), (5, 0)])
+
+
+@pytest.mark.parametrize("form", [iter, tuple, lambda ends: np.array(ends, object), pd.Series])
+def test_places_may_come_in_any_collection(form):
+    graph, p, q, between = square()
+    assert graph.path(p, q, avoid=form([between])).cost == close(34)
+    assert graph.path_via(form([p, q, p]), avoid=form([p])).cost == close(12)
+    assert graph.field_from(form([p]), avoid=form([between])).path(q).cost == close(34)
+    for total in (None, [10] * 4):
+        assert graph.cost_matrix(form([p]), form([q]), total, avoid=form([between])) == close(34)
+    assert dask.cost_matrix(
+        graph, form([p]), form([q, "b"]), avoid=form([between])
+    ).compute() == close(np.array([[34, 32]]))
+
+
+@pytest.mark.parametrize("is_prepared", [False, True])
+def test_using_up_a_paths_nodes_leaves_its_line_and_totals(is_prepared):
+    graph, p, _, _ = square()
+    graph = graph.prepare() if is_prepared else graph
+    for path, line in (
+        (graph.path(p, "c"), [[2, 0], [10, 0], [10, 10]]),
+        (graph.path("a", "d"), [[0, 0], [0, 10]]),
+    ):
+        path.nodes.reverse()
+        path.nodes.pop()
+        for each in (path, copy.copy(path)):
+            assert (each.geometry.tolist(), each.total([10] * 4)) == (line, close(path.cost))
+
+
+def test_next_warns_where_it_could_lead_into_a_forbidden_turn():
+    graph = lw.Graph(map(tuple, ["ab", "bc", "bd", "dc"]))
+    graph.forbid_turns(0, 1)
+    field = graph.field_to(["c"])
+    assert (field.path("a").nodes, field.next(["b", "d"])) == (list("abdc"), ["c", "c"])
+    with pytest.warns(lw.LeastwayWarning, match="follow field.path"):
+        assert field.next("a") == "b"
+
+
+def test_alternatives_on_undirected_loops_have_their_own_lines_and_come_to_an_end():
+    ring = shapely.LineString([(10, 0), (20, 0), (20, 10), (10, 10), (10, 0)])
+    graph = lw.Graph.from_lines([shapely.LineString([(0, 0), (10, 0)]), ring])
+    for ends, costs in (([(20, 9), (0, 0)], [29]), ([(12, 0), (20, 3)], [11, 29])):
+        paths = graph.alternatives(*graph.snap(ends), max_stretch=9)
+        assert [shapely.geometry.shape(path).length for path in paths] == close(costs)
+        assert [path.cost for path in paths] == close(costs)
+    edges = [(4, 1, 3), (4, 4, 3), (0, 4, 3), (4, 3, 3), (4, 4, 1)]
+    graph = lw.Graph(edges, directed=False)
+    graph.forbid_turns([1, 2, 4], [0, 0, 3])
+    assert graph.alternatives(0, 1, 99, max_overlap=1, max_stretch=math.inf)[0].cost == 7

@@ -81,6 +81,9 @@ def test_edge_data_cannot_be_changed_by_accident_and_follows_an_added_edge():
     graph = triangle()
     with pytest.raises(ValueError, match="read-only"):
         graph.edge_data["km"][0] = math.inf
+    with pytest.raises(lw.LeastwayError, match="cannot be changed"):
+        graph.edge_data["toll"] = np.ones(3)
+    assert pd.DataFrame(pickle.loads(pickle.dumps(graph.edge_data))).shape == (3, 2)
     weights = np.ones(3)
     other, weights[:] = graph.with_weights(weights), 7
     graph["c", "a"] = other["a", "c"]
@@ -126,7 +129,7 @@ def test_a_large_graph_takes_up_edits_when_that_pays(monkeypatch):
     assert [path.algorithm == "hierarchy" for path in paths] == [False] * 8 + [True] * 2
     assert [path.cost for path in paths] == close([plain.path(0, 143).cost] * 10)
     graph[0, 1] = plain[0, 1] = 0.1
-    assert graph.is_prepared and graph.paths([0], [143])[0].algorithm == "hierarchy"
+    assert graph.is_prepared and graph.paths([0] * 9, range(9))[0].algorithm == "hierarchy"
     assert graph.prepare().path(0, 143).cost == close(plain.path(0, 143).cost)
 
 
@@ -168,6 +171,7 @@ def test_in_an_undirected_graph_a_turn_is_forbidden_one_way():
         (lambda g: g.with_weights([1, -1, 1]), "edge 1, from 'b' to 'c', must be 0 or more"),
         (lambda g: g.with_weights([1, "x", 1]), r"with_weights\[.\] must be a number"),
         (lambda g: g.edge_loads(["a"], ["b", "c"]), "1 origins and 2 destinations"),
+        (lambda g: g.edge_loads({"a", "b"}, ["b", "c"]), "cannot be a set"),
         (lambda g: g.edge_loads(["a"], ["b"], [math.nan]), r"trips\[0\] is nan"),
         (lambda g: g.forbid_turns([1], [0]), "edge 1, from 'b' to 'c', does not lead on to edge 0"),
         (lambda g: g.forbid_turns([0], [3]), r"to_edges\[0\] is 3, but .* 0 to 2"),

@@ -1,6 +1,6 @@
 cimport cython
 
-from leastway._core.base.machine cimport INF
+from leastway._core.base.machine cimport INF, prefetch
 from leastway._core.base.watch cimport Watch
 from leastway._core.graph.network cimport Arcs
 from leastway._core.hierarchy.graph_query cimport GraphQuery
@@ -18,7 +18,7 @@ cpdef edges_of_runs(const int[::1] runs, Arcs arcs)
     totals="double[:, ::1]", pair=Py_ssize_t, at=Py_ssize_t, start=Py_ssize_t, steps=Py_ssize_t,
     first=int, second=int, ahead=double, back=double, flip=Py_ssize_t,
 )
-cpdef totals_of_pieces(const int[:, ::1] pieces, const int[:, ::1] run_edges, const double[::1] values)
+cpdef totals_of_pieces(const int[:, ::1] pieces, const double[:, ::1] of_runs)
 
 @cython.locals(
     size=Py_ssize_t, totals="double[:, ::1]", summed_for="int[::1]", known_before="int[::1]",
@@ -35,7 +35,7 @@ cpdef totals_of_table(
 @cython.final
 cdef class TotalBuckets:
     cdef const int[::1] targets
-    cdef const double[::1] values, of_pieces
+    cdef const double[::1] values, of_pieces, flat_table
     cdef const double[:, ::1] of_table
     cdef Sum[::1] notes
     cdef double[::1] exit_costs, exit_totals
@@ -69,4 +69,4 @@ cdef class TotalBuckets:
     cdef inline double _by_exit(self, UpwardSearch forward, Py_ssize_t note) noexcept nogil
 
 
-cdef inline Py_ssize_t _either(Py_ssize_t is_first, Py_ssize_t first, Py_ssize_t second) noexcept nogil
+cdef Py_ssize_t _either(Py_ssize_t is_first, Py_ssize_t first, Py_ssize_t second) noexcept nogil

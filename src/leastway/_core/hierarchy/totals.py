@@ -14,7 +14,7 @@ from leastway._core.base.lists import doubled
 if not cython.compiled:
     from numpy.typing import NDArray
 
-    from leastway._core.base.machine import INF
+    from leastway._core.base.machine import INF, prefetch
     from leastway._core.base.watch import Watch
     from leastway._core.graph.network import Arcs
     from leastway._core.hierarchy.graph_query import GraphQuery
@@ -37,10 +37,8 @@ def edges_of_runs(runs: NDArray[np.intc], arcs: Arcs) -> NDArray[np.intc]:
     return np.asarray(edges)
 
 
-def totals_of_pieces(
-    pieces: NDArray[np.intc], run_edges: NDArray[np.intc], values: "Floats"
-) -> "Floats":
-    """By piece. `values` has one for no edge, and then those of the edges."""
+def totals_of_pieces(pieces: NDArray[np.intc], of_runs: "Floats") -> "Floats":
+    """By piece. `of_runs` has the value of each of the `edges_of_runs`."""
     totals = np.empty((pieces.shape[0], 2))
     with cython.nogil:
         for pair in range(pieces.shape[0]):
@@ -52,8 +50,8 @@ def totals_of_pieces(
                 continue
             start, steps, ahead, back = ~first, second, 0.0, 0.0
             for at in range(min(start, start + steps), max(start, start + steps)):
-                ahead += values[run_edges[at, 0]]
-                back += values[run_edges[at, 1]]
+                ahead += of_runs[at, 0]
+                back += of_runs[at, 1]
             flip = steps < 0
             totals[pair, flip], totals[pair, 1 - flip] = ahead, back
     return np.asarray(totals).ravel()
@@ -114,6 +112,7 @@ class TotalBuckets:
     ) -> None:
         self.targets, self.values = targets, values
         self.of_pieces, self.of_table = of_pieces, of_table
+        self.flat_table = of_table.ravel()
         self.notes: NDArray[Any] = np.empty(256, SUM)
         self.note_count = 0
         self._climb_from_targets(query)
@@ -271,9 +270,12 @@ class TotalBuckets:
                 cost = forward.portal_costs[other] + forward.table[forward.portals[other], out]
                 way = _either(cost <= forward.across[out], other, way)
             a = forward.portals[way]
-            sums[column] = (
-                totals[forward.core_start + a] + self.of_table[a, out] + self.exit_totals[note]
-            )
+            sums[column] = totals[forward.core_start + a] + self.exit_totals[note]
+            by_exits[column] = a * self.of_table.shape[0] + out
+            prefetch(cython.address(self.of_table[a, out]))
+        for column in range(costs.shape[0]):  # apart, so that the waits for memory overlap
+            if by_exits[column] >= 0:
+                sums[column] += self.flat_table[by_exits[column]]
 
     def _by_exit(self, forward: UpwardSearch, note: int) -> float:
         return forward.across[self.exit_places[note]] + self.exit_costs[note]

@@ -138,6 +138,7 @@ cdef class LooplessPaths:
     cdef int _expand(self, int label, int prefix) except -1 nogil
     @cython.locals(g=double, key=double)
     cdef inline int _relax(self, int label, int arc) except -1 nogil
+    cdef bint _has_passed(self, int label, int node) noexcept nogil
     @cython.locals(shadow=int, at=int)
     cdef inline int _shadow(self, int tail, int edge, int head) noexcept nogil
     cdef inline int _add_label(self, int node, double g, int parent, int arc, int shadow) except -1 nogil

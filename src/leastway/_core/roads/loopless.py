@@ -529,11 +529,19 @@ class LooplessPaths:
         shadow = self._shadow(self.labels[label].node, self.trip.edge_of(arc), head)
         if shadow != head and self.labels[label].shadow >= 0:
             shadow = self.trip.follow(self.labels[label].shadow, self.trip.edge_of(arc))
-        if shadow == head:
+        if shadow == head or self._has_passed(label, head):
             return 0
         if shadow < 0:
             self.marks[head].g, self.marks[head].seen = g, self.stamp
         return self.open.push(key, self._add_label(head, g, label, arc, shadow))
+
+    def _has_passed(self, label: int, node: int) -> bool:
+        """Labels with shadows leave no marks, and could go round a cycle for ever."""
+        while self.labels[label].shadow >= 0:
+            if self.labels[label].node == node:
+                return True
+            label = self.labels[label].parent
+        return False
 
     def _shadow(self, tail: int, edge: int, head: int) -> int:
         """Where the edge leads from the prefix's other visits to the junction of `tail`: to `head`

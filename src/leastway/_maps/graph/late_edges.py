@@ -24,6 +24,10 @@ class LateEdges:
         self.arcs = arcs
         self.nodes = nodes
 
+    @property
+    def start(self) -> int:
+        return memoryview(self.nodes).cast("i")[0]
+
     def __array__(self, *how: Any, **copying: Any) -> NDArray[np.intc]:
         return self.arcs.edges_along(memoryview(self.nodes).cast("i"))  # type: ignore[arg-type]
 

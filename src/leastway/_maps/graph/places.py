@@ -57,9 +57,9 @@ class SnapshotWithPlaces(GraphSnapshot):
         in_space = base.positions.one_in_space
         names = PlaceNames(base.names, roads, base.network.size, weights, in_space, avoided)
         if names.cuts:
-            courses = roads.courses.first
-            is_cut = np.isin(courses, courses[[place.edge for place in names.cuts]])
-            base = base.reweighted(np.where(is_cut, np.inf, weights))
+            courses, is_cut = roads.courses.first, np.zeros(len(weights), bool)
+            is_cut[courses[[place.edge for place in names.cuts]]] = True
+            base = base.reweighted(np.where(is_cut[courses], np.inf, weights))
         vars(self).update(vars(base))
         self.base, self.names, self.roads = base, names, roads.avoiding(names.cuts)
         self.pool = _Equipper(base.pool, self.names)  # type: ignore[assignment]

@@ -15,7 +15,7 @@ from leastway._core.search.topology import Caches
 from leastway._maps.graph.late_edges import LateEdges
 from leastway._maps.query import STATUSES, Query
 from leastway._maps.snapshot import Snapshot
-from leastway._roads.data import frozen
+from leastway._roads.data import Columns, frozen
 from leastway._roads.roads import Roads
 from leastway.errors import InputError
 from leastway.path import Path
@@ -32,7 +32,6 @@ if TYPE_CHECKING:
     from leastway._indexes.graphs import Outdated
     from leastway._maps.graph.positions import Positions
     from leastway._names.labels import LabelNames
-    from leastway._roads.roads import Columns
 
 
 class GraphSnapshot(Snapshot):

@@ -10,7 +10,7 @@ from leastway import _checks
 from leastway._core.graph.ends import Ends
 from leastway._maps.graph.alternatives import Accesses, find_routes
 from leastway._roads.names import PlaceNames
-from leastway._roads.place import Place
+from leastway._roads.place import Place, places_among
 from leastway.errors import InputError
 from leastway.path import Path, Status
 
@@ -30,12 +30,12 @@ def alternatives(
         )
     names, network = snapshot.names, snapshot.network
     source, target = names.node(start, "start"), names.node(goal, "goal")
+    # On a loop, a route goes round the way that does not pass its other end.
+    roads = snapshot.roads.avoiding(places_among([start, goal]))
 
     def path(nodes: Any, edges: Any, cost: float, expanded: int) -> Path:
         labels = names.labels(np.array(nodes, np.intc))
-        return Path(
-            labels, cost, Status.FOUND, expanded, "alternatives", edges, None, snapshot.roads
-        )
+        return Path(labels, cost, Status.FOUND, expanded, "alternatives", edges, None, roads)
 
     if source == target:
         return [path([source], np.empty(0, np.intc), 0.0, 0)]
@@ -71,6 +71,9 @@ def _accesses(snapshot: GraphSnapshot, end: Any, other: Any, arrives: bool) -> A
         graph = snapshot.roads.names, snapshot.roads, network.size, network.weights
         names = PlaceNames(*graph, lambda point: (0.0, 0.0, 0.0), [other])
     number = names.find(end)
-    listed = _ends(names, network).accesses_of(number, arrives)
+    by_cost = sorted(_ends(names, network).accesses_of(number, arrives), key=lambda way: -way[1])
+    listed = list(
+        {(way[0], way[2]): way for way in by_cost}.values()
+    )  # the shorter way round a loop
     nodes, costs, edges = np.array(listed, np.float64).reshape(-1, 3).T
     return Accesses(nodes.astype(np.intc), costs.copy(), edges.astype(np.intc))

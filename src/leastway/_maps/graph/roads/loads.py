@@ -25,6 +25,8 @@ def edge_loads(
         ends.add_loads(outcomes.trail, outcomes.facts[:, 3], counts[pairs], loads)
         is_lost[pairs] = outcomes.costs == np.inf
 
+    _checks.in_order(origins, "origins", "destinations")
+    _checks.in_order(destinations, "destinations", "origins")
     with snapshot.pinned():
         batch = Batch(snapshot, origins, destinations, None, ("origins", "destinations"))
         counts = _arrays.one_for_each(trips, len(batch.sources), "trips", "pairs")

@@ -5,7 +5,10 @@ from __future__ import annotations
 from math import inf
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from leastway import _checks
+from leastway._core.search.topology import Cache
 from leastway._roads.components import MainEdges
 from leastway.errors import InputError
 
@@ -14,6 +17,22 @@ if TYPE_CHECKING:
     from leastway._roads.place import Place
 
 FEW_POINTS = 12  # which are quicker one by one
+
+
+class _Known(Cache):
+    """Any edit drops it."""
+
+    def __init__(self, network: object) -> None:
+        self.main: MainEdges | None = None
+
+
+def _main_edges(snapshot: GraphSnapshot) -> MainEdges:
+    """They depend only on which edges are closed, so the last ones often serve other weights."""
+    main = snapshot.roads.last_main_edges
+    closed = np.flatnonzero(snapshot.network.weights == inf)
+    if main is None or not np.array_equal(main.closed, closed):
+        main = snapshot.roads.last_main_edges = MainEdges(snapshot.network)
+    return main
 
 
 def snap(snapshot: GraphSnapshot, given: Any, max_distance: float) -> Place | list[Place]:
@@ -25,7 +44,8 @@ def snap(snapshot: GraphSnapshot, given: Any, max_distance: float) -> Place | li
     # A server snaps for each route, so this does without the context manager.
     network.pin(1)
     try:
-        main = snapshot.caches.need(MainEdges)
+        known = snapshot.caches.need(_Known)
+        main = known.main = known.main or _main_edges(snapshot)
     finally:
         network.pin(-1)
     if not len(main.edges):
