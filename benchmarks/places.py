@@ -56,13 +56,15 @@ def snapping(name, streets):
 
 
 def totals(roads):
+    def plain_matrix():
+        return graph.cost_matrix(*ends, workers=1)
+
     graph, random = roads.graph().prepare(), np.random.default_rng(0)
     ends = random.integers(len(roads.points), size=(2, 1000))
     places = graph.snap(roads.points[ends.ravel()] + 1)
     values = random.uniform(1, 2, (3, len(roads.tails))) * roads.weights
     some = graph.cost_matrix(*ends[:, :40], total=roads.weights)
     assert np.array_equal(some, graph.cost_matrix(*ends[:, :40])), roads.name
-    plain = best_time(lambda: graph.cost_matrix(*ends, workers=1))
     fresh = itertools.cycle(values)  # more than the graph keeps sums for
     for work, ask, at_most in (
         ("with `total=`", lambda: graph.cost_matrix(*ends, total=next(fresh), workers=1), 4),
@@ -73,7 +75,8 @@ def totals(roads):
         ),
         ("of places", lambda: graph.cost_matrix(places[:1000], places[1000:], workers=1), None),
     ):
-        took = best_time(ask)
+        times = [(best_time(ask, 1), best_time(plain_matrix, 2)) for _ in range(7)]  # in turn
+        took, plain = map(min, zip(*times, strict=True))
         detail = f"{duration(took)} against {duration(plain)}"
         work = f"{roads.name}: a 1000 x 1000 matrix {work}, over the plain one"
         yield Row(work, took / plain, at_most=at_most, detail=detail)

@@ -22,7 +22,7 @@ cpdef totals_of_pieces(const int[:, ::1] pieces, const double[:, ::1] of_runs)
 
 @cython.locals(
     size=Py_ssize_t, totals="double[:, ::1]", summed_for="int[::1]", known_before="int[::1]",
-    known_step="double[::1]", waiting="int[::1]", source=Py_ssize_t, target=Py_ssize_t,
+    known_step="double[::1]", row="double[::1]", waiting="int[::1]", source=Py_ssize_t, target=Py_ssize_t,
     depth=Py_ssize_t, node=Py_ssize_t, before=Py_ssize_t, arc=Py_ssize_t, end=Py_ssize_t,
     orders="int[:, ::1]", old=Py_ssize_t, new=Py_ssize_t, count=Py_ssize_t,
 )
@@ -35,7 +35,7 @@ cpdef totals_of_table(
 @cython.final
 cdef class TotalBuckets:
     cdef const int[::1] targets
-    cdef const double[::1] values, of_pieces, flat_table
+    cdef const double[::1] values, of_pieces
     cdef const double[:, ::1] of_table
     cdef Sum[::1] notes
     cdef double[::1] exit_costs, exit_totals
@@ -52,7 +52,7 @@ cdef class TotalBuckets:
     cdef inline void _sum_to(self, GraphQuery query, UpwardSearch climb, int node, double[::1] totals) noexcept nogil
     @cython.locals(
         totals="double[::1]", costs="double[::1]", sums="double[::1]", by_portals="int[::1]",
-        by_exits="int[::1]",
+        by_exits="int[::1]", used="int[::1]",
         at=Py_ssize_t, column=Py_ssize_t, row=Py_ssize_t, node=int,
     )
     cpdef fill_rows(self, GraphQuery query, const int[::1] sources, double max_cost, double[:, :] rows)
@@ -60,11 +60,11 @@ cdef class TotalBuckets:
     cdef inline void _scan(self, int node, double cost, double total, double[::1] costs, double[::1] sums) noexcept nogil
     @cython.locals(
         at=Py_ssize_t, way=Py_ssize_t, note=Py_ssize_t, out=Py_ssize_t, first=Py_ssize_t,
-        last=Py_ssize_t, column=Py_ssize_t,
+        last=Py_ssize_t, column=Py_ssize_t, count=Py_ssize_t, other=Py_ssize_t,
     )
     cdef void _cross_by_table(
         self, UpwardSearch forward, double[::1] totals, double[::1] costs, double[::1] sums,
-        int[::1] by_portals, int[::1] by_exits,
+        int[::1] by_portals, int[::1] by_exits, int[::1] used,
     ) noexcept nogil
     cdef inline double _by_exit(self, UpwardSearch forward, Py_ssize_t note) noexcept nogil
 

@@ -67,6 +67,7 @@ def totals_of_table(
     """Between each two core nodes, along the upward arcs."""
     size = table_before.shape[0]
     totals, waiting = np.empty((size, size)), np.empty(size + 1, np.intc)
+    row = np.zeros(size)  # filled out of order, so it had better stay in the cache
     summed_for = np.full(size, -1, np.intc)
     # Rows that follow each other reach most nodes by the same arc, and so in the same order.
     orders = np.tile(np.arange(size, dtype=np.intc), (2, 1))
@@ -74,7 +75,7 @@ def totals_of_table(
     core_start = first_out.shape[0] - 1 - size
     with cython.nogil:
         for source in range(size):
-            totals[source, source], summed_for[source] = 0.0, source
+            row[source], summed_for[source] = 0.0, source
             old, new, count = source & 1, 1 - (source & 1), 1
             orders[new, 0] = source
             for target in range(size):
@@ -95,9 +96,11 @@ def totals_of_table(
                             arc += 1
                         known_before[node] = before
                         known_step[node] = of_pieces[arcs[arc].piece] if arc < end else INF
-                    totals[source, node] = totals[source, before] + known_step[node]
+                    row[node] = row[before] + known_step[node]
                     orders[new, count] = node
                     count += 1
+            for node in range(size):
+                totals[source, node] = row[node]
             watch.poll()
     return np.asarray(totals)
 
@@ -112,7 +115,6 @@ class TotalBuckets:
     ) -> None:
         self.targets, self.values = targets, values
         self.of_pieces, self.of_table = of_pieces, of_table
-        self.flat_table = of_table.ravel()
         self.notes: NDArray[Any] = np.empty(256, SUM)
         self.note_count = 0
         self._climb_from_targets(query)
@@ -186,7 +188,7 @@ class TotalBuckets:
             np.empty(query.ranks.shape[0]),
             np.zeros(self.of_table.shape[0], np.intc),
         )
-        by_exits = np.empty(rows.shape[1], np.intc)
+        by_exits, used = np.empty((2, rows.shape[1]), np.intc)
         costs, sums = np.empty(rows.shape[1]), np.empty(rows.shape[1])
         with cython.nogil:
             for row in range(sources.shape[0]):
@@ -201,7 +203,9 @@ class TotalBuckets:
                     node = query.forward.reached[at]
                     self._scan(node, query.forward.labels[node].cost, totals[node], costs, sums)
                 if self.of_table.shape[0]:
-                    self._cross_by_table(query.forward, totals, costs, sums, by_portals, by_exits)
+                    self._cross_by_table(
+                        query.forward, totals, costs, sums, by_portals, by_exits, used
+                    )
                 else:
                     query.forward.enter_core()
                     while query.forward.frontier() < INF:
@@ -228,6 +232,7 @@ class TotalBuckets:
         sums: "Floats",
         by_portals: NDArray[np.intc],
         by_exits: NDArray[np.intc],
+        used: NDArray[np.intc],
     ) -> None:
         """It finds the costs four at a time, and notes only which four held the least: `by_portals`
         for each way out of the core, and `by_exits` for each column. Each choice is a mask, since
@@ -257,25 +262,33 @@ class TotalBuckets:
             least = costs[column]
             by_exits[column] = _either(cost < least, at, by_exits[column])
             costs[column] = min(cost, least)
+        # Many columns leave the core by one node, whose total is worked out once.
+        count = 0
         for column in range(costs.shape[0]):
             first = note = by_exits[column]
-            if first < 0:
-                continue
-            for at in range(first + 1, first + 4):
-                note = _either(self._by_exit(forward, at) <= costs[column], at, note)
-            out = self.exit_places[note]
-            first = way = by_portals[out]
-            for at in range(first + 1, first + 4):
-                other = min(at, last)
-                cost = forward.portal_costs[other] + forward.table[forward.portals[other], out]
-                way = _either(cost <= forward.across[out], other, way)
-            a = forward.portals[way]
-            sums[column] = totals[forward.core_start + a] + self.exit_totals[note]
-            by_exits[column] = a * self.of_table.shape[0] + out
-            prefetch(cython.address(self.of_table[a, out]))
-        for column in range(costs.shape[0]):  # apart, so that the waits for memory overlap
-            if by_exits[column] >= 0:
-                sums[column] += self.flat_table[by_exits[column]]
+            if first >= 0:
+                for at in range(first + 1, first + 4):
+                    note = _either(self._by_exit(forward, at) <= costs[column], at, note)
+                by_exits[column], out = note, self.exit_places[note]
+                used[count], first = out, by_portals[out]
+                count += first >= 0
+                by_portals[out] = min(first, ~first)  # negative once it is listed
+        for at in range(count):
+            out = used[at]
+            first = way = ~by_portals[out]
+            for other in range(first + 1, first + 4):
+                note = min(other, last)
+                cost = forward.portal_costs[note] + forward.table[forward.portals[note], out]
+                way = _either(cost <= forward.across[out], note, way)
+            by_portals[out] = forward.portals[way]
+            prefetch(cython.address(self.of_table[forward.portals[way], out]))
+        for at in range(count):
+            a, out = by_portals[used[at]], used[at]
+            forward.across[out] = totals[forward.core_start + a] + self.of_table[a, out]
+        for column in range(costs.shape[0]):
+            note = by_exits[column]
+            if note >= 0:
+                sums[column] = forward.across[self.exit_places[note]] + self.exit_totals[note]
 
     def _by_exit(self, forward: UpwardSearch, note: int) -> float:
         return forward.across[self.exit_places[note]] + self.exit_costs[note]
