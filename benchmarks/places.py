@@ -1,6 +1,7 @@
 """Snapping, and matrices of a second value."""
 
 import itertools
+import time
 
 import networkx as nx
 import numpy as np
@@ -63,11 +64,20 @@ def totals(roads):
     ends = random.integers(len(roads.points), size=(2, 1000))
     places = graph.snap(roads.points[ends.ravel()] + 1)
     values = random.uniform(1, 2, (3, len(roads.tails))) * roads.weights
+    began = time.perf_counter()
+    graph.cost_matrix(*ends, total=values[0], workers=1)
+    first, plain = time.perf_counter() - began, best_time(plain_matrix)
+    work = f"{roads.name}: the first 1000 x 1000 matrix with `total=`, over the plain one"
+    yield Row(work, first / plain, detail=f"{duration(first)} against {duration(plain)}")
     some = graph.cost_matrix(*ends[:, :40], total=roads.weights)
     assert np.array_equal(some, graph.cost_matrix(*ends[:, :40])), roads.name
     fresh = itertools.cycle(values)  # more than the graph keeps sums for
     for work, ask, at_most in (
-        ("with `total=`", lambda: graph.cost_matrix(*ends, total=next(fresh), workers=1), 4),
+        (
+            "with new values for `total=`",
+            lambda: graph.cost_matrix(*ends, total=next(fresh), workers=1),
+            4,
+        ),
         (
             "with the same `total=` again",
             lambda: graph.cost_matrix(*ends, values[0], workers=1),

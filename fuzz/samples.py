@@ -1,10 +1,12 @@
 """A small valid file of each kind, for the fuzzer to start from: (name, content, options)."""
 
 import io
+from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
+EXAMPLES = Path(__file__).parent.parent / "examples" / "maps"
 SIZE = 'width="3" height="2"'
 TMX = f"""<map orientation="hexagonal" staggeraxis="y" staggerindex="odd" hexsidelength="4" {SIZE}
 tilewidth="16" tileheight="8"><layer name="Walls" {SIZE}><data encoding="csv">1,0,3,0,0,0</data>
@@ -101,6 +103,8 @@ MAPS = [
     ("placed.co", COORDINATES, {}),
     ("a.graphml", GRAPHML, {}),
     ("a.graphml", NESTED_GRAPHML, {}),
+    ("a.osm", (EXAMPLES / "village.osm").read_text("utf-8"), {}),
+    ("a.geojson", (EXAMPLES / "trails.geojson").read_text("utf-8"), {}),
     ("a.tmx", TMX, {"wall_tiles": [1]}),
     ("a.tmx", MARKED_TMX, {"legend": {3: 5}}),
     ("a.tmx", CHUNKED_TMX, {}),

@@ -25,6 +25,7 @@ with atheris.instrument_imports(include=["leastway"]):
     import leastway as lw
     import leastway.formats.saved
     from indexing import indexed
+    from leastway._describe import view_graph, world_of
     from leastway._saving.container import CHECKSUM, TYPES, read_file, write_file
 
 FILE = SCRATCH / "map.lw"
@@ -121,8 +122,21 @@ def ask_everything(loaded, random):
         lambda: pickle.loads(pickle.dumps(loaded)).path(start, goal),
     ]
     if is_graph:
+        ones = np.ones(len(view_graph(loaded).tails))
+
+        def places():
+            return loaded.snap(world.locate(ends) + 1e-4 if (world := world_of(loaded)) else [])
+
         questions += [
             lambda: loaded.nearest_node((1, 2)),
+            lambda: loaded.cost_matrix(ends, ends, total=ones, workers=1),
+            lambda: loaded.with_weights(ones).path(start, goal).total(ones),
+            lambda: loaded.edge_loads(ends, ends[::-1]),
+            lambda: loaded.alternatives(start, goal),
+            lambda: loaded.largest_component(),
+            lambda: [path.geometry for path in loaded.paths(places(), ends, workers=1)],
+            lambda: loaded.cost_matrix(places(), places(), total=ones, workers=1),
+            lambda: loaded.field_to(places()[:2]).path(places()[2]).geometry,
             lambda: loaded.__setitem__((start, goal), 1),
         ]
     else:

@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 
 import leastway as lw
 from indexing import indexed, maze, table_sides
+from leastway._describe import furnished, view_graph
 from leastway._saving.container import read_file, write_file
 from leastway.errors import FileError, FormatError, InputTypeError
 from oracle import check_path, near
@@ -32,6 +33,7 @@ TRIPS = {
 NEWER = KEPT.with_name("version2")
 PLACED_HEXES = KEPT.with_name("version3") / "hexes.lw"
 FENCES = KEPT.with_name("version4") / "fences.lw"
+VILLAGE = KEPT.with_name("version5") / "village.lw"
 NEWER_TRIPS = {  # the ends, a door that cost 1 when prepared, and the costs with it shut and open
     "mixed": ((0, 0), (19, 32), (10, 16), 176, 153),
     "volume": ((0, 0, 0), (8, 2, 9), (4, 1, 4), 75, 52),
@@ -99,6 +101,53 @@ def test_version_4_keeps_its_blocked_steps_and_knows_which_came_after_the_index(
         1,
         "the goal (5, 5) is avoided",
     )
+
+
+def test_version_5_keeps_shapes_data_turns_and_the_order_for_new_weights():
+    pickled, start, goal, path, field = pickle.loads(VILLAGE.with_suffix(".pickle").read_bytes())
+    assert (path.nodes, len(path.geometry)) == ([start, 2, 3, 2, goal], 9)
+    assert (round(path.cost), round(path.total("time"))) == (692, 71)
+    assert (field.path(goal).nodes, round(field.path(7).cost)) == (path.nodes, 2100)
+    assert field.isochrones([100])[0].area > 0
+    for roads in (lw.load(VILLAGE), pickled):
+        again = roads.path(start, goal)
+        assert (again.algorithm, again.cost) == ("hierarchy", near(path.cost))
+        assert np.allclose(again.geometry, path.geometry)
+        assert roads.edge_data["name"][again.edges[-1]] == "Church Lane"
+        assert view_graph(roads).notes["profile"] == "drive"
+        assert roads.with_weights("time").path(start, goal).cost == near(path.total("time"))
+
+
+def test_a_graph_from_version_1_takes_new_weights_and_stays_prepared():
+    graph, (start, goal, _, cost) = lw.load(KEPT / "graph.lw"), TRIPS["graph"]
+    path = graph.with_weights(2 * view_graph(graph).weights).path(start, goal)
+    assert (path.algorithm, path.cost) == ("hierarchy", near(2 * cost))
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        *(("first_bend", -1), ("first_bend", 10**6), ("bends", math.nan), ("forbidden", 10**6)),
+        *(("first_forbidden", 1), ("data.4", -1), ("data.4.text", 0), ("index.dissection", 10**6)),
+    ],
+)
+def test_road_arrays_that_cannot_be_right_are_refused(file, name, value):
+    facts, arrays = read_file(VILLAGE)
+    arrays[name][1] = value
+    write_file(file, facts, arrays)
+    with pytest.raises(FormatError, match="damaged"):
+        lw.load(file)
+
+
+def test_each_kind_of_edge_data_comes_back(file):
+    data = {"é": np.array([1.5, np.nan]), "n": np.array([2**62, -1]), "on": np.array([True, False])}
+    data["name"] = np.array(["\ud800 =1", ""], object)
+    furnished(lw.Graph([(0, 1), (1, 2)]), edge_data=data).save(file)
+    loaded = lw.load(file).edge_data
+    assert {name: (array.dtype, repr(array)) for name, array in loaded.items()} == {
+        name: (array.dtype, repr(array)) for name, array in data.items()
+    }
+    assert struct.unpack_from("<I", file.read_bytes(), 8) == (5,)
 
 
 @pytest.mark.parametrize("name", ["blocked_heads", "index.blocked_heads"])
