@@ -14,6 +14,7 @@ common = {"deadline": None, "database": None, "suppress_health_check": list(Heal
 settings.register_profile(
     "quick", max_examples=150, derandomize=True, phases=[Phase.explicit, Phase.generate], **common
 )
+settings.register_profile("brief", settings.get_profile("quick"), max_examples=60)
 settings.register_profile("thorough", max_examples=3000, **common)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 

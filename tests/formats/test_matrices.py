@@ -317,7 +317,10 @@ def test_a_large_matrix_is_read_in_30_bytes_a_cell(tmp_path, name, saving):
     assert np.array_equal(lw.load(path)[:, :], costs) and main(arguments) == 0
     tracemalloc.start()
     try:
+        main(["--help"])  # what the command takes for its flags, whatever the map
+        fixed = tracemalloc.get_traced_memory()[0]
+        tracemalloc.clear_traces()
         main(arguments)
-        assert tracemalloc.get_traced_memory()[1] < 30 * costs.size
+        assert tracemalloc.get_traced_memory()[1] - fixed < 30 * costs.size
     finally:
         tracemalloc.stop()

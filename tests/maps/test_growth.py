@@ -158,7 +158,8 @@ def test_editing_each_edge_of_a_hub_is_linear(directed, is_prepared):
     edges = [(a, b, 5 + extra) for extra in (1, 0) for n in spokes for a, b in ((0, n), (n, 0))]
     graph = lw.Graph(edges, directed=directed)
     graph = indexed(graph) if is_prepared else graph
-    network, earlier = graph._snapshot.network, graph.path(spokes[0], spokes[1])
+    earlier, graph[0, 1] = graph.path(spokes[0], spokes[1]), graph[0, 1]
+    network = graph._snapshot.network  # a prepared graph is copied once
     for spoke in spokes.tolist():
         graph[0, spoke] = graph[0, spoke]
     assert (graph._snapshot.network, graph.is_prepared) == (network, is_prepared)

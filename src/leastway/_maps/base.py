@@ -312,6 +312,8 @@ class Map(Generic[Kind]):
 
         Links count as steps, and a wall has none. It fits the `successors` of `lw.search`.
         """
+        if avoid is None and type(node) is not Place:
+            return self._snapshot.steps(node)
         avoid = listed(avoid)
         return self._asked(0, avoid, node).steps(node, avoid)
 

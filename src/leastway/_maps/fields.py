@@ -60,18 +60,15 @@ def field(
     report, size, lender = reporter(progress), snapshot.topology.size, snapshot.lender(avoid)
     avoided = lender.nodes if isinstance(lender, Avoidance) else None
     role = "goals" if backward else "sources"
-    with snapshot.pinned():
-        roots = snapshot.names.nodes(values, role)
-        if _arrays.is_collection(initial):
-            _checks.in_order(values, role, "initial")
-        initial = None if initial is None else _checked_initial(initial, len(roots), role)
-        _checks.room_for(12 * size, "a field of this map")
-        with snapshot.borrowed(lender) as router:
-            if report:
-                router.workspace.watch.listener = lambda done: report(min(done, size - 1), size)
-            made = make(
-                snapshot, router, Sweeping(roots, initial, backward, limit, avoided, workers)
-            )
+    roots = snapshot.names.nodes(values, role)
+    if _arrays.is_collection(initial):
+        _checks.in_order(values, role, "initial")
+    initial = None if initial is None else _checked_initial(initial, len(roots), role)
+    _checks.room_for(12 * size, "a field of this map")
+    with snapshot.borrowed(lender) as router:
+        if report:
+            router.workspace.watch.listener = lambda done: report(min(done, size - 1), size)
+        made = make(snapshot, router, Sweeping(roots, initial, backward, limit, avoided, workers))
     if report:
         report(size, size)
     return made

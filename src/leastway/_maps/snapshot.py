@@ -228,7 +228,10 @@ class Snapshot:
             prices = router.workspace.forward.cheapest_steps(node)
         finally:
             pool.give_back(router)
-        return [(label_of(head), price) for head, price in prices.items()]
+        steps = [(label_of(head), price) for head, price in prices.items()]
+        if self.roads is not None and self.roads.forbidden:  # of a junction's copies, the cheapest
+            return list(dict(sorted(steps, key=lambda step: -step[1])).items())
+        return steps
 
     def failure(
         self,

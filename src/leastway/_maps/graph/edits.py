@@ -30,11 +30,11 @@ def set_edge(old: GraphSnapshot, ends: tuple[Any, Any], weight: float) -> GraphS
     weights = network.weights.copy()
     weights[edges] = weight
     new = old.reweighted(weights)
-    if old.index is not None and weight == min(before) and network.turns is None:
-        return new.with_index(old.index)  # it holds only the cheapest of parallel edges
     if prepared := old.index or old.outdated:
         new.outdated = prepared.dissection.outdated()  # type: ignore[union-attr]
         new.is_behind = new.outdated is not None
+        if not new.is_behind and weight == min(before) and network.turns is None:
+            return new.with_index(old.index)  # it holds only the cheapest of parallel edges
     return new
 
 

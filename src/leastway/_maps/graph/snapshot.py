@@ -177,14 +177,6 @@ class GraphSnapshot(Snapshot):
 
         return EndSweeper(router.workspace)  # type: ignore[arg-type]
 
-    def steps(self, label: Any, avoid: Any = None) -> list[tuple[Any, float]]:
-        steps = super().steps(label, avoid)
-        if self.network.turns is None:
-            return steps
-        return list(
-            dict(sorted(steps, key=lambda step: -step[1])).items()
-        )  # of copies, the cheapest
-
     def field_details(
         self, parents: NDArray[np.intc], backward: bool
     ) -> tuple[NDArray[np.intc], None]:
