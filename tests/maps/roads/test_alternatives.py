@@ -18,7 +18,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import leastway as lw
-from leastway._core.roads.loopless import Trip
+from leastway._core.roads.trips import Trip
 from leastway._describe import furnished, view_graph
 from leastway._geometry.shapes import Shapes
 from leastway._maps.graph import alternatives

@@ -3,7 +3,8 @@ cimport cython
 from leastway._core.base.lists cimport IntList
 from leastway._core.base.machine cimport INF
 from leastway._core.queues.heap cimport Heap
-from leastway._core.roads.loopless cimport LooplessPaths, Tree, Trip, Walk
+from leastway._core.roads.loopless cimport LooplessPaths
+from leastway._core.roads.trips cimport Tree, Trip, Walk
 
 cdef double ROUNDING, FIRST_SLACK, LAST_SLACK, LONG_PLATEAU, SURCHARGE, TOLL
 cdef long long MOST_ROUNDS, MOST_WORK, VIA_WORK_PER_NODE

@@ -11,13 +11,14 @@ import cython
 import numpy as np
 
 from leastway._core.base.lists import doubled
-from leastway._core.roads.loopless import scratch
+from leastway._core.roads.trips import scratch
 
 if not cython.compiled:
     from leastway._core.base.lists import IntList
     from leastway._core.base.machine import INF
     from leastway._core.queues.heap import Heap
-    from leastway._core.roads.loopless import LooplessPaths, Tree, Trip, Walk
+    from leastway._core.roads.loopless import LooplessPaths
+    from leastway._core.roads.trips import Tree, Trip, Walk
 
 TALLY = np.dtype([("cost", float), ("shared", float), ("count", np.intc)], align=True)
 

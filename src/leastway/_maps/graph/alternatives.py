@@ -6,7 +6,8 @@ from math import inf
 from typing import TYPE_CHECKING, NamedTuple
 
 from leastway._core.roads.detours import Detours
-from leastway._core.roads.loopless import LooplessPaths, Trip
+from leastway._core.roads.loopless import LooplessPaths
+from leastway._core.roads.trips import Trip
 
 if TYPE_CHECKING:
     import numpy as np
