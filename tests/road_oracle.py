@@ -3,6 +3,7 @@
 import heapq
 import itertools
 import math
+import warnings
 from dataclasses import dataclass
 
 import numpy as np
@@ -179,5 +180,7 @@ def some_ends(town, graph, random, count):
     """Nodes and places, with several places on one edge."""
     points = random.uniform(0, 100, (count, 2))
     points[1::2] = points[0] + random.uniform(-3, 3, points[1::2].shape)
-    places = graph.snap(points)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".* lies far from the graph")
+        places = graph.snap(points)
     return [place if random.random() < 0.7 else int(random.choice(town.labels)) for place in places]

@@ -121,7 +121,9 @@ def _from_places(
     """The parts of edges that roots on them are reached by, or reach, with no node between. The
     segments are in the order of their edges."""
     roads = reach.roads
-    numbers = np.array([at for at, root in enumerate(reach.roots) if type(root) is Place], int)
+    barred = set(roads.cuts) if backward else set()  # no path leads to an avoided goal
+    is_open = [type(root) is Place and root not in barred for root in reach.roots]
+    numbers = np.flatnonzero(is_open)
     if not len(numbers):
         return []
     courses, flipped = roads.courses

@@ -13,6 +13,8 @@ from leastway._roads.stretches import stretches_of
 from road_oracle import some_ends, towns
 from strategies import seeds
 
+pytestmark = pytest.mark.filterwarnings("ignore:.* lies far from the graph")  # random ones may
+
 
 @settings(max_examples=max(settings().max_examples // 2, 1))
 @given(towns(), seeds, st.booleans())
@@ -32,6 +34,13 @@ def test_the_cost_along_the_roads_is_that_of_a_path_to_each_spot(town, random, b
         shares = shapely.line_locate_point(lines[on], point, normalized=True)
         costs = start_costs[on] + shares * (end_costs[on] - start_costs[on])
         assert costs.min(initial=math.inf) == pytest.approx(field.path(place).cost, abs=1e-6)
+
+
+def test_no_road_leads_to_an_avoided_goal():
+    road = lw.Graph([("a", "b", 100)], directed=False, positions={"a": (0, 0), "b": (100, 0)})
+    goal = road.snap((50, 1))
+    (area,) = road.field_to([goal], avoid=[goal]).isochrones([30])
+    assert not area.intersects(shapely.MultiPoint([(30, 0), (70, 0)]))
 
 
 def test_isochrones_count_parts_of_edges_within_max_cost():

@@ -11,8 +11,11 @@ import shapely
 from hypothesis import given
 
 import leastway as lw
+from leastway._describe import extent_of
 from road_oracle import close, towns
 from strategies import seeds
+
+pytestmark = pytest.mark.filterwarnings("ignore:.* lies far from the graph")  # random ones may
 
 GEOD = pyproj.Geod(ellps="WGS84")
 
@@ -127,6 +130,12 @@ def test_a_point_on_a_node_is_that_node():
     graph = lw.Graph([(0, 1), (1, 2), (2, 0)], positions=corners, geographic=True)
     for places in (graph.snap(corners), graph.snap(corners * 9)[:3]):
         assert [graph.path(place, 1).nodes for place in places] == [[0, 1], [1], [2, 0, 1]]
+
+
+def test_a_point_by_a_far_bend_belongs_to_the_graph():
+    hairpin = lw.Graph.from_lines([shapely.LineString([(0, 0), (0, 90), (20, 90), (20, 0)])])
+    extent = extent_of(hairpin.largest_component())
+    assert extent.high.tolist() == [20, 90] and extent.holds(np.array([[0.5, 95]])).all()
 
 
 def test_the_forms_of_points():

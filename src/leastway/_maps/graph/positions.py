@@ -38,13 +38,22 @@ class Positions:
         self.points, self.geographic, self.crs = points, geographic, crs
         self._degrees = globe_of(crs).degrees if geographic else 1.0
         self._tree: PointTree | None = None
+        self._bends: NDArray[np.float64] | None = None
         self._check(points, place)
 
     @cached_property
     def extent(self) -> Extent:
         """A point belongs to the graph unless it is farther off than the graph is wide."""
-        low, high = self.points.min(axis=0), self.points.max(axis=0)
+        points = self.points if self._bends is None else np.concatenate([self.points, self._bends])
+        low, high = points.min(axis=0), points.max(axis=0)
         return Extent(self.crs, self.geographic, low, high, float((high - low).max()) or np.inf)
+
+    def cover(self, bends: NDArray[np.float64]) -> None:
+        """Count the edges' bends in the `extent`, since a road may wind far from its ends."""
+        if bends is not self._bends:
+            self._bends = bends
+            for name in ("extent", "_box"):
+                vars(self).pop(name, None)
 
     def in_space(self) -> NDArray[np.float64]:
         return self._in_space(self.points)

@@ -53,6 +53,8 @@ class GraphSnapshot(Snapshot):
     ) -> None:
         self.network, self.roads, self.positions = network, roads, positions
         self.directed = roads.directed
+        if positions is not None and roads.shapes is not None:
+            positions.cover(roads.shapes.bends)
         self.outdated: Outdated | None = None
         if names is None and network.turns is not None:
             from leastway._roads.names import JunctionNames
