@@ -136,7 +136,7 @@ def _from_places(
     origins = np.where(flipped[edges] == flipped[own[root]], fractions[root], 1 - fractions[root])
     entries, fars = costs[reach.size + numbers[root]], np.full(len(edges), not backward)
     if not roads.directed:
-        edges, origins, entries = (np.tile(part, 2) for part in (edges, origins, entries))
+        edges, origins, entries = np.tile(edges, 2), np.tile(origins, 2), np.tile(entries, 2)
         fars = np.append(fars, ~fars)
     firsts = segments.edges.searchsorted(edges)
     counts = segments.edges.searchsorted(edges, "right") - firsts
