@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from leastway import _pickles
 from leastway._checks import brief
 from leastway._core.search.sweep import spread_owners
 from leastway._names.cells import CellNames
-from leastway._roads.place import places_among
+from leastway._roads.place import listed, places_among
 from leastway.errors import NotOnThisMapError, warn
 from leastway.path import Path, Status
 
@@ -137,7 +137,7 @@ class Field:
             way = self.path(nodes).nodes
             return nodes if len(way) < 2 else way[1 if self._leads_to_roots else -2]
         if self._reach is not None and not self._names.is_one(nodes):
-            nodes = list(nodes) if isinstance(nodes, Iterator) else nodes
+            nodes = listed(nodes)
             if any(map(self._is_place, places_among(nodes))):
                 return list(map(self.next, nodes))
         if self._names.is_one(nodes):

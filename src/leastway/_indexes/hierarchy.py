@@ -11,7 +11,7 @@ from leastway._core.base.watch import Watch
 from leastway._core.hierarchy.buckets import Buckets
 from leastway._core.hierarchy.contraction import Contraction
 from leastway._core.hierarchy.ordering import post_order
-from leastway._core.hierarchy.query import HierarchyQuery, leads_upward
+from leastway._core.hierarchy.query import leads_upward
 from leastway._core.hierarchy.unpacking import RunWriter, Unpacker, can_unpack
 from leastway._core.hierarchy.upward import ARC, UpwardSearch
 from leastway._core.methods.hierarchy import HierarchySearch
@@ -97,9 +97,6 @@ class Hierarchy:
         row = climb + (0 if self.table.size else self.search_effort())
         blocks = len(range(0, columns, MOST_COLUMNS))
         return 0 < rows * blocks * row + columns * climb < min(rows, columns) * size
-
-    def new_query(self, watch: Watch) -> HierarchyQuery:
-        return HierarchyQuery(*self.query_parts(watch))
 
     def query_parts(self, watch: Watch) -> tuple[Any, ...]:
         up, down = self.up, self.down

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from leastway._geometry.shapes import spans
+
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
@@ -49,5 +51,5 @@ def _heads_from(arcs: Arcs, nodes: NDArray[np.intc]) -> NDArray[np.intc]:
     first_out, heads, weights, _ = arcs.arrays()
     counts = first_out[nodes + 1] - first_out[nodes]
     counts[counts > HUB_ARCS] = 0
-    taken = np.repeat(first_out[nodes] + counts - counts.cumsum(), counts) + np.arange(counts.sum())
+    taken = spans(first_out[nodes], counts)
     return heads[taken[weights[taken] < np.inf]]

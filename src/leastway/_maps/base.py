@@ -259,18 +259,7 @@ class Map(Generic[Kind]):
                 does `max_cost`.
             avoid: Nodes that are walls for this field alone. A source may be one.
         """
-        avoid = listed(avoid)
-        return field(
-            self._make_field,
-            self._asked(0, avoid),
-            sources,
-            False,
-            initial,
-            max_cost,
-            avoid,
-            workers,
-            progress,
-        )
+        return self._field(sources, False, initial, max_cost, avoid, workers, progress)
 
     def field_to(
         self,
@@ -290,18 +279,7 @@ class Map(Generic[Kind]):
 
         The options are those of `field_from`. An avoided node holds the cost of stepping off it.
         """
-        avoid = listed(avoid)
-        return field(
-            self._make_field,
-            self._asked(0, avoid),
-            goals,
-            True,
-            initial,
-            max_cost,
-            avoid,
-            workers,
-            progress,
-        )
+        return self._field(goals, True, initial, max_cost, avoid, workers, progress)
 
     def steps(self, node: Any, *, avoid: Any = None) -> list[tuple[Any, float]]:
         """Each node that one step leads to from `node`, and the cost of the cheapest such step.
@@ -372,6 +350,20 @@ class Map(Generic[Kind]):
     def _asked(self, queries: float, avoid: Any, *ends: Any) -> Kind:
         """The snapshot to put one question to. `ends` are all of its ends, if they are known."""
         return self._snapshot
+
+    def _field(
+        self,
+        roots: Any,
+        backward: bool,
+        initial: Any,
+        max_cost: float,
+        avoid: Any,
+        workers: int | None,
+        progress: Progress,
+    ) -> Field:
+        avoid = listed(avoid)
+        options = initial, max_cost, avoid, workers, progress
+        return field(self._make_field, self._asked(0, avoid), roots, backward, *options)
 
     def _query(self, options: dict[str, Any]) -> Query:
         for name in options:

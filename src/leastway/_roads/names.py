@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from leastway._core.graph.ends import Places
+from leastway._core.graph.ends import Ends, Places
 from leastway._core.graph.labels import IntegerLabels
 from leastway._geometry.shapes import spans
 from leastway._names.labels import LabelNames
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from leastway._core.base.lists import IntList
+    from leastway._core.graph.network import Network
     from leastway._roads.roads import Roads
     from leastway._roads.turns import Turns
 
@@ -68,6 +69,7 @@ class PlaceNames(_Wider):
     on, and lists them in `places` for the kernels. One at an end of its edge is that node.
 
     The `cuts` are the places to avoid. `weights` are as they were before those closed any edge.
+    Only a search for the closest node needs the places `in_space`.
     """
 
     places: Places | None = None
@@ -78,8 +80,8 @@ class PlaceNames(_Wider):
         roads: Roads,
         size: int,
         weights: NDArray[np.float64],
-        in_space: Callable[[tuple[float, ...]], tuple[float, ...]],
-        avoided: Sequence[Place] = (),
+        avoided: Sequence[Place],
+        in_space: Callable[[tuple[float, ...]], tuple[float, ...]] = lambda point: (0.0, 0.0, 0.0),
     ) -> None:
         super().__init__(inner)
         self.roads, self.size, self.weights, self._in_space = roads, size, weights, in_space
@@ -164,6 +166,14 @@ class FieldNames(_Wider):
 
     def shaped(self, by_node: NDArray[Any]) -> NDArray[Any]:
         return by_node[self._holders]
+
+
+def ends_of(names: LabelNames, network: Network) -> Ends:
+    """For the places that the names have found so far, if they take any."""
+    ends = Ends(network)
+    if isinstance(names, PlaceNames) and names.places is not None:
+        ends.places = names.places
+    return ends
 
 
 def with_extras(

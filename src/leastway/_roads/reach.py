@@ -9,15 +9,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from leastway._names.labels import LabelNames
+from leastway._roads.names import FieldNames, PlaceNames, ends_of
 from leastway._roads.place import Place
 from leastway._roads.roads import Roads
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from leastway._core.graph.ends import Ends
     from leastway._core.graph.network import Network
-    from leastway._roads.names import PlaceNames
     from leastway._roads.turns import Turns
 
 
@@ -52,8 +51,6 @@ class Reach:
     def names(self, costs: NDArray[np.float64], backward: bool) -> LabelNames:
         if self.turns is None and not self.roots:
             return self.roads.names
-        from leastway._roads.names import FieldNames
-
         return FieldNames(self.roads.names, self.turns, self.roots, costs, backward)
 
     def takes(self, value: Any) -> bool:
@@ -68,27 +65,17 @@ class Reach:
         edges = roads.tails, roads.heads, self.weights, roads.directed
         return Network(len(roads.names.array), *edges, None, self.turns)
 
-    def ends_for(self, places: list[Place]) -> tuple[Ends, list[int]]:
-        """With their numbers, of which those below `size` are nodes."""
-        from leastway._core.graph.ends import Ends
-
-        names, ends = self.place_names(), Ends(self.network)
-        numbers = list(map(names.find, places))
-        ends.places = names.places  # type: ignore[assignment]
-        return ends, numbers
-
     def place_names(self) -> PlaceNames:
-        from leastway._roads.names import PlaceNames
-
-        graph = self.roads.names, self.roads, self.size, self.weights
-        return PlaceNames(*graph, lambda point: (0.0, 0.0, 0.0), self.roads.cuts)
+        return PlaceNames(self.roads.names, self.roads, self.size, self.weights, self.roads.cuts)
 
     def approach(
         self, place: Place, costs: NDArray[np.float64], backward: bool, avoided: Any
     ) -> Approach:
         """The cheapest, for a place that is no node. A path passes no `avoided` node."""
         near = self._roots_by_course.get(self.roads.courses.first.item(place.edge), [])
-        ends, (end, *others) = self.ends_for([place, *(self.roots[at] for at in near)])
+        names = self.place_names()
+        end, others = names.find(place), [names.find(self.roots[at]) for at in near]
+        ends = ends_of(names, self.network)
         ways = [Approach(inf, -1, -1)]
         for at, other in zip(near, others, strict=True):
             cost, edge = ends.direct_way(end, other) if backward else ends.direct_way(other, end)

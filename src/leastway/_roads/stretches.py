@@ -64,7 +64,7 @@ def stretches_of(
         segments = _joined(segments.only(~is_near), near)
     sides = (int(backward),) if roads.directed else (0, 1)
     parts = [_priced(segments, reach, entries[side][segments.edges], side) for side in sides]
-    parts += _from_places(reach, segments.only(np.argsort(segments.edges)), costs, backward)
+    parts += _from_places(reach, segments, costs, backward)
     spots = np.array(
         [roads.points[r] if r < reach.size else reach.roots[r - reach.size].point for r in roots]
     ).reshape(len(roots), roads.points.shape[1])
@@ -118,8 +118,7 @@ def _are_near_cuts(segments: Segments, reach: Reach) -> NDArray[np.bool_]:
 def _from_places(
     reach: Reach, segments: Segments, costs: Floats, backward: bool
 ) -> list[Stretches]:
-    """The parts of edges that roots on them are reached by, or reach, with no node between. The
-    segments are in the order of their edges."""
+    """The parts of edges that roots on them are reached by, or reach, with no node between."""
     roads = reach.roads
     barred = set(roads.cuts) if backward else set()  # no path leads to an avoided goal
     is_open = [type(root) is Place and root not in barred for root in reach.roots]
@@ -138,6 +137,7 @@ def _from_places(
     if not roads.directed:
         edges, origins, entries = np.tile(edges, 2), np.tile(origins, 2), np.tile(entries, 2)
         fars = np.append(fars, ~fars)
+    segments = segments.only(np.argsort(segments.edges))
     firsts = segments.edges.searchsorted(edges)
     counts = segments.edges.searchsorted(edges, "right") - firsts
     cut = segments.only(spans(firsts, counts))

@@ -5,8 +5,6 @@ from __future__ import annotations
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from leastway._describe import CellMap, World, extent_of, view_graph, view_grid, world_of
 from leastway.cli import flags
 from leastway.errors import InputError
@@ -79,12 +77,7 @@ class MapFile:
     @cached_property
     def extent(self) -> Extent:
         self.require_world("this map has no world coordinates", "give cells, ROW,COL")
-        extent = extent_of(self.map)
-        if self.is_grid or (shapes := view_graph(self.map).shapes) is None:
-            return extent
-        points = np.vstack([extent.low, extent.high, shapes.bends])  # a road may stray far
-        low, high = points.min(axis=0), points.max(axis=0)
-        return extent._replace(low=low, high=high, reach=float((high - low).max()) or np.inf)
+        return extent_of(self.map)
 
     def marks(self) -> Marks:
         from leastway.formats import read_marks

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from leastway._geometry.shapes import firsts_of, spans
+from leastway._roads.courses import courses_of
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -34,20 +35,10 @@ class Courses:
 
     def __init__(self, view: GraphView, places: NDArray[np.float64], shapes: Shapes) -> None:
         self._places, self._shapes = places, shapes
-        tails, heads, counts = view.tails, view.heads, np.diff(shapes.first)
-        as_numbers = np.append(shapes.bends[:, 0] + 1j * shapes.bends[:, 1], 0)
-        near = as_numbers[np.where(counts, shapes.first[:-1], -1)]
-        far = as_numbers[np.where(counts, shapes.first[1:] - 1, -1)]
-        is_flipped = (tails > heads) | ((tails == heads) & (near > far))
-        # The sum of the bends' bits is the same either way round, and tells courses apart.
-        bits = np.vstack([(0.0, 0.0), shapes.bends + 0.0]).view(np.int64).cumsum(axis=0)
-        sums = np.diff(bits[shapes.first], axis=0)
-        keys = np.column_stack([np.minimum(tails, heads), np.maximum(tails, heads), sums])
-        rows = np.ascontiguousarray(keys).view(np.dtype((np.void, 4 * 8))).ravel()
-        _, self._edges, self.of_edge = np.unique(rows, return_index=True, return_inverse=True)
-        self.is_against = is_flipped != is_flipped[self._edges][self.of_edge]
-        self.tails, self.heads = tails[self._edges], heads[self._edges]
-
+        first, flipped = courses_of(view.tails, view.heads, shapes)
+        self._edges, self.of_edge = np.unique(first, return_inverse=True)
+        self.is_against = flipped.view(bool)
+        self.tails, self.heads = view.tails[self._edges], view.heads[self._edges]
         weights = np.full((2, len(self._edges)), np.inf)
         np.minimum.at(weights, (self.is_against.astype(int), self.of_edge), view.weights)
         self.forward, self.backward = weights if view.directed else [weights.min(axis=0)] * 2

@@ -55,7 +55,7 @@ class SnapshotWithPlaces(GraphSnapshot):
             base.network.weights.copy() if avoided else base.network.weights,
         )
         in_space = base.positions.one_in_space
-        names = PlaceNames(base.names, roads, base.network.size, weights, in_space, avoided)
+        names = PlaceNames(base.names, roads, base.network.size, weights, avoided, in_space)
         if names.cuts:
             courses, is_cut = roads.courses.first, np.zeros(len(weights), bool)
             is_cut[courses[[place.edge for place in names.cuts]]] = True

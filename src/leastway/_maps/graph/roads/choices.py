@@ -7,15 +7,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from leastway import _checks
-from leastway._core.graph.ends import Ends
-from leastway._maps.graph.alternatives import Accesses, find_routes
-from leastway._roads.names import PlaceNames
+from leastway._core.roads.trips import Trip
+from leastway._maps.graph.alternatives import find_routes
+from leastway._roads.names import PlaceNames, ends_of
 from leastway._roads.place import Place, places_among
 from leastway.errors import InputError
 from leastway.path import Path, Status
 
 if TYPE_CHECKING:
-    from leastway._core.graph.network import Network
     from leastway._maps.graph.snapshot import GraphSnapshot
 
 
@@ -40,40 +39,34 @@ def alternatives(
     if source == target:
         return [path([source], np.empty(0, np.intc), 0.0, 0)]
     with snapshot.pinned():
-        ends = _ends(names, network)
-        direct = ends.direct_way(source, target)
-        accesses = ends.accesses_of(source, False) + ends.accesses_of(target, True)
-        routes = find_routes(
-            network,
-            network.turns and network.turns.junctions,
-            _accesses(snapshot, start, goal, False),
-            _accesses(snapshot, goal, start, True),
-            direct if direct[0] < np.inf else None,
-            {edge for _, _, edge in accesses} - {-1},
-            k,
-            max_overlap,
-            max_stretch,
-        )
+        trip = _trip(snapshot, start, goal)
+        routes = find_routes(trip, network.turns, k, max_overlap, max_stretch)
     before, after = ([end] * (end >= network.size) for end in (source, target))
     return [path([*before, *route.nodes.tolist(), *after], *route[1:]) for route in routes]
 
 
-def _ends(names: Any, network: Network) -> Ends:
-    ends = Ends(network)
-    ends.places = getattr(names, "places", None)  # type: ignore[assignment]
-    return ends
+def _trip(snapshot: GraphSnapshot, start: Any, goal: Any) -> Trip:
+    names, network = snapshot.names, snapshot.network
+    first, last = names.find(start), names.find(goal)
+    ends, source, sink = ends_of(names, network), network.size, network.size + 1
+    cost, edge = ends.direct_way(first, last)
+    arcs = [(source, sink, cost, edge)] if cost < np.inf else []
+    arcs += [(source, *way) for way in _accesses(snapshot, start, goal, False)]
+    arcs += [(way[0], sink, *way[1:]) for way in _accesses(snapshot, goal, start, True)]
+    parted = {way[2] for way in ends.accesses_of(first, False) + ends.accesses_of(last, True)}
+    return Trip(network, network.turns and network.turns.junctions, arcs, parted - {-1})
 
 
-def _accesses(snapshot: GraphSnapshot, end: Any, other: Any, arrives: bool) -> Accesses:
-    """Those that do not pass the other end, as a route would then double back."""
+def _accesses(
+    snapshot: GraphSnapshot, end: Any, other: Any, arrives: bool
+) -> list[tuple[int, float, int]]:
+    """Those that do not pass the other end, as a route would then double back. Of the two ways
+    round a loop, only the shorter."""
     names, network = snapshot.names, snapshot.network
     if type(end) is type(other) is Place:
-        graph = snapshot.roads.names, snapshot.roads, network.size, network.weights
-        names = PlaceNames(*graph, lambda point: (0.0, 0.0, 0.0), [other])
+        names = PlaceNames(
+            snapshot.roads.names, snapshot.roads, network.size, network.weights, [other]
+        )
     number = names.find(end)
-    by_cost = sorted(_ends(names, network).accesses_of(number, arrives), key=lambda way: -way[1])
-    listed = list(
-        {(way[0], way[2]): way for way in by_cost}.values()
-    )  # the shorter way round a loop
-    nodes, costs, edges = np.array(listed, np.float64).reshape(-1, 3).T
-    return Accesses(nodes.astype(np.intc), costs.copy(), edges.astype(np.intc))
+    by_cost = sorted(ends_of(names, network).accesses_of(number, arrives), key=lambda way: -way[1])
+    return list({(way[0], way[2]): way for way in by_cost}.values())

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from leastway import _arrays, _checks
-from leastway._core.graph.ends import Ends
 from leastway._maps.pairs import Batch, route
+from leastway._roads.names import ends_of
 from leastway.errors import InputError, warn
 
 if TYPE_CHECKING:
@@ -34,8 +34,7 @@ def edge_loads(
             name = f"trips[{bad[0]}]" if _arrays.is_collection(trips) else "trips"
             raise InputError(f"{name} is {counts[bad[0]]:g}; it must be finite, and 0 or more")
         loads, is_lost = np.zeros(len(snapshot.roads.tails)), np.zeros(len(counts), bool)
-        ends = Ends(snapshot.network)
-        ends.places = getattr(snapshot.names, "places", None)  # type: ignore[assignment]
+        ends = ends_of(snapshot.names, snapshot.network)
         route(batch, True, keep, None, None)
     if len(lost := np.flatnonzero(is_lost & (counts > 0))):
         start, goal = (
