@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import math
 import re
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import lru_cache
@@ -98,6 +99,15 @@ def metres_per_unit(crs: str) -> float:
     with _pyproj("measuring") as pyproj:
         axes = _system(pyproj, crs).axis_info
         return float(axes[0].unit_conversion_factor) if axes else 1.0
+
+
+def cf_attributes(crs: str) -> dict[str, Any]:
+    """The CRS as a grid mapping of the CF conventions, which xarray and NetCDF follow."""
+    with _pyproj("writing the CRS") as pyproj, warnings.catch_warnings(action="ignore"):
+        system = _system(pyproj, crs)  # what CF's own attributes lose, the WKT among them keeps
+        with suppress(KeyError):
+            return dict(system.to_cf())
+        return {"crs_wkt": system.to_wkt()}
 
 
 def lonlat_of(crs: str) -> str:

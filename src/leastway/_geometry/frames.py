@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from leastway._geometry.extent import Extent
 from leastway._geometry.hexes import LAYOUTS
-from leastway.errors import OutsideError
+from leastway.errors import FormatError, OutsideError
 from leastway.frame import Frame
 
 if TYPE_CHECKING:
@@ -39,6 +40,45 @@ class HexFrame(Frame):
         with np.errstate(over="ignore"):
             gaps = np.square(self.to_world(near) - np.expand_dims(points, -2)).sum(axis=-1)
         return np.take_along_axis(near, gaps.argmin(axis=-1)[..., None, None], -2)[..., 0, :]
+
+
+@dataclass(frozen=True, slots=True)
+class LabelledFrame(Frame):
+    """Keeps the very coordinates of the array that a grid came from. xarray aligns only those that
+    are equal to the last bit, and the transform cannot give them back.
+
+    Each pair is for the rows and then the columns. An axis that had no coordinates has none here.
+    """
+
+    dims: tuple[str, str] = ("y", "x")
+    labels: tuple[tuple[float, ...], ...] = ((), ())
+    dtypes: tuple[str, str] = ("float64", "float64")
+
+    def __repr__(self) -> str:
+        return Frame.__repr__(self)
+
+
+def frame_state(frame: Frame | None) -> dict[str, Any] | None:
+    """Plain values, for a pickle or for JSON."""
+    return None if frame is None else {f.name: getattr(frame, f.name) for f in fields(frame)}
+
+
+def frame_of_state(state: dict[str, Any] | None) -> Frame | None:
+    """The state may come from a file, and so hold anything."""
+    if state is None:
+        return None
+    if "dims" not in state:
+        return (HexFrame if "layout" in state else Frame)(**state)
+    dims, dtypes = tuple(state["dims"]), tuple(state["dtypes"])
+    labels = tuple(tuple(axis) for axis in state["labels"])
+    if not (
+        len(set(dims)) == len(dims) == len(labels) == len(dtypes) == 2
+        and all(isinstance(name, str) for name in dims)
+        and all(re.fullmatch(r"u?int(8|16|32|64)|float(16|32|64)", name) for name in dtypes)
+        and all(type(label) in (int, float) for axis in labels for label in axis)
+    ):
+        raise FormatError("the grid's coordinates are damaged")
+    return LabelledFrame(**state | {"dims": dims, "labels": labels, "dtypes": dtypes})
 
 
 def extent_of(frame: Frame, shape: tuple[int, ...]) -> Extent:

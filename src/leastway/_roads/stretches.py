@@ -6,12 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from leastway import _arrays
-from leastway._checks import brief
 from leastway._geometry.isochrones import Stretches, isochrones
+from leastway._geometry.levels import read_levels
 from leastway._geometry.shapes import Segments, spans
 from leastway._roads.place import Place
-from leastway.errors import InputError, InputTypeError
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -23,17 +21,7 @@ if TYPE_CHECKING:
 
 def isochrones_of(reach: Reach, levels: Any, *sweep: Any) -> list[Any]:
     """`sweep` is the rest of the arguments of `stretches_of`."""
-    if isinstance(levels, str | bytes) or not _arrays.is_collection(levels):
-        raise InputTypeError(f"levels must be a sequence of costs; for one write [{brief(levels)}]")
-    levels = levels if _arrays.is_array(levels) else list(levels)
-    numbers = _arrays.one_for_each(levels, len(levels), "levels", "polygons").tolist()
-    for at, level in enumerate(numbers):
-        if level != level:
-            raise InputError(f"levels[{at}] is NaN")
-        if level > reach.limit:
-            raise InputError(
-                f"levels[{at}] is {level:g}, but the field stopped at max_cost={reach.limit:.10g}"
-            )
+    numbers = read_levels(levels, reach.limit)
     return isochrones(stretches_of(reach, *sweep), numbers, reach.roads.geographic)
 
 

@@ -1,4 +1,4 @@
-"""GDAL, through rasterio and pyogrio, with their errors turned into ours."""
+"""GDAL, through pyogrio, with its errors turned into ours."""
 
 import warnings
 from collections.abc import Callable, Iterator
@@ -6,29 +6,6 @@ from contextlib import contextmanager
 from typing import Any
 
 from leastway.errors import MissingExtraError
-
-
-@contextmanager
-def guarded_rasterio(
-    who_needs: str, failed: Callable[[BaseException], Exception], **settings: Any
-) -> Iterator[Any]:
-    """The module, under these settings of GDAL's. `failed(error)` makes the error to raise."""
-    try:
-        import rasterio
-        from rasterio._err import CPLE_BaseError  # GDAL's errors, some of which arrive unwrapped
-        from rasterio.errors import CRSError, NotGeoreferencedWarning, RasterioError
-    except ImportError:
-        raise MissingExtraError(
-            f'{who_needs} rasterio; run pip install ".[geo]" in the Leastway checkout'
-        ) from None
-    try:
-        with (
-            warnings.catch_warnings(action="ignore", category=NotGeoreferencedWarning),
-            rasterio.Env(**settings),
-        ):
-            yield rasterio
-    except (RasterioError, CRSError, CPLE_BaseError, UnicodeError) as error:
-        raise failed(error.__cause__ or error) from None
 
 
 @contextmanager

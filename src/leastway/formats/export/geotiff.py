@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from leastway._describe import CellMap, world_of
 from leastway._geometry.crs import WGS84
+from leastway._rasters.gdal import guarded_rasterio
 from leastway.errors import InputError, warn
-from leastway.formats.gdal import guarded_rasterio
 
 
 def of_costs(grid: CellMap, costs: NDArray[np.float64]) -> bytes:

@@ -13,8 +13,8 @@ from leastway import _checks
 from leastway._geometry.crs import read_crs
 from leastway._geometry.measures import measured
 from leastway._geometry.transforms import read_transform
+from leastway._rasters.gdal import guarded_rasterio
 from leastway.errors import InputError
-from leastway.formats.gdal import guarded_rasterio
 from leastway.formats.source import Source
 from leastway.frame import Frame
 from leastway.grid import Grid

@@ -1,0 +1,1 @@
+"""Grids as a GIS knows them: GeoTIFFs, xarray, contours, windows and heights."""

@@ -1,0 +1,38 @@
+"""GDAL, through rasterio, with its errors turned into ours."""
+
+import os
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from leastway.errors import MissingExtraError
+
+
+@contextmanager
+def guarded_rasterio(
+    who_needs: str, failed: Callable[[BaseException], Exception], **settings: Any
+) -> Iterator[Any]:
+    """The module, under these settings of GDAL's. `failed(error)` makes the error to raise."""
+    try:
+        import rasterio
+        from rasterio._err import CPLE_BaseError  # GDAL's errors, some of which arrive unwrapped
+        from rasterio.errors import CRSError, NotGeoreferencedWarning, RasterioError
+    except ImportError:
+        raise MissingExtraError(
+            f'{who_needs} rasterio; run pip install ".[geo]" in the Leastway checkout'
+        ) from None
+    try:
+        with (
+            warnings.catch_warnings(action="ignore", category=NotGeoreferencedWarning),
+            rasterio.Env(**settings),
+        ):
+            yield rasterio
+    except (RasterioError, CRSError, CPLE_BaseError, UnicodeError) as error:
+        raise failed(error.__cause__ or error) from None
+
+
+def local_name(path: str | os.PathLike[str]) -> str:
+    """A name that GDAL takes for a file on disk, and never for a URL or one of its /vsi paths."""
+    name = os.path.join(os.getcwd(), path) if not os.path.isabs(path) else os.fspath(path)
+    return f"/.{name}" if name.startswith("/vsi") else name
