@@ -12,3 +12,22 @@ def backend():
         pytest.skip("NetworkX finds the backend only if Leastway is installed")
     with nx.config(warnings_to_ignore={"cache"}):
         yield nx.utils.backends.backends["leastway"].load()
+
+
+@pytest.fixture(scope="session")
+def cluster():
+    from distributed import LocalCluster
+
+    workers = {"n_workers": 2, "threads_per_worker": 1, "processes": True, "memory_limit": "400MB"}
+    with LocalCluster(host="127.0.0.1", dashboard_address=None, silence_logs=50, **workers) as made:
+        yield made
+
+
+@pytest.fixture
+def client(cluster):
+    """Two processes, whose nannies kill them if they outgrow their memory."""
+    from distributed import Client
+
+    with Client(cluster) as client:
+        client.wait_for_workers(2, timeout=60)
+        yield client

@@ -4,23 +4,12 @@ import time
 
 import numpy as np
 import pytest
-from distributed import Client, LocalCluster
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import leastway as lw
 from leastway.integrations.dask import cost_matrix
 from strategies import maps, nodes_of
-
-
-@pytest.fixture(scope="module")
-def client():
-    options = {"n_workers": 2, "threads_per_worker": 1, "processes": True, "host": "127.0.0.1"}
-    with (
-        LocalCluster(dashboard_address=None, silence_logs=50, **options) as cluster,
-        Client(cluster) as client,
-    ):
-        yield client
 
 
 def watched_grid(log, last_task=None):

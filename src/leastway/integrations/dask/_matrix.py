@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import pickle
+from functools import partial
 from math import inf
 from typing import TYPE_CHECKING, Any
 
@@ -13,15 +14,14 @@ from leastway._describe import AnyMap, names_of
 from leastway._maps.base import Map
 from leastway._maps.query import checked_limit
 from leastway._roads.place import listed, places_among
-from leastway.errors import InputTypeError, MissingExtraError
+from leastway.errors import InputTypeError
+from leastway.integrations.dask._graphs import array_of, need_dask, new_name
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     # The larger side, the nodes avoided, and the places: those with numbers, and those avoided.
     Shared = tuple[AnyMap, NDArray[np.intc], NDArray[np.intc], list[Any], list[Any]]
-
-__all__ = ["cost_matrix"]
 
 _FEWEST_CHUNKS = 64
 _MOST_COSTS_IN_A_CHUNK = 2**23
@@ -47,14 +47,10 @@ def cost_matrix(
     Args:
         chunk_size: How many sources go in one task; or targets, if those are fewer.
     """
-    try:
-        import cloudpickle
-        import dask.array
-        from dask.delayed import delayed
-    except ImportError as error:
-        raise MissingExtraError(
-            'this needs Dask; run pip install ".[dask]" in the Leastway checkout'
-        ) from error
+    need_dask()
+    import cloudpickle
+    import dask.array
+
     if not isinstance(map, Map):
         raise InputTypeError(f"map must be a Grid, HexGrid or Graph, not a {type(map).__name__}")
     if chunk_size is not None:
@@ -75,16 +71,14 @@ def cost_matrix(
     places = getattr(names, "found", []), places_among(avoid)
     # The map is one task, whose result each worker fetches once. Scattered data would be gone
     # with the workers that held it, but a task can be run again.
-    shared = delayed(_unpack)(cloudpickle.dumps((map, many, avoided, *places)))
-    parts = dask.array.from_array(few, chunks=chunk_size)
-    rows = parts.map_blocks(
-        _rows,
-        shared,
-        backward,
-        max_cost,
-        new_axis=1,
-        chunks=(parts.chunks[0], (len(many),)),
-        meta=np.empty((0, 0)),
+    shared = new_name("map")
+    inputs = {shared: (partial(_unpack, cloudpickle.dumps((map, many, avoided, *places))),)}
+    parts = [few[at : at + chunk_size] for at in range(0, len(few), chunk_size)]
+    rows = array_of(
+        "matrix",
+        (tuple(len(part) for part in parts), (len(many),)),
+        lambda index: (partial(_rows, parts[index[0]], backward, max_cost), shared),
+        inputs,
     )
     return rows.T if backward else rows
 
@@ -94,7 +88,7 @@ def _unpack(packed: bytes) -> Shared:
 
 
 def _rows(
-    few: NDArray[np.intc], shared: Shared, backward: bool, max_cost: float
+    few: NDArray[np.intc], backward: bool, max_cost: float, shared: Shared
 ) -> NDArray[np.float64]:
     map, many, avoided, places, avoided_places = shared
     names = names_of(map)

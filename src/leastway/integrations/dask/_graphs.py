@@ -1,0 +1,60 @@
+"""Dask's arrays as plain task graphs, and back. This form is the same with and without
+`array.query-planning`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any
+from uuid import uuid4
+
+import numpy as np
+
+from leastway.errors import MissingExtraError
+
+Graph = dict[Any, Any]
+Index = tuple[int, ...]  # of a chunk
+Chunks = tuple[tuple[int, ...], ...]  # their sizes along each axis
+
+
+def need_dask() -> None:
+    try:
+        import_module("cloudpickle")
+        import_module("dask.array")
+    except ImportError as error:
+        raise MissingExtraError(
+            'this needs Dask; run pip install ".[dask]" in the Leastway checkout'
+        ) from error
+
+
+def new_name(job: str) -> str:
+    return f"leastway-{job}-{uuid4().hex}"
+
+
+def keys_of(array: Any) -> dict[Index, Any]:
+    from dask.core import flatten
+
+    return {key[1:]: key for key in flatten(array.__dask_keys__())}
+
+
+def needed_for(keys: list[Any], graph: Graph) -> Graph:
+    """The tasks that these keys need. Dask's `cull` fails on a future that has no task."""
+    from dask.core import get_dependencies
+
+    needed, waiting = {}, list(keys)
+    while waiting:
+        if (key := waiting.pop()) in graph and key not in needed:
+            needed[key] = graph[key]
+            waiting += get_dependencies(graph, key)
+    return needed
+
+
+def array_of(job: str, chunks: Chunks, task_for: Callable[[Index], Any], inputs: Graph) -> Any:
+    """An array of floats with a task for each chunk. Those may use the keys of `inputs`."""
+    import dask.array
+
+    shape = tuple(map(sum, chunks))
+    model = dask.array.empty(shape, chunks=chunks, dtype=np.float64, name=new_name(job))
+    rebuild, details = model.__dask_postpersist__()
+    tasks = {key: task_for(index) for index, key in keys_of(model).items()}
+    return rebuild({**inputs, **tasks}, *details)
