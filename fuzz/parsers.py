@@ -5,6 +5,7 @@ An input's first byte picks a sample's name, reader and options; the rest is the
 
 import random
 import re
+import tempfile
 from contextlib import suppress
 from importlib import import_module
 
@@ -58,6 +59,7 @@ def keep_small_and_local():
             raise lw.LeastwayError("outside the scratch folder")
         begin(source, file, encoding)
 
+    tempfile.tempdir = str(SCRATCH)  # where rasters are unpacked
     Source.check_shape, Source.__init__ = check_small_shape, begin_in_scratch
 
 

@@ -1,6 +1,7 @@
 """A small valid file of each kind, for the fuzzer to start from: (name, content, options)."""
 
 import io
+import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -61,6 +62,13 @@ def _deep_image(format, **options):
     return content.getvalue()
 
 
+def _zipped(name, text):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        archive.writestr(name, text)
+    return content.getvalue()
+
+
 # The files that others refer to.
 COMPANIONS = {
     "floor.pgm": b"P5 2 2 255\n\x00\xff\xcd\xfe",
@@ -115,6 +123,11 @@ MAPS = [
     ("a.tif", _deep_image("TIFF", tiffinfo={262: 0}), {"format": "image"}),
     ("a.yaml", ROS, {}),
     ("a.asc", ESRI, {}),
+    ("a.asc", ESRI, {"bounds": (530, 900, 560, 930), "nodata": [4, -9]}),
+    ("a.asc", ESRI, {"values": "elevation", "max_slope": 0.5}),
+    ("a.csv", "1,2.5\n-3,4\n", {"values": "elevation", "nodata": 4}),
+    ("a.grd", "DSAA\n2 2\n500 530\n900 930\n1 4\n1 2\n3 4\n", {}),
+    ("a.zip", _zipped("a.asc", ESRI), {}),
     ("a.npy", _npy.getvalue(), {"values": "walls"}),
 ]
 POINTS = [

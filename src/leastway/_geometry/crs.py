@@ -6,7 +6,7 @@ import ast
 import math
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -99,6 +99,34 @@ def metres_per_unit(crs: str) -> float:
     with _pyproj("measuring") as pyproj:
         axes = _system(pyproj, crs).axis_info
         return float(axes[0].unit_conversion_factor) if axes else 1.0
+
+
+def height_unit(crs: str) -> float | None:
+    """In metres, if the CRS has a vertical axis."""
+    with _pyproj("measuring") as pyproj:
+        axes = [axis for axis in _system(pyproj, crs).axis_info if axis.direction == "up"]
+        return float(axes[0].unit_conversion_factor) if axes else None
+
+
+def are_alike(one: str, other: str) -> bool:
+    """Whether x and y mean the same in both, whatever they say of heights."""
+    if one == other:
+        return True
+    with _pyproj("comparing two reference systems") as pyproj:
+        flat = [_system(pyproj, crs).to_2d() for crs in (one, other)]
+        first, second = (system.source_crs if system.is_bound else system for system in flat)
+        # A .prj has no axis order, and names of its own.
+        return bool(first.equals(second, ignore_axis_order=True)) or (
+            first.to_authority() == (second.to_authority() or ())
+        )
+
+
+def crs_of_cf(attributes: Mapping[str, Any]) -> Any:
+    with _pyproj("reading the grid mapping") as pyproj:
+        try:
+            return pyproj.CRS.from_cf(dict(attributes))
+        except KeyError as error:
+            raise InputError(f"the grid mapping lacks {error}; give crs=") from None
 
 
 def cf_attributes(crs: str) -> dict[str, Any]:

@@ -78,7 +78,8 @@ def frame_of_state(state: dict[str, Any] | None) -> Frame | None:
         and all(type(label) in (int, float) for axis in labels for label in axis)
     ):
         raise FormatError("the grid's coordinates are damaged")
-    return LabelledFrame(**state | {"dims": dims, "labels": labels, "dtypes": dtypes})
+    state = state | {"dims": dims, "labels": labels, "dtypes": dtypes}
+    return LabelledFrame(**state)
 
 
 def extent_of(frame: Frame, shape: tuple[int, ...]) -> Extent:

@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -30,6 +30,14 @@ def guarded_rasterio(
             yield rasterio
     except (RasterioError, CRSError, CPLE_BaseError, UnicodeError) as error:
         raise failed(error.__cause__ or error) from None
+
+
+def open_by(name: str, drivers: Sequence[str]) -> Any:
+    """`rasterio.open` would take only one driver, and would parse the name as a URL."""
+    from rasterio._path import _UnparsedPath
+    from rasterio.io import DatasetReader
+
+    return DatasetReader(_UnparsedPath(name), driver=list(drivers))
 
 
 def local_name(path: str | os.PathLike[str]) -> str:

@@ -97,7 +97,8 @@ def _pieces(
     """Each band's number, with a window of whole tiles and the values in it."""
     height, width = costs.shape
     step = _TILE * max(1, 2048 // width)
-    for band, values in enumerate((costs, owner), 1):
+    bands: tuple[NDArray[Any], ...] = costs, owner
+    for band, values in enumerate(bands, 1):
         for top in range(0, height, step):
             rows = slice(top, min(top + step, height))
             piece = np.where(costs[rows] < np.inf, values[rows], np.nan)

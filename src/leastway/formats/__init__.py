@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -27,9 +28,11 @@ def load(file: File, *, format: str | None = None, **options: Any) -> Grid | Hex
     The options are the keywords of `Grid`, `HexGrid` or `Graph`, which override the format's
     rules, and the format's own. docs/files.md lists both. The file "-" is standard input.
     """
-    with _reading(file, format, options) as (source, chosen):
+    with _reading(file, format, options) as (source, chosen), ExitStack() as stack:
         chosen.check(options)
         options.pop("encoding", None)
+        if isinstance(options.get("friction"), str | bytes | os.PathLike):
+            options["friction"] = _friction(options["friction"], stack)
         reader = import_module(f"{__name__}.{chosen.module}")
         return getattr(reader, chosen.function)(source, **options)
 
@@ -53,6 +56,15 @@ def read_marks(file: File, *, format: str | None = None, **options: Any) -> Mark
         if not chosen.has_marks:
             return Marks([], [])
         return Marks(*import_module(f"{__name__}.{chosen.module}").marks(source, **options))
+
+
+def _friction(file: File, stack: ExitStack) -> Any:
+    """The raster, which stays open on the `stack` until the window is known."""
+    with _reading(file, None, {"values": "costs", "friction": None}) as (source, chosen):
+        if "friction" not in chosen.options:
+            raise source.error(f"friction must be a raster or a matrix, not a {chosen.name} file")
+        reader = import_module(f"{__name__}.{chosen.module}")
+        return stack.enter_context(reader.as_raster(source, None))
 
 
 @contextmanager

@@ -15,7 +15,8 @@ EDGES = ("source", "target", "weight")
 ROS = ("unknown", "occupancy_cost", "mode", "negate", "free_thresh", "occupied_thresh")
 TILED = ("layer", "wall_tiles", "legend", "layout")
 LINES = ("layer", "weight", "oneway", "tolerance", "encoding")
-RASTER = ("geographic", *NUMBERS, *GRID)
+HEIGHTS = ("slope_cost", "max_slope", "friction", "bounds", "nodata")
+RASTER = ("geographic", *NUMBERS, *HEIGHTS, *GRID)
 
 
 class Format(NamedTuple):
@@ -38,6 +39,10 @@ class Format(NamedTuple):
 
 _TYPED = (".txt", ".csv", ".tsv")
 _PICTURES = (".png", ".pgm", ".pbm", ".ppm", ".pnm", ".bmp", ".gif", ".jpg", ".jpeg", ".webp")
+_RASTERS = (
+    *(".hgt", ".dem", ".dt0", ".dt1", ".dt2", ".bt", ".img", ".bil", ".bip", ".bsq", ".flt"),
+    *(".nc", ".jp2", ".sdat", ".rst", ".grd"),
+)
 
 # Where formats share a suffix, identify.py tells them apart by content.
 _ALL = (
@@ -48,9 +53,10 @@ _ALL = (
     Format("ros", "grids.ros", (".yaml", ".yml"), (*ROS, *GRID)),
     Format("geotiff", "rasters.geotiff", (".tif", ".tiff"), ("band", *RASTER)),
     Format("esri", "rasters.esri", (".asc",), RASTER),
+    Format("raster", "rasters.others", _RASTERS, ("band", "layer", *RASTER)),
     Format("tiled", "grids.tiled", (".tmx", ".tmj", ".json"), (*TILED, *GRID)),
-    Format("npy", "grids.npy", (".npy",), (*NUMBERS, *GRID)),
-    Format("matrix", "grids.matrix", _TYPED, (*CELLS, *TABLE, *GRID), has_marks=True),
+    Format("npy", "grids.npy", (".npy",), (*NUMBERS, *HEIGHTS, *GRID)),
+    Format("matrix", "grids.matrix", _TYPED, (*CELLS, *HEIGHTS, *TABLE, *GRID), has_marks=True),
     Format(
         "json-matrix", "grids.jsonmatrix", (".json",), (*NUMBERS, "encoding", *GRID), has_marks=True
     ),

@@ -8,6 +8,7 @@ from leastway._saving import MAGIC
 from leastway.errors import InputError
 from leastway.formats.catalog import FORMATS, Format
 from leastway.formats.grids.printed import printed_name
+from leastway.formats.rasters.names import ENVI_SUFFIXES, rasters_among
 from leastway.formats.source import Source
 from leastway.formats.tables.marks import mark_letters
 
@@ -19,6 +20,10 @@ _NOT_MAPS = {
     ".xlsx": "is a workbook; save the sheet as CSV",
     ".xls": "is a workbook; save the sheet as CSV",
     ".ods": "is a workbook; save the sheet as CSV",
+    ".vrt": "names other files, which are not opened; make it a GeoTIFF with gdal_translate",
+    ".hdr": "is a raster's header; load the file of the same name beside it",
+    ".sgrd": "is a raster's header; load the .sdat file beside it",
+    ".rdc": "is a raster's header; load the .rst file beside it",
     ".osc": "holds changes to OpenStreetMap, not a map; load an extract",
     ".o5m": "is OpenStreetMap data in a form that is not read; convert it to .osm.pbf",
 }
@@ -64,8 +69,8 @@ def identify(source: Source, format: str | None, options: Mapping[str, Any]) -> 
         return FORMATS[_typed_format(source, options)]
     if suffix == ".json":
         return FORMATS[_json_format(source)]
-    if suffix == ".zip" and _holds_shapefile(source):
-        return FORMATS["lines"]
+    if suffix == ".zip" and (zipped := _zipped_format(source)):
+        return FORMATS[zipped]
     if suffix == ".py" and _is_printed(source):
         return FORMATS["json-matrix"]
     if suffix == ".map" and _is_drawn(source.beginning, {"values": options.get("values")}):
@@ -81,6 +86,8 @@ def identify(source: Source, format: str | None, options: Mapping[str, Any]) -> 
         raise source.error(f"this file {_NOT_MAPS[suffix]}")
     if re.match(_SIGNATURES[".osm"], _first_bytes(source)):  # downloads are "map" or "x.xml"
         return FORMATS["osm"]
+    if suffix in ENVI_SUFFIXES and _has_envi_header(source):
+        return FORMATS["raster"]
     raise source.error(f"the file's suffix names no format; give format= as one of {names}")
 
 
@@ -166,11 +173,21 @@ def _is_feature_collection(content: object) -> bool:
     )
 
 
-def _holds_shapefile(source: Source) -> bool:
+def _has_envi_header(source: Source) -> bool:
+    path = source.plain_path
+    return not source.is_pipe and any(
+        path.with_name(f"{name}.hdr").is_file() for name in (path.stem, path.name)
+    )
+
+
+def _zipped_format(source: Source) -> str | None:
     import zipfile
 
     try:
         with zipfile.ZipFile(source.path) as archive:
-            return any(name.lower().endswith(".shp") for name in archive.namelist())
+            names = [name.lower() for name in archive.namelist()]
     except (zipfile.BadZipFile, NotImplementedError, UnicodeError) as error:
         raise source.error(f"this is not a whole zip file: {error}") from None
+    if any(name.endswith(".shp") for name in names):
+        return "lines"
+    return "raster" if rasters_among(names) else None

@@ -3,12 +3,19 @@
 from __future__ import annotations
 
 import re
+from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from leastway import _checks
-from leastway.formats.grids.meaning import GOAL, Numbers, grid_of_numbers, marks_in
+from leastway.formats.grids.meaning import (
+    GOAL,
+    Numbers,
+    grid_of_numbers,
+    marks_in,
+    raster_of_numbers,
+)
 from leastway.formats.grids.padding import (
     IF_WALLS,
     Doubt,
@@ -31,6 +38,7 @@ from leastway.formats.tables.sheet import (
 from leastway.formats.tables.table import SAMPLE_ROWS, Table, read_table
 
 if TYPE_CHECKING:
+    from leastway._rasters.raster import Raster
     from leastway.grid import Grid
 
 
@@ -44,6 +52,10 @@ def read(
     **rest: Any,
 ) -> Grid:
     return grid_of_numbers(source, *_numbers(source, header, delimiter, decimal, empty), **rest)
+
+
+def as_raster(source: Source, _: object) -> AbstractContextManager[Raster]:
+    return nullcontext(raster_of_numbers(source, _numbers(source, None, None, None, None)))
 
 
 def marks(source: Source, **given: Any) -> tuple[Cells, Cells]:

@@ -10,12 +10,15 @@ import numpy as np
 
 from leastway import _checks
 from leastway.errors import InputError
+from leastway.formats.catalog import HEIGHTS
 from leastway.formats.source import Source
 from leastway.formats.tables.marks import Cells, mark_letters
 from leastway.grid import Grid
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
+
+    from leastway._rasters.raster import Raster
 
 GOAL = 9
 Letters = Mapping[Any, str]  # by cell
@@ -47,6 +50,14 @@ def grid_of_numbers(
     **rules: Any,
 ) -> Grid:
     """`lines` gives the line of each row, for errors. The cells with `letters` are overwritten."""
+    if isinstance(values, str) and values.lower() == "elevation":
+        from leastway._rasters.keywords import grid_keywords
+
+        raster = raster_of_numbers(source, Numbers(array, lines, letters or {}))
+        return Grid(**grid_keywords(raster, rules | {"values": values, "legend": legend}))
+    for name in HEIGHTS:
+        if rules.pop(name, None) is not None:
+            raise InputError(f"in this format, {name} needs values='elevation'")
     values, letters = checked_values(values, legend), letters or {}
     marks = "".join(_mark_letters(letters))
     for cell, letter in letters.items():
@@ -74,6 +85,15 @@ def grid_of_numbers(
         array[cell] = values != "walls"
     rules[values or "costs"] = array
     return Grid(**rules)
+
+
+def raster_of_numbers(source: Source, numbers: Numbers) -> Raster:
+    from leastway._rasters.raster import of_array
+
+    for cell, letter in numbers.letters.items():
+        line = numbers.lines[cell[0]] if numbers.lines else None
+        raise source.error(f"{letter!r} in the cell {cell} is not a number", line)
+    return of_array(numbers.array, "the array")._replace(error=source.error)
 
 
 def _grid_of_tiles(

@@ -8,21 +8,24 @@ import os
 import re
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator, Mapping
+from contextlib import closing, contextmanager
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from leastway.errors import warn
-from leastway.formats.rasters.raster import Raster, grid_of, opened
+from leastway._rasters.keywords import grid_keywords
+from leastway._rasters.raster import Raster, Window, shape_of
+from leastway.formats.rasters.raster import opened, transform_of
 from leastway.formats.source import MAX_PIXELS, Source, shown
+from leastway.grid import Grid
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from leastway.grid import Grid
 
 Lines = Iterator[tuple[int, list[str]]]
 
@@ -33,18 +36,31 @@ _INFINITY = re.compile(r"([-+]?)1\.#inf0*")
 
 
 def read(source: Source, **options: Any) -> Grid:
-    lines = ((number, line.lower().replace(",", ".").split()) for number, line in source.lines())
-    header, rest = _header(source, lines)
-    cells = _cells(source, rest, int(header["nrows"]), int(header["ncols"]))
-    missing = np.isnan(cells)
-    if (nodata := header.pop("nodata", None)) is not None:
-        missing |= _are_nodata(cells, nodata)
-    transform, crs = _placing(source, header, options.get("crs") is None)
-    raster = Raster(cells, missing if missing.any() else None, transform, crs)
-    return grid_of(source, raster, **options)
+    with as_raster(source, options) as raster:
+        return Grid(**grid_keywords(raster, options))
 
 
-def _header(source: Source, lines: Lines) -> tuple[dict[str, float], Lines]:
+@contextmanager
+def as_raster(source: Source, options: Mapping[str, Any] | None) -> Iterator[Raster]:
+    """It can be read once. The text is streamed, so that a window needs no room for the rest."""
+    is_whole = options is not None and options.get("bounds") is None
+    with closing(_lines(source)) as lines:
+        header, rest = _header(source, lines, MAX_PIXELS if is_whole else 2**62)
+        shape = int(header["nrows"]), int(header["ncols"])
+        nodata = [header.pop("nodata")] if "nodata" in header else []
+        transform, crs = _placing(source, header, (options or {}).get("crs") is None)
+        read = partial(_cells, source, rest, shape)
+        yield Raster(shape, read, transform, crs, nodata=nodata, error=source.error)
+
+
+def _lines(source: Source) -> Generator[tuple[int, list[str]]]:
+    if source.beginning:  # which refuses what is not text
+        for number, line in enumerate(source.stream(), 1):
+            if words := line.lower().replace(",", ".").split():
+                yield number, words
+
+
+def _header(source: Source, lines: Lines, limit: int) -> tuple[dict[str, float], Lines]:
     header: dict[str, float] = {}
     for number, words in lines:
         if not _KEY.fullmatch(words[0]):
@@ -61,7 +77,7 @@ def _header(source: Source, lines: Lines) -> tuple[dict[str, float], Lines]:
             if not value.is_integer():
                 raise source.error(f"{key} must be a whole number, not {value:g}", number)
             if {"ncols", "nrows"} <= header.keys():
-                source.check_shape([int(header["ncols"]), int(header["nrows"])], MAX_PIXELS, number)
+                source.check_shape([int(header["ncols"]), int(header["nrows"])], limit, number)
     if not {"ncols", "nrows"} <= header.keys():
         raise source.error("an Esri ASCII grid begins with the lines 'ncols N' and 'nrows N'")
     origin = sorted(key for key in header if key[1:3] == "ll")
@@ -73,19 +89,30 @@ def _header(source: Source, lines: Lines) -> tuple[dict[str, float], Lines]:
     return header, lines
 
 
-def _cells(source: Source, lines: Lines, rows: int, cols: int) -> NDArray[np.float64]:
+def _cells(
+    source: Source, lines: Lines, shape: tuple[int, int], window: Window
+) -> NDArray[np.float64]:
     """The format lets a row run over any number of lines."""
+    source.check_shape(shape_of(window), MAX_PIXELS)
+    (rows, cols), width = window, shape[1]
+    count = 0
 
-    def numbers(line: int, words: list[str]) -> list[float]:
-        try:
-            return list(map(float, words))
-        except ValueError:
-            return [_number(source, word, line) for word in words]
+    def pieces() -> Iterator[list[float]]:
+        nonlocal count
+        for line, words in lines:
+            first, count = count, count + len(words)
+            for row in range(max(first // width, rows.start), min(-(-count // width), rows.stop)):
+                start = row * width - first
+                wanted = words[max(start + cols.start, 0) : max(start + cols.stop, 0)]
+                try:
+                    yield list(map(float, wanted))
+                except ValueError:
+                    yield [_number(source, word, line) for word in wanted]
 
-    cells = np.fromiter(chain.from_iterable(numbers(*line) for line in lines), np.float64)
-    if len(cells) != rows * cols:
-        raise source.error(f"there are {len(cells):,} cells, not {rows} x {cols}")
-    return cells.reshape(rows, cols)
+    cells = np.fromiter(chain.from_iterable(pieces()), np.float64)
+    if count != math.prod(shape):
+        raise source.error(f"there are {count:,} cells, not {shape[0]} x {width}")
+    return cells.reshape(shape_of(window))
 
 
 def _number(source: Source, word: str, line: int) -> float:
@@ -95,16 +122,6 @@ def _number(source: Source, word: str, line: int) -> float:
         return float(_INFINITY.sub(r"\1inf", word))
     except ValueError:
         raise source.error(f"{shown(word)} is not a number", line) from None
-
-
-def _are_nodata(cells: NDArray[np.float64], nodata: float) -> NDArray[np.bool_]:
-    """The header and the cells may print one float32 to different lengths."""
-    if abs(nodata) > 1e30:  # the type's limit, perhaps to six digits
-        return np.isclose(cells, nodata, rtol=1e-5, atol=0)
-    with np.errstate(over="ignore"):
-        return (cells == nodata) | (
-            (cells.astype(np.float32) == np.float32(nodata)) & (nodata != 0)
-        )
 
 
 def _placing(source: Source, header: dict[str, float], needs_crs: bool) -> tuple[Any, Any]:
@@ -117,8 +134,8 @@ def _placing(source: Source, header: dict[str, float], needs_crs: bool) -> tuple
         copy.write_text("".join(f"{key} {header[key]:.17g}\n" for key in keys) + "0\n" * 64)
         if projection is not None:
             shutil.copyfile(projection, copy.with_suffix(".prj"))
-        with opened(source, copy, "AAIGrid", alone=False) as dataset:
-            transform, crs = dataset.transform, dataset.crs
+        with opened(source, copy, ["AAIGrid"], alone=False) as dataset:
+            transform, crs = transform_of(dataset), dataset.crs
     if projection is not None and needs_crs and not crs:
-        warn(f"{projection} cannot be read as a CRS, and is left out; give crs=")
+        source.warn(f"{projection.name} cannot be read as a CRS, and is left out; give crs=")
     return transform, crs

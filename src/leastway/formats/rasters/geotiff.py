@@ -1,90 +1,69 @@
-"""GeoTIFF, with its nodata, masks and the files beside it."""
+"""GeoTIFF, which is read where it lies, with the files beside it."""
 
 from __future__ import annotations
 
 import os
-from pathlib import Path
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, nullcontext
+from itertools import product
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from leastway.errors import InputError
-from leastway.formats.rasters.raster import Raster, grid_of, opened
-from leastway.formats.source import MAX_PIXELS, Source
+from leastway._rasters.keywords import grid_keywords
+from leastway._rasters.raster import Raster, Window
+from leastway.formats.rasters.bands import raster_of
+from leastway.formats.rasters.folders import set_apart
+from leastway.formats.rasters.raster import opened
+from leastway.formats.source import Source
+from leastway.grid import Grid
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from leastway.grid import Grid
+
+def read(source: Source, **options: Any) -> Grid:
+    with as_raster(source, options) as raster:
+        return Grid(**grid_keywords(raster, options))
 
 
-def read(source: Source, *, band: int | None = None, **options: Any) -> Grid:
-    source.require_unpacked()
+@contextmanager
+def as_raster(given: Source, options: Mapping[str, Any] | None) -> Iterator[Raster]:
+    needs_folder = given.packing or _has_false_aux(given)
     # Files beside a raster may give its CRS, transform and nodata, so they are consulted for those.
-    with opened(source, source.path, "GTiff", alone=False) as dataset:
-        source.check_shape(dataset.shape, MAX_PIXELS)
-        band = _band(source, dataset, band)
-        transform, crs, nodata = dataset.transform, dataset.crs, dataset.nodatavals[band - 1]
-        scale, offset = dataset.scales[band - 1], dataset.offsets[band - 1]
-        is_unplaced = transform.is_identity and options.get("transform") is None
-        if is_unplaced and (dataset.gcps[0] or dataset.rpcs):
-            source.warn(
-                "control points or a camera model place this raster, and they are "
-                "not read, so lengths count in cells; warp the raster, or give transform="
-            )
+    with (
+        set_apart(given) if needs_folder else nullcontext(given) as source,
+        opened(source, source.path, ["GTiff"], alone=False) as dataset,
+    ):
+        raster = raster_of(source, dataset, options)
         if (pages := len(dataset.subdatasets)) > 1:
             source.warn(f"only the first of its {pages:,} pages is read; save that alone")
-    cells, missing = _cells(source, band, nodata)
-    if (scale, offset) != (1, 0):
-        cells = cells * np.float64(scale) + offset
 
-    has_meaning = options.get("values") is not None or options.get("legend") is not None
-    if is_unplaced and not has_meaning and _is_two_toned(cells):
-        raise source.error(
-            "this looks like a picture, not a cost raster; give format='image', or values='costs'"
+        def read_unless_a_picture(window: Window) -> NDArray[Any]:
+            if _is_two_toned(np.asarray(cells := raster.read(window))):
+                raise source.error(
+                    "this looks like a picture, not a cost raster; give format='image', or "
+                    "values='costs'"
+                )
+            return cells
+
+        may_be_a_picture = (
+            options is not None
+            and all(options.get(name) is None for name in ("values", "legend", "transform"))
+            and (raster.transform, raster.scale, raster.offset) == (None, 1, 0)
         )
-    return grid_of(source, Raster(cells, missing, transform, crs), **options)
+        yield raster._replace(read=read_unless_a_picture) if may_be_a_picture else raster
 
 
-def _band(source: Source, dataset: Any, band: object) -> int:
-    if band is None:
-        bands = [n for n, use in enumerate(dataset.colorinterp, 1) if use.name != "alpha"]
-        if len(bands) != 1:
-            raise source.error(
-                f"there are {dataset.count} bands; choose one with band=, counting from 1, "
-                "or give format='image' for a picture"
-            )
-        return bands[0]
-    if not isinstance(band, int | np.integer) or not 1 <= band <= dataset.count:
-        raise InputError(f"band must be from 1 to {dataset.count}, not {band!r}")
-    return int(band)
-
-
-def _cells(
-    source: Source, band: int, nodata: float | None
-) -> tuple[NDArray[Any], NDArray[np.bool_] | None]:
-    """A band's values, and where it has none."""
-    # Asked for a mask, GDAL opens neighbouring files with any driver, so it is shown none.
-    with opened(source, source.path, "GTiff", alone=True) as dataset:
-        if "complex" in dataset.dtypes[band - 1]:
-            raise source.error("the cells are complex numbers, which cannot be costs")
-        cells = dataset.read(band)
-        masks = []
-        if [flag.name for flag in dataset.mask_flag_enums[band - 1]] != ["all_valid"]:
-            masks.append(dataset.read_masks(band) == 0)
-        if nodata is not None and nodata != dataset.nodatavals[band - 1]:
-            with np.errstate(over="ignore"):
-                masks.append(cells == nodata)
-    if os.path.isfile(mask_file := Path(f"{source.path}.msk")):
-        with opened(Source(mask_file), mask_file, "GTiff", alone=True) as dataset:
-            if dataset.shape != cells.shape:
-                raise source.error(f"the mask {mask_file} has another size than the raster")
-            masks.append(dataset.read(min(band, dataset.count)) == 0)
-    if cells.dtype.kind == "f":
-        masks.append(np.isnan(cells))
-    for mask in masks[1:]:
-        masks[0] |= mask
-    return cells, masks[0] if masks and masks[0].any() else None
+def _has_false_aux(source: Source) -> bool:
+    """GDAL gives an .aux file that begins like Imagine's to every driver. In a true one a zero byte
+    follows, at which the drivers of text, such as VRT, stop looking for their own marks."""
+    for start, suffix in product((source.path.stem, source.path.name), (".aux", ".AUX")):
+        if os.path.isfile(path := source.path.with_name(start + suffix)):
+            with path.open("rb") as stream:
+                if stream.read(16) != b"EHFA_HEADER_TAG\0":
+                    return True
+    return False
 
 
 def _is_two_toned(cells: NDArray[Any]) -> bool:

@@ -1,0 +1,112 @@
+"""The other rasters that GDAL reads, and any raster in a zip file."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from leastway._rasters.keywords import grid_keywords
+from leastway.errors import InputError
+from leastway.formats.catalog import FORMATS
+from leastway.formats.rasters import esri, geotiff
+from leastway.formats.rasters.bands import raster_of
+from leastway.formats.rasters.folders import chosen, rasters_in_zip, set_apart
+from leastway.formats.rasters.lengths import check_length
+from leastway.formats.rasters.raster import opened
+from leastway.formats.source import Source
+from leastway.grid import Grid
+
+if TYPE_CHECKING:
+    from leastway._rasters.raster import Raster
+
+# None of these opens another dataset that a file names, as VRT, WMS, ERS and many more do.
+_OF_HEIGHTS = ("SRTMHGT", "USGSDEM", "DTED", "BT")
+_DRIVERS = (
+    *_OF_HEIGHTS,
+    *("GTiff", "HFA", "EHdr", "ENVI", "netCDF", "JP2OpenJPEG", "SAGA", "RST"),
+    *("GSAG", "GSBG", "GS7BG", "RRASTER"),
+)
+_HEADERS = {".sdat": ".sgrd", ".rst": ".rdc"} | dict.fromkeys(
+    (".bil", ".bip", ".bsq", ".flt"), ".hdr"
+)
+
+
+def read(source: Source, **options: Any) -> Grid:
+    with as_raster(source, options) as raster:
+        return Grid(**grid_keywords(raster, options))
+
+
+@contextmanager
+def as_raster(given: Source, options: Mapping[str, Any] | None) -> Iterator[Raster]:
+    layer, member = (options or {}).get("layer"), None
+    with given.path.open("rb") as stream:
+        is_zip = stream.read(4) == b"PK\3\4"
+    if is_zip:
+        names = rasters_in_zip(given)
+        if len(names) == 1 and names[0].lower().endswith(".nc"):
+            [member] = names  # and `layer` is one of its variables
+        else:
+            member, layer = chosen(given, names, layer, "rasters in the zip file"), None
+    with ExitStack() as stack:
+        source = stack.enter_context(set_apart(given, member))
+        if source.suffix in FORMATS["geotiff"].suffixes and layer is None:
+            yield stack.enter_context(geotiff.as_raster(source, options))
+        elif _is_esri_ascii(source) and layer is None:
+            if (band := (options or {}).get("band")) not in (None, 1):
+                raise InputError(f"band must be from 1 to 1, not {band!r}")
+            yield stack.enter_context(esri.as_raster(source, options))
+        else:
+            dataset = stack.enter_context(_dataset(source, layer))
+            check_length(source, dataset)
+            raster = raster_of(source, dataset, options)
+            is_of_heights = dataset.driver in _OF_HEIGHTS or source.suffix == ".dem"
+            has_meaning = options is None or options.get("values") or options.get("legend")
+            if is_of_heights and not has_meaning:
+                raise source.error(
+                    "this format holds heights; give values='elevation' to price the slopes, or "
+                    "values='costs' if each number is a cost"
+                )
+            units = {value for key, value in dataset.tags().items() if key.endswith("#units")}
+            yield raster._replace(geographic={"degrees_east", "degrees_north"} <= units or None)
+
+
+def _is_esri_ascii(source: Source) -> bool:
+    with source.path.open("rb") as stream:
+        return source.suffix == ".asc" or stream.read(64).lstrip().lower().startswith(b"ncols")
+
+
+def _name_for_gdal(source: Source) -> str | Path:
+    """An Imagine file names the files that hold its cells. GDAL takes each ".." in such a name off
+    an absolute path, and what is left may be /vsicurl/. From a relative path it never is."""
+    with source.path.open("rb") as stream:
+        is_imagine = stream.read(4).upper() == b"EHFA"
+    if is_imagine and not source.path.drive:
+        folder = os.path.relpath(source.path.parent.resolve())
+        return os.path.join(os.curdir, folder, source.path.name)
+    return source.path
+
+
+@contextmanager
+def _dataset(source: Source, layer: Any) -> Iterator[Any]:
+    header = _HEADERS.get(source.suffix)
+    if header and not any(path.suffix.lower() == header for path in source.path.parent.iterdir()):
+        raise source.error(f"its header, {source.path.stem}{header}, is not beside it")
+    with opened(source, _name_for_gdal(source), _DRIVERS, alone=False) as dataset:
+        if dataset.driver != "netCDF":
+            if layer is not None:
+                raise InputError("layer chooses in a NetCDF or zip file, and this is neither")
+            yield dataset
+            return
+        if dataset.count:
+            chosen(source, [dataset.tags(1).get("NETCDF_VARNAME", "")], layer, "variables")
+            yield dataset
+            return
+        edges = {value for key, value in dataset.tags().items() if key.endswith("#bounds")}
+        names = [name.rpartition(":")[2] for name in dataset.subdatasets]
+    names = [n for n in names if n not in edges and not n.endswith(("_bnds", "_bounds"))]
+    variable = chosen(source, names, layer, "variables")
+    with opened(source, f'NETCDF:"{source.path}":{variable}', ["netCDF"], alone=False) as dataset:
+        yield dataset

@@ -1,0 +1,227 @@
+import contextlib
+import gzip
+import math
+import os
+import socket
+import zipfile
+
+import numpy as np
+import pytest
+import rasterio
+import rasterio.shutil
+from scipy.io import netcdf_file
+
+import leastway as lw
+from leastway.errors import FormatError, InputError, TooLargeError
+from leastway.formats.rasters import folders
+
+# A tile of DTED level 0, which is the pickiest of the formats.
+CELLS = np.random.default_rng(0).integers(1, 99, (121, 121), np.int16)
+CELLS[3, 4] = -32767
+COSTS = np.where(CELLS < 0, math.inf, CELLS)
+PLACE = (1 / 120, 0, 1 - 1 / 240, 0, -1 / 120, 43 + 1 / 240)
+KINDS = [
+    ("GTiff", "tif", {}),
+    ("AAIGrid", "asc", {}),
+    ("HFA", "img", {"use_spill": True}),
+    ("EHdr", "bil", {}),
+    ("ENVI", "dat", {}),
+    ("netCDF", "nc", {}),
+    ("netCDF", "grd", {"format": "NC4"}),
+    ("JP2OpenJPEG", "jp2", {"reversible": True, "quality": 100}),
+    ("SAGA", "sdat", {}),
+    ("RST", "rst", {}),
+    ("GS7BG", "grd", {}),
+    ("RRASTER", "grd", {}),
+    ("DTED", "dt0", {}),
+    ("BT", "bt", {}),
+]
+
+
+def zipped(file, members):
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return file
+
+
+@pytest.mark.parametrize(("driver", "suffix", "options"), KINDS)
+def test_each_format_is_read_plain_or_zipped_but_not_cut_short(
+    raster, tmp_path, driver, suffix, options
+):
+    (folder := tmp_path / "made").mkdir()
+    source = raster(CELLS, transform=PLACE, crs="EPSG:4326", nodata=-32767)
+    rasterio.shutil.copy(source, file := folder / f"a.{suffix}", driver=driver, **options)
+    members = {f"data/{path.name}": path.read_bytes() for path in folder.iterdir()}
+    archive = zipped(tmp_path / "a.zip", members | {f"__MACOSX/data/._a.{suffix}": "x"})
+    for grid in (lw.load(path, values="costs") for path in (file, archive)):
+        assert np.array_equal(grid[:, :], COSTS)
+        assert (grid.transform, grid.crs) == (pytest.approx(PLACE), "EPSG:4326")
+    part = lw.load(file, values="costs", bounds=(1.02, 42.97, 1.04, 42.99))
+    assert np.array_equal(part[:, :], COSTS[1:5, 2:6])
+    largest = max(folder.iterdir(), key=os.path.getsize)
+    os.truncate(largest, largest.stat().st_size - 200)
+    with pytest.raises(FormatError, match=rf"a\.{suffix}"):
+        lw.load(file, values="costs")
+
+
+def test_an_srtm_tile_is_placed_by_its_name_and_needs_a_meaning(tmp_path):
+    tile = np.full((1201, 1201), 7, ">i2")
+    tile[0, 1] = -32768
+    (tmp_path / "S03W072.hgt.gz").write_bytes(gzip.compress(tile.tobytes(), 1))
+    zipped(tmp_path / "S03W072.SRTMGL3.hgt.zip", {"S03W072.hgt": tile.tobytes()})
+    for file in tmp_path.iterdir():
+        grid = lw.load(file, values="costs", bounds=(-72, -2.0001, -71.999, -2))
+        assert grid[:, :].tolist() == [[7, math.inf]]
+        with pytest.raises(FormatError, match="holds heights; give values='elevation'"):
+            lw.load(file)
+
+
+def test_a_packed_geotiff_keeps_the_files_beside_it(raster, tmp_path):
+    (tmp_path / "b.tif.gz").write_bytes(gzip.compress(raster([[1.0, 2]]).read_bytes()))
+    band = '<PAMRasterBand band="1"><NoDataValue>2</NoDataValue></PAMRasterBand>'
+    (tmp_path / "b.tif.aux.xml").write_text(f"<PAMDataset>{band}</PAMDataset>")
+    assert lw.load(tmp_path / "b.tif.gz")[0, :].tolist() == [1, math.inf]
+
+
+def test_a_zipped_raster_keeps_its_mask(raster, tmp_path):
+    file = raster(np.uint8([[1, 2]]), "a.bil", driver="EHdr")
+    raster(np.uint8([[0, 255]]), "a.bil.msk")
+    members = {path.name: path.read_bytes() for path in tmp_path.iterdir()}
+    for path in (file, zipped(tmp_path / "a.zip", members)):
+        assert lw.load(path)[0, :].tolist() == [math.inf, 2]
+
+
+def test_several_rasters_in_a_zip_file_need_a_choice(raster, tmp_path):
+    members = {f"../{n}.tif": raster([[float(n)]]).read_bytes() for n in (1, 2)}
+    file = zipped(tmp_path / "a.zip", members)
+    with pytest.raises(FormatError, match=r"2 rasters in the zip file, '\.\./1\.tif', .*layer="):
+        lw.load(file)
+    assert lw.load(file, layer="2")[0, 0] == 2
+    with pytest.raises(InputError, match="layer must be one of"):
+        lw.load(file, layer="3")
+
+
+def netcdf(file, longitudes):
+    with netcdf_file(file, "w") as out:
+        out.createDimension("time", None)
+        axes = ("lat", [40, 42], "degrees_north"), ("lon", longitudes, "degrees_east")
+        for name, values, units in axes:
+            out.createDimension(name, len(values))
+            out.createVariable(name, "d", [name])[:] = values
+            out.variables[name].units = units
+        out.createVariable("mud", "f", ["lat", "lon"])[:] = [[1, 2, 3], [4, 5, 6]]
+        out.createVariable("snow", "h", ["time", "lat", "lon"])[:] = np.full((2, 2, 3), 9)
+    return file
+
+
+def test_a_netcdf_variable_is_chosen_and_its_degrees_are_known(tmp_path):
+    file = netcdf(tmp_path / "a.nc", [10, 12, 14])
+    with pytest.raises(FormatError, match=r"2 variables, .*'mud'.*layer="):
+        lw.load(file)
+    grid = lw.load(file, layer="mud")
+    assert grid[grid.cell_at(14, 40)] == 3
+    assert grid.path((0, 0), (0, 1)).cost > 1e5
+    assert lw.load(file, layer="snow", band=2)[0, 0] == 9
+    os.truncate(file, file.stat().st_size - 1)
+    with pytest.raises(FormatError, match="cut short"):
+        lw.load(file, layer="snow", band=2)
+
+
+def test_uneven_netcdf_coordinates_are_not_left_out_in_silence(tmp_path):
+    with pytest.warns(lw.LeastwayWarning, match="uneven coordinates"):
+        lw.load(netcdf(tmp_path / "a.nc", [10, 12, 24]), layer="mud")
+
+
+def test_a_missing_header_and_an_idle_layer_are_named(raster, tmp_path):
+    file = raster(np.uint8([[1]]), "a.bil", driver="EHdr")
+    with pytest.raises(InputError, match="layer chooses in a NetCDF or zip file"):
+        lw.load(file, layer="a")
+    (tmp_path / "a.hdr").unlink()
+    with pytest.raises(FormatError, match=r"its header, a\.hdr, is not beside it"):
+        lw.load(file)
+
+
+def test_a_zip_bomb_and_a_vast_header_are_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(folders, "GZIP_BYTES", 1 << 20)
+    with pytest.raises(TooLargeError, match="unpacks to more than 1 MiB"):
+        lw.load(zipped(tmp_path / "a.zip", {"a.bil": "1", "a.hdr": bytes(2 << 20)}))
+    (tmp_path / "a.grd").write_text("DSAA\n900000 900000\n0 9e6\n0 9e6\n1 2\n1 2\n")
+    with pytest.raises(TooLargeError, match="over the limit"):
+        lw.load(tmp_path / "a.grd")
+
+
+@pytest.fixture
+def url(monkeypatch):
+    """Of a listener, to which nothing may have connected by the end of the test."""
+    monkeypatch.setenv("GDAL_HTTP_TIMEOUT", "1")
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        yield f"http://127.0.0.1:{server.getsockname()[1]}/b.tif"
+        server.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            server.accept()
+
+
+def fetchers(url):
+    """Datasets that GDAL fetches for as soon as it opens them."""
+    yield f"""<VRTDataset rasterXSize="2" rasterYSize="2"><VRTRasterBand dataType="Byte" band="1"
+        subClass="VRTRawRasterBand"><SourceFilename>/vsicurl/{url}</SourceFilename>
+        </VRTRasterBand></VRTDataset>"""
+    yield f"<GDAL_WMTS><GetCapabilitiesUrl>{url}</GetCapabilitiesUrl></GDAL_WMTS>"
+    yield f'<GDAL_WMS><Service name="TiledWMS"><ServerUrl>{url}</ServerUrl></Service></GDAL_WMS>'
+
+
+@pytest.mark.parametrize("name", ["a.vrt", "a.img", "a.nc", "a.tif", "N42E001.hgt"])
+def test_a_dataset_that_fetches_is_refused_under_any_name(tmp_path, url, name):
+    for text in fetchers(url):
+        (tmp_path / name).write_text(text)
+        for file in (tmp_path / name, zipped(tmp_path / "a.zip", {name: text})):
+            for format in (None, "raster"):
+                with pytest.raises(FormatError):
+                    lw.load(file, format=format)
+
+
+@pytest.mark.parametrize(("driver", "suffix", "options"), KINDS)
+def test_no_side_file_opens_a_connection(raster, tmp_path, url, driver, suffix, options):
+    source = raster(CELLS, "source.tif", transform=PLACE, crs="EPSG:4326", nodata=-32767)
+    rasterio.shutil.copy(source, file := tmp_path / f"a.{suffix}", driver=driver, **options)
+    virtual = next(fetchers(url))
+    overview = f'<Metadata domain="OVERVIEWS"><MDI key="OVERVIEW_FILE">/vsicurl/{url}</MDI>'
+    sides = [
+        ("a.aux", f"EHFA_HEADER_TAG {virtual}"),
+        (f"{file.name}.AUX", f"EHFA_HEADER_TAG {virtual}"),
+        (f"{file.name}.ovr", virtual),
+        (f"{file.name}.msk", virtual),
+        (f"{file.name}.aux.xml", f"<PAMDataset>{overview}</Metadata></PAMDataset>"),
+        (f"{file.name}.aux.xml", f"<PAMDataset><SRS>{url}</SRS></PAMDataset>"),
+    ]
+    for name, text in sides:
+        (tmp_path / name).write_text(text)
+        with contextlib.suppress(*[FormatError] * name.endswith((".msk", ".xml"))):
+            assert lw.load(file, values="costs", bounds=(1, 42, 1.001, 42.001)).shape == (1, 1)
+        (tmp_path / name).unlink()
+
+
+def test_a_name_within_a_raster_opens_no_connection(raster, tmp_path, url):
+    with rasterio.open(file := raster(np.ones((2, 2))), "r+") as dataset:
+        dataset.update_tags(ns="OVERVIEWS", OVERVIEW_FILE=f"/vsicurl/{url}")
+    with pytest.raises(FormatError, match="names another file"):
+        lw.load(file)
+    spill = b"q" * 100 + b".ige"
+    content = raster(np.ones((2, 2)), "q" * 100 + ".img", driver="HFA", use_spill=True).read_bytes()
+    for depth in range(9):
+        name = f"{'../' * depth}vsicurl/{url}".encode().ljust(len(spill), b"\0")
+        (tmp_path / "a.img").write_bytes(content.replace(spill, name))
+        with pytest.raises(FormatError, match="external data file"):
+            lw.load(tmp_path / "a.img")
+
+
+def test_a_url_is_no_file_to_read_or_write(raster, tmp_path, url, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    field = lw.load(file := raster(np.ones((2, 2)))).field_from([(0, 0)])
+    for name in (url, f"/vsicurl/{url}"):
+        with pytest.raises(OSError, match="no such file"):
+            lw.load(file, values="elevation", friction=name)
+        with pytest.raises(OSError, match="cannot be written"):
+            field.save(name)
