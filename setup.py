@@ -52,7 +52,7 @@ def kernel(name: str, source: Path) -> Extension:
         f"leastway._core.{name}",
         [file.as_posix() for file in sources],
         include_dirs=["src"],
-        depends=[file.as_posix() for file in source.parent.glob("*.h") if name in LINKED],
+        depends=[file.as_posix() for file in CORE.rglob("*.h") if name in LINKED],
         extra_compile_args=flags,
     )
 

@@ -77,6 +77,10 @@ def check_path(adjacency, path, start, goal):
         walk(adjacency, path)
 
 
+def tobler(slope):
+    return 0.6 * np.exp(3.5 * abs(slope + 0.05))
+
+
 def graph_adjacency(nodes, edges, directed=True):
     adjacency = {node: {} for node in nodes}
     for tail, head, weight in edges:
@@ -136,8 +140,10 @@ class GridSpec:
                     cost = float(self.costs[head])
                     if self.options.get("step_cost") == "mean":
                         cost = (cost + float(self.costs[cell])) / 2
-                    price = cost * self.length(cell, step)
-                    adjacency[cell][head] = min(price, adjacency[cell].get(head, math.inf))
+                    factor = self.slope_factor(cell, step)
+                    price = cost * self.length(cell, step) * factor
+                    if factor < math.inf:
+                        adjacency[cell][head] = min(price, adjacency[cell].get(head, math.inf))
         links = {}
         for a, b, cost, both_ways in self.links:
             links |= {(a, b): cost, (b, a): cost} if both_ways else {(a, b): cost}
@@ -148,6 +154,16 @@ class GridSpec:
 
     def is_free(self, cell):
         return self.is_inside(cell) and self.costs[cell] < math.inf
+
+    def slope_factor(self, cell, step):
+        if "elevation" not in self.options:
+            return 1.0
+        heights = self.options["elevation"]
+        rise = float(heights[self.moved(cell, step)]) - float(heights[cell])
+        slope = rise / self.length(cell, step)
+        if not abs(slope) <= self.options.get("max_slope", math.inf):
+            return math.inf
+        return float(self.options.get("slope_cost", tobler)(slope))
 
     def is_inside(self, cell):
         return all(0 <= at < n for at, n in zip(cell, self.costs.shape, strict=True))

@@ -23,6 +23,11 @@ COSTS = {
     "zeros": lambda random, shape: random.choice([0.0, 0, 1, 2], shape),
     "wide": lambda random, shape: 10 ** random.uniform(-9, 9, shape),
 }
+SLOPE_COSTS = [
+    lambda slope: 1 + 6 * np.maximum(slope, 0),
+    lambda slope: np.where(slope > 0.2, np.inf, 0.1 + slope * slope),  # some steps are one-way
+    lambda slope: np.maximum(slope, 0),  # downhill is free
+]
 seeds = st.integers(0, 2**32).map(np.random.default_rng)
 
 
@@ -108,7 +113,23 @@ def grids(draw, in_blocks=False):
     options["wrap"] = tuple(wrap)
     link = st.tuples(cells(shape), cells(shape), st.sampled_from([0, 0.5, 3, 50]), st.booleans())
     links = draw(st.one_of(st.just([]), st.lists(link, max_size=12)))
-    return draw(perhaps_blocked(GridSpec(draw(cost_arrays(shape)), options, links)))
+    spec = GridSpec(draw(cost_arrays(shape)), options, links)
+    if kind == "square" and draw(st.integers(0, 2)) == 0:
+        spec = draw(with_hills(st.just(spec)))
+    return draw(perhaps_blocked(spec))
+
+
+@st.composite
+def with_hills(draw, specs):
+    """Rough or terraced, by Tobler's function or another, and perhaps with a steepest slope."""
+    spec, random = draw(specs), draw(seeds)
+    heights = random.uniform(0, draw(st.sampled_from([0.3, 1.0])), spec.costs.shape)
+    options = {"elevation": heights.round(1) if random.integers(2) else heights}
+    if random.integers(2):
+        options["slope_cost"] = SLOPE_COSTS[random.integers(len(SLOPE_COSTS))]
+    if random.integers(2):
+        options["max_slope"] = random.choice([0.0, 0.151, 0.32, 0.77])
+    return replace(spec, options=spec.options | options)
 
 
 def random_steps(spec, random, count):
@@ -203,6 +224,7 @@ def path_options(draw, spec):
         if snapshot.terrain.allows_jumps():
             choices.append({"algorithm": "jps"})
         with suppress(InputError):
+            snapshot.refuse_slopes("any_angle")
             check_legs(snapshot.lattice, snapshot.rules, "any_angle")
             choices += [{"any_angle": True}] * 2
     options = dict(draw(st.sampled_from(choices)))

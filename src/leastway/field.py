@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,14 +11,18 @@ from leastway._checks import brief
 from leastway._core.search.sweep import spread_owners
 from leastway._names.cells import CellNames
 from leastway._roads.place import listed, places_among
+from leastway._sparse import Sparse
 from leastway.errors import NotOnThisMapError, warn
 from leastway.path import Path, Status
 
 if TYPE_CHECKING:
+    from os import PathLike
+
     from numpy.typing import NDArray
 
     from leastway._names import Names
     from leastway._roads.reach import Reach
+    from leastway.frame import Frame
 
 __all__ = ["Field"]
 
@@ -36,12 +39,17 @@ class Field:
     [[0, 0], [1, 2], [1, 2]]
     """
 
+    # Of a field on a grid. Its costs and parents may be `Sparse`.
+    _frame: Frame | None = None
+    _limit = np.inf
+    _ways: Any = None  # a continuous field's `WaysDown`, which has the parents
+
     def __init__(
         self,
         names: Names,
         roots: NDArray[np.intc],
-        costs: NDArray[np.float64],
-        parents: NDArray[np.intc],
+        costs: Any,
+        parents: Any,
         edges: NDArray[np.intc] | None,
         leads_to_roots: bool,
         free: NDArray[np.uint8] | None,
@@ -61,34 +69,57 @@ class Field:
     def costs(self) -> NDArray[np.float64]:
         """In the grid's shape, or in the order of `graph.nodes`; `inf` where not reached."""
         if self._shaped is None:
-            self._shaped = self._names.shaped(self._costs)
+            costs = self._costs
+            if isinstance(costs, Sparse):
+                costs = costs.whole()
+            elif self._ways is not None:
+                costs = costs.copy()  # the caller may write to it, and the ways follow the costs
+            self._shaped = self._names.shaped(costs)
         return self._shaped
 
     @property
     def owner(self) -> NDArray[np.intc]:
         """The position, among those given, of the nearest source or goal; -1 where none."""
         if self._owner is None:
-            owners = np.full(len(self._parents), -1, np.intc)
-            initial = 0.0 if self._initial is None else self._initial
-            costs = self._costs[self._roots]
-            # Another may lead to a root for less than its own initial cost.
-            own = np.flatnonzero((costs == initial) & (costs < np.inf))[::-1]
-            owners.put(self._roots[own], own)  # in order, so that the first given holds
-            if self._reach is not None:
-                owners[self._reach.size :] = np.arange(len(self._reach.roots))
-            spread_owners(self._parents, owners)
-            self._owner = self._names.shaped(owners)
+            self._owner = self._names.shaped(self._owners())
         return self._owner
+
+    def _owners(self) -> NDArray[np.intc]:
+        """By node."""
+        initial = 0.0 if self._initial is None else self._initial
+        costs, at_roots = self._costs, self._costs[self._roots]
+        # Another may lead to a root for less than its own initial cost.
+        own = np.flatnonzero((at_roots == initial) & (at_roots < np.inf))[::-1]
+        if self._ways is not None and len(own) == 1 and not isinstance(costs, Sparse):
+            return np.where(costs < np.inf, np.intc(own[0]), np.intc(-1))
+        roots, parents = self._roots[own], self._all_parents()
+        if isinstance(costs, Sparse):
+            roots, parents = costs.positions(roots), parents[costs.nodes]
+            parents = np.where(parents < 0, -1, costs.positions(parents)).astype(np.intc)
+        owners = np.full(len(parents), -1, np.intc)
+        owners.put(roots, own)  # in order, so that the first given holds
+        if self._reach is not None:
+            owners[self._reach.size :] = np.arange(len(self._reach.roots))
+        spread_owners(parents, owners)
+        if isinstance(costs, Sparse):
+            return Sparse(costs.size, costs.nodes, owners, -1).whole()
+        return owners
+
+    def _all_parents(self) -> Any:
+        return self._parents if self._ways is None else self._ways.parents()
 
     def path(self, node: Any) -> Path:
         """From the nearest source to `node`, or from `node` to the nearest goal. Its cost is the
-        field's, and so includes that end's `initial` cost."""
+        field's, and so includes that end's `initial` cost. With `any_angle` it has waypoints."""
         if self._is_place(node):
             return self._path_of_place(node)
         return self._path_of(self._names.node(node, "node"))
 
     def _path_of(self, node: int) -> Path:
-        trail, cost = [node], float(self._costs[node])
+        trail, cost = [node], self._costs.item(node)
+        if self._ways is not None and cost < np.inf:
+            waypoints = self._names.labels(self._ways.waypoints(node))
+            return Path(waypoints, cost, Status.FOUND, 0, "eikonal")
         parent_of = self._parents.item
         while (parent := parent_of(trail[-1])) >= 0:
             trail.append(parent)
@@ -142,10 +173,12 @@ class Field:
                 return list(map(self.next, nodes))
         if self._names.is_one(nodes):
             node = self._names.node(nodes, "node")
-            self._check_memory(self._parents[node : node + 1])
-            return self._names.label(node if self._parents[node] < 0 else int(self._parents[node]))
+            parent = self._all_parents().item(node)
+            if self._reach is not None:
+                self._check_memory(self._parents[node : node + 1])
+            return self._names.label(node if parent < 0 else parent)
         here = self._names.nodes(nodes, "nodes")
-        parents = self._parents[here]
+        parents = self._all_parents()[here]
         self._check_memory(parents)
         return self._names.labels(np.where(parents < 0, here, parents))
 
@@ -161,7 +194,7 @@ class Field:
                 )
 
     def isochrones(self, levels: Any) -> list[Any]:
-        """For each level, a shapely polygon round the roads that are reached at that cost or less.
+        """For each level, a shapely polygon round the cells or roads reached at that cost or less.
 
         >>> import leastway as lw
         >>> road = lw.Graph([("a", "b", 10)], positions={"a": (0, 0), "b": (100, 0)})
@@ -169,17 +202,62 @@ class Field:
         >>> near.within(far), round(near.bounds[2], -1)
         (True, 30.0)
 
-        Parts of edges count. The polygons are in the graph's coordinates.
+        Parts of edges count. The polygons are in the map's world coordinates; on a grid that has
+        none, x is the column and y the row.
         """
+        if isinstance(names := self._names, CellNames):
+            from leastway._rasters.isochrones import isochrones
+
+            grid = names.shape, self._frame, names.layout
+            return isochrones(*self._window(names), *grid, levels, self._limit)
         if self._reach is None or self._reach.roads.points is None:
-            raise NotOnThisMapError("only a field on a Graph with positions has isochrones")
+            raise NotOnThisMapError("a field on a Graph has isochrones only if that has positions")
         from leastway._roads.stretches import isochrones_of
 
         sweep = self._costs, self._leads_to_roots, self._roots, self._avoided
         return isochrones_of(self._reach, levels, *sweep)
 
+    def to_xarray(self) -> Any:
+        """A grid's `costs` as a DataArray on its coordinates, with NaN where not reached. Its
+        coordinate `owner` is this field's.
+
+        >>> import leastway as lw
+        >>> grid = lw.Grid(walls=[[0, 0, 1]], transform=(10, 0, 500, 0, -10, 90))
+        >>> cost = grid.field_from([(0, 0)]).to_xarray()
+        >>> cost.values.tolist(), cost.x.values.tolist()
+        ([[0.0, 10.0, nan]], [505.0, 515.0, 525.0])
+        """
+        from leastway._rasters.xarrays import field_array
+
+        return field_array(*self._as_raster("to_xarray"))
+
+    def save(self, file: str | PathLike[str]) -> None:
+        """Write a 2-D grid's field as a GeoTIFF that lies over it, with bands cost and owner."""
+        from leastway._rasters.geotiff import write_field
+
+        write_field(file, *self._as_raster("save"))
+
+    def _as_raster(
+        self, method: str
+    ) -> tuple[NDArray[np.float64], NDArray[np.intc], Frame | None, str | None]:
+        if not isinstance(self._names, CellNames):
+            raise NotOnThisMapError(f"{method} makes a raster, so it needs a field on a grid")
+        return self.costs, self.owner, self._frame, self._names.layout
+
+    def _window(self, names: CellNames) -> tuple[NDArray[np.float64], tuple[int, ...]]:
+        """The costs in a box that holds every cell reached, and its first cell."""
+        if not isinstance(self._costs, Sparse):
+            return names.shaped(self._costs), (0,) * len(names.shape)
+        cells = names.labels(self._costs.nodes)
+        first, last = (cells.min(axis=0), cells.max(axis=0)) if len(cells) else (cells.sum(0),) * 2
+        window = np.full(last - first + 1, np.inf)
+        window[tuple((cells - first).T)] = self._costs.values
+        return window, tuple(first.tolist())
+
     def __repr__(self) -> str:
-        reached = np.count_nonzero(self.costs < np.inf)
+        is_sparse = isinstance(self._costs, Sparse)
+        costs = self._costs.values if is_sparse else self._names.shaped(self._costs)
+        reached = np.count_nonzero(costs < np.inf)
         kind = "to {} goal{}" if self._leads_to_roots else "from {} source{}"
         count = len(self._roots)
         return f"<Field {kind.format(count, 's' * (count != 1))}, {reached} nodes reached>"
@@ -188,52 +266,14 @@ class Field:
         return _pickles.reduced(self)
 
     def __getstate__(self) -> dict[str, Any]:
-        """Cells are numbered in NumPy's order with no border, whatever the kernels do."""
-        names, costs, parents = self._names, self._costs, self._parents
-        roots: NDArray[Any] = self._roots
-        avoided: NDArray[Any] | None = self._avoided
-        state: dict[str, Any] = {
-            "version": _pickles.VERSION,
-            "leads_to_roots": self._leads_to_roots,
-            "was_cut_off": self._was_cut_off,
-            "initial": self._initial,
-            "attributes": {name: vars(self)[name] for name in vars(self).keys() - _OWN - _NEWER},
-        }
-        if isinstance(names, CellNames):
-            roots, costs = names.cell_numbers(roots), names.shaped(costs).ravel()
-            parents = _by_cell(parents, names.shaped)
-            avoided = None if avoided is None else names.cell_numbers(avoided)
-            state |= {"shape": names.shape, "layout": names.layout}
-            state["free"] = None if self._free is None else names.bits_by_cell(self._free)
-        else:
-            state |= {"labels": names.array, "edges": self._edges}  # type: ignore[attr-defined]
-            state["reach"] = self._reach and self._reach.state()
-        return state | {"roots": roots, "costs": costs, "parents": parents, "avoided": avoided}
+        from leastway._field_state import state_of
+
+        return state_of(self)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        state = _upgraded(state) if _pickles.is_from_0_1(state) else state
-        roots, costs, parents, free = state["roots"], state["costs"], state["parents"], None
-        avoided, reach = state.get("avoided"), None
-        names: Names
-        if "shape" in state:
-            names = cells = CellNames(state["shape"], state["layout"])
-            roots, costs = cells.nodes_of_numbers(roots), cells.by_node(costs, np.inf)
-            nodes = np.append(cells.shaped(np.arange(len(costs), dtype=np.intc)), np.intc(-1))
-            parents = cells.by_node(nodes.take(parents), -1)
-            free = cells.bits_by_node(state["free"])
-            avoided = None if avoided is None else cells.nodes_of_numbers(avoided)
-        elif state.get("reach"):
-            from leastway._roads.reach import Reach
+        from leastway._field_state import restore
 
-            reach = Reach.of_state(state["labels"], state["reach"])
-            names = reach.names(costs, state["leads_to_roots"])
-        else:
-            from leastway._names.labels import LabelNames
-
-            names = LabelNames(state["labels"])
-        facts = state["leads_to_roots"], free, state["was_cut_off"], state.get("initial"), avoided
-        Field.__init__(self, names, roots, costs, parents, state.get("edges"), *facts, reach)
-        vars(self).update(state["attributes"])
+        restore(self, state, Field.__init__)
 
     def _why_not(self, node: int) -> tuple[Status, str]:
         end = f"the {'start' if self._leads_to_roots else 'goal'} {brief(self._names.label(node))}"
@@ -266,37 +306,3 @@ class Field:
         if self._free is None:
             return np.ones(np.shape(nodes), bool)
         return self._free[nodes >> 3] >> (nodes & 7) & 1 == 1
-
-
-# The attributes that are not a user's or a subclass's: those of 0.1.0, and those added since.
-_OWN = {"_names", "_roots", "_leads_to_roots", "_costs", "_parents", "_edges", "_free", "_owner"}
-_OWN |= {"_was_cut_off", "_spread_owners"}
-_NEWER = {"_initial", "_avoided", "_reach", "_shaped"}
-
-
-def _by_cell(
-    parents: NDArray[np.intc], inside: Callable[[NDArray[Any]], NDArray[Any]]
-) -> NDArray[np.intc]:
-    """For each cell its parent's number among the cells. `inside` takes the border off an array."""
-    nodes = inside(np.arange(len(parents), dtype=np.intc)).ravel()
-    numbers = np.full(len(parents), -1, np.intc)  # no parent, -1, reads the border's last node
-    numbers[nodes] = np.arange(len(nodes), dtype=np.intc)
-    return numbers.take(inside(parents).ravel())
-
-
-def _upgraded(old: dict[str, Any]) -> dict[str, Any]:
-    """The attributes that 0.1.0 pickled, as a state."""
-    state = {name.removeprefix("_"): old[name] for name in _OWN}
-    state["attributes"] = {name: old[name] for name in old.keys() - _OWN}
-    names = state.pop("names")
-    if isinstance(names, np.ndarray):
-        return state | {"labels": names}
-    padding = _pickles.Padding01(names.shape)
-    return state | {
-        "shape": names.shape,
-        "layout": names.layout,
-        "roots": padding.cell_numbers(state["roots"]),
-        "costs": padding.by_cell(state["costs"]),
-        "parents": _by_cell(state["parents"], padding.by_cell),
-        "free": padding.bits_by_cell(state["free"]),
-    }

@@ -1,6 +1,7 @@
 """Square and cubic grids: tile maps, cost rasters and voxels."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from math import inf
 from typing import Any
 
@@ -10,10 +11,17 @@ from leastway._maps.grid.rules import Rules, check_rules
 from leastway._maps.grid.snapshot import GridSnapshot
 from leastway._maps.query import Heuristic, Query, checked_query
 from leastway._saving.storable import Storable
-from leastway.errors import warn
+from leastway.errors import InputError, warn
 from leastway.path import Path
 
 __all__ = ["Grid"]
+
+
+class _Default(str):
+    """Tells an option that was left out from the same one given."""
+
+
+_TOBLER = _Default("tobler")
 
 
 class Grid(CellMap, Storable):
@@ -49,6 +57,11 @@ class Grid(CellMap, Storable):
             numbers. It sets the spacing, unless that is given too.
         crs: The reference system of those coordinates: an EPSG code, text, or a CRS of rasterio
             or pyproj. If it is in degrees, the spacing is in metres.
+        elevation: The height of each cell of a 2-D grid, in the units of the spacing. NaN and
+            masked cells are walls. `costs` is then the friction, and 1 if not given.
+        slope_cost: What a step's slope, rise over run, multiplies its price by. `"tobler"` is a
+            walker's seconds a metre. A function takes an array of slopes, and may return `lw.WALL`.
+        max_slope: Steps that are steeper than this, up or down, are closed.
     """
 
     _OPTIONS = Query._fields[: Query._fields.index("spent")]
@@ -69,8 +82,22 @@ class Grid(CellMap, Storable):
         wrap: bool | Sequence[bool] | None = None,
         transform: Any = None,
         crs: Any = None,
+        elevation: Any = None,
+        slope_cost: str | Callable[[Any], Any] = _TOBLER,
+        max_slope: float = inf,
     ) -> None:
-        ground = read_ground(unnamed, walls, walkable, costs, tiles, legend)
+        slopes_on = None
+        if elevation is not None:
+            from leastway._maps.grid import elevation as terrain
+
+            function, max_slope = terrain.checked_rules(slope_cost, max_slope)
+            given = unnamed, walls, walkable, costs, tiles, legend
+            ground, heights = terrain.read_hills(elevation, *given)
+            slopes_on = partial(terrain.make_slopes, heights, function, max_slope)
+        elif slope_cost is not _TOBLER or max_slope != inf:
+            raise InputError("slope_cost and max_slope need heights; give elevation=")
+        else:
+            ground = read_ground(unnamed, walls, walkable, costs, tiles, legend)
         frame = None
         if transform is not None or crs is not None:
             from leastway._geometry.measures import measured
@@ -78,11 +105,11 @@ class Grid(CellMap, Storable):
 
             frame = read_frame(transform, crs, ground.shape)
             spacing, wrap = measured(frame, ground.shape, spacing, wrap)
-        given: Any = diagonal, corners, step_cost, spacing, diagonal_cost, wrap, None
-        rules = check_rules(ground.shape, Rules(*given))
+        moves: Any = diagonal, corners, step_cost, spacing, diagonal_cost, wrap, None
+        rules = check_rules(ground.shape, Rules(*moves))
         if corners != "avoid" and not diagonal:
             warn(f"corners={corners!r} changes nothing without diagonal steps; add diagonal=True")
-        self._snapshot = GridSnapshot.of(ground, rules, frame)
+        self._snapshot = GridSnapshot.of(ground, rules, frame, slopes_on=slopes_on)
 
     def path(
         self,

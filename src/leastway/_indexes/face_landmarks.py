@@ -70,7 +70,7 @@ def build_face_landmark_index(terrain: Terrain, report: Report) -> FaceLandmarkI
         return None
     # A few dear cells must not coarsen the unit for all the others.
     sample = costs[is_reached][:: size // 100_000 + 1]
-    unit = max(2.5 * float(np.quantile(sample, 0.95)), 1e-290) / FARTHEST
+    unit = min(max(2.5 * float(np.quantile(sample, 0.95)), 1e-290), 1e300) / FARTHEST
 
     potentials = np.empty((len(nodes), 2 * count, nodes.shape[1]), np.uint16)
     remoteness = np.where(is_reached, costs, -1.0)
@@ -108,7 +108,7 @@ def _helps(index: FaceLandmarkIndex, terrain: Terrain, region: NDArray[np.intc])
     """Landmarks add next to nothing to a sweep's work, so they help wherever one runs."""
     if terrain.jumps_pay():
         return pays(index, terrain, region)
-    if terrain.cost_array is not None:
+    if terrain.cost_array is not None or terrain.slopes is not None:
         return True
     algorithms, _ = Trials(terrain, None).run(*trial_trips(region))
     return bool(np.mean(algorithms == ALGORITHM_NAMES.index("sweep")) > 0.25)

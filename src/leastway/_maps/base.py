@@ -8,7 +8,7 @@ from math import inf
 from operator import length_hint
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, cast
 
-from leastway._maps.fields import field, plain_field
+from leastway._maps.fields import field
 from leastway._maps.progress import Progress, reporter
 from leastway._maps.query import Heuristic, Query, checked_query
 from leastway._maps.snapshot import Snapshot
@@ -34,7 +34,7 @@ class Map(Generic[Kind]):
     _snapshot: Kind
     _editing = allocate_lock()
     _OPTIONS = Query._fields[: Query._fields.index("any_angle")]  # those that `path` takes
-    _make_field: Any = staticmethod(plain_field)
+    _make_field: Any  # (snapshot, router, sweeping) -> Field
     __iter__ = None  # indexing must not make a map look like a sequence
 
     def path(
@@ -245,6 +245,7 @@ class Map(Generic[Kind]):
         avoid: Any = None,
         workers: int | None = None,
         progress: Progress = None,
+        any_angle: bool = False,
     ) -> Field:
         """The cheapest way from the nearest of `sources` to every node.
 
@@ -258,8 +259,9 @@ class Map(Generic[Kind]):
             initial: A starting cost for each source, of any sign. All costs include it, and so
                 does `max_cost`.
             avoid: Nodes that are walls for this field alone. A source may be one.
+            any_angle: On a 2-D grid, the cost of ways in any direction, whose isolines are round.
         """
-        return self._field(sources, False, initial, max_cost, avoid, workers, progress)
+        return self._field(sources, False, initial, max_cost, avoid, workers, progress, any_angle)
 
     def field_to(
         self,
@@ -270,6 +272,7 @@ class Map(Generic[Kind]):
         avoid: Any = None,
         workers: int | None = None,
         progress: Progress = None,
+        any_angle: bool = False,
     ) -> Field:
         """The cheapest way from every node to the nearest of `goals`.
 
@@ -279,7 +282,7 @@ class Map(Generic[Kind]):
 
         The options are those of `field_from`. An avoided node holds the cost of stepping off it.
         """
-        return self._field(goals, True, initial, max_cost, avoid, workers, progress)
+        return self._field(goals, True, initial, max_cost, avoid, workers, progress, any_angle)
 
     def steps(self, node: Any, *, avoid: Any = None) -> list[tuple[Any, float]]:
         """Each node that one step leads to from `node`, and the cost of the cheapest such step.
@@ -360,9 +363,10 @@ class Map(Generic[Kind]):
         avoid: Any,
         workers: int | None,
         progress: Progress,
+        any_angle: bool,
     ) -> Field:
         avoid = listed(avoid)
-        options = initial, max_cost, avoid, workers, progress
+        options = initial, max_cost, avoid, workers, progress, any_angle
         return field(self._make_field, self._asked(0, avoid), roots, backward, *options)
 
     def _query(self, options: dict[str, Any]) -> Query:

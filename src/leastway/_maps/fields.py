@@ -14,7 +14,6 @@ from leastway._maps.avoidance import Avoidance
 from leastway._maps.progress import Progress, reporter
 from leastway._maps.query import checked_limit, dearest_allowed
 from leastway.errors import InputError
-from leastway.field import Field
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -22,6 +21,10 @@ if TYPE_CHECKING:
     from leastway._core.routing.router import Router
     from leastway._core.routing.workspace import Workspace
     from leastway._maps.snapshot import Snapshot
+    from leastway.field import Field
+
+    # Costs and parents by node, as arrays or `Sparse`, and whether `max_cost` left any node out.
+    Swept = tuple[Any, Any, bool]
 
 
 class Offers(NamedTuple):
@@ -50,12 +53,15 @@ def field(
     avoid: Any,
     workers: int | None,
     progress: Progress,
+    any_angle: bool,
 ) -> Field:
     """To the nearest of `values` if `backward`, or else from it."""
     if initial is not None and max_cost is not None and _checks.real(max_cost, "max_cost") < 0:
         limit = dearest_allowed(_checks.real(max_cost, "max_cost"))
     else:
         limit = checked_limit(max_cost)
+    if any_angle := _checks.flag(any_angle, "any_angle"):
+        snapshot.check_continuous()
     workers = None if workers is None else _checks.whole(workers, "workers", 1)
     report, size, lender = reporter(progress), snapshot.topology.size, snapshot.lender(avoid)
     avoided = lender.nodes if isinstance(lender, Avoidance) else None
@@ -64,11 +70,11 @@ def field(
     if _arrays.is_collection(initial):
         _checks.in_order(values, role, "initial")
     initial = None if initial is None else _checked_initial(initial, len(roots), role)
-    _checks.room_for(12 * size, "a field of this map")
+    sweeping = Sweeping(roots, initial, backward, limit, avoided, workers, any_angle)
     with snapshot.borrowed(lender) as router:
         if report:
             router.workspace.watch.listener = lambda done: report(min(done, size - 1), size)
-        made = make(snapshot, router, Sweeping(roots, initial, backward, limit, avoided, workers))
+        made = make(snapshot, router, sweeping)
     if report:
         report(size, size)
     return made
@@ -83,24 +89,21 @@ class Sweeping(NamedTuple):
     limit: float
     avoided: NDArray[np.intc] | None
     workers: int | None
+    any_angle: bool
 
     def own(self) -> Offers:
         """The roots, at their initial costs."""
         totals = np.zeros(len(self.roots)) if self.initial is None else self.initial
         return Offers(self.roots, totals, np.full(len(self.roots), -1, np.intc))
 
-    def run(
-        self, snapshot: Snapshot, router: Router, own: Offers, *more: Offers
-    ) -> tuple[NDArray[np.float64], NDArray[np.intc], bool]:
+    def run(self, snapshot: Snapshot, router: Router, own: Offers, *more: Offers) -> Swept:
         """As `Snapshot.sweep`, from these roots. `more` sources must not be avoided."""
         workspace, avoided, limit, roots = router.workspace, self.avoided, self.limit, own.nodes
         if avoided is not None and not self.backward:
             first_steps = _steps_off(workspace, own)
             more = (*more, first_steps)
         sources, totals, _ = map(np.concatenate, zip(own, *more, strict=True)) if more else own
-        costs, parents, was_cut_off = snapshot.sweep(
-            router, sources, totals, self.backward, limit, self.workers
-        )
+        costs, parents, was_cut_off = snapshot.sweep(router, sources, totals, self)
         if avoided is not None:
             # The sweep took them for walls, but a path may start on one.
             if self.backward:
@@ -111,13 +114,6 @@ class Sweeping(NamedTuple):
             own = own.only(is_pending & snapshot.are_open(roots))
             was_cut_off |= _take_up(own, costs, parents, limit)
         return costs, parents, was_cut_off
-
-
-def plain_field(snapshot: Snapshot, router: Router, sweeping: Sweeping) -> Field:
-    costs, parents, was_cut_off = sweeping.run(snapshot, router, sweeping.own())
-    edges, free = snapshot.field_details(parents, sweeping.backward)
-    details = edges, sweeping.backward, free, was_cut_off, sweeping.initial, sweeping.avoided
-    return Field(snapshot.names, sweeping.roots, costs, parents, *details)
 
 
 def _checked_initial(initial: Any, count: int, role: str) -> NDArray[np.float64]:
@@ -138,9 +134,7 @@ def _steps_off(workspace: Workspace, sources: Offers) -> Offers:
     return Offers(heads, sources.costs[at] + prices, sources.nodes[at])
 
 
-def _take_up(
-    offers: Offers, costs: NDArray[np.float64], parents: NDArray[np.intc], limit: float
-) -> bool:
+def _take_up(offers: Offers, costs: Any, parents: Any, limit: float) -> bool:
     """Give each node its cheapest offer, unless it has a cheaper way. Returns whether the limit has
     kept any from being reached."""
     nodes, totals, before = offers.only(offers.cheapest())

@@ -20,6 +20,7 @@ from leastway._core.search.topology import Caches, Topology
 from leastway._failure import Failure
 from leastway._maps.avoidance import Avoidance, Lender
 from leastway._maps.regions import are_joined
+from leastway.errors import InputError
 from leastway.path import Path, Status
 
 if TYPE_CHECKING:
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
     from leastway._core.search.neighbors import Neighbors
     from leastway._core.search.sweep import Sweeper
     from leastway._indexes.base import Index
+    from leastway._maps.fields import Sweeping, Swept
     from leastway._maps.query import Query
     from leastway._maps.stage import Stage
     from leastway._names import Names
@@ -95,12 +97,6 @@ class Snapshot:
         """If the map `has_edges`, what a path keeps of those that come with its trail."""
         raise NotImplementedError
 
-    def field_details(
-        self, parents: NDArray[np.intc], backward: bool
-    ) -> tuple[NDArray[np.intc] | None, NDArray[np.uint8] | None]:
-        """On a graph each node's edge to its parent; on a grid a copy of the free cells' bits."""
-        raise NotImplementedError
-
     def open_nodes(self) -> NDArray[np.uint8]:
         """A new array, with a 1 for each node that is no wall."""
         raise NotImplementedError
@@ -150,13 +146,15 @@ class Snapshot:
         router: Router,
         sources: NDArray[np.intc],
         initial: NDArray[np.float64],
-        backward: bool,
-        max_cost: float,
-        workers: int | None,
-    ) -> tuple[NDArray[np.float64], NDArray[np.intc], bool]:
-        """A field's costs and parents by node, and whether `max_cost` left any node out. It takes
-        `workers` threads at most, and a graph's takes one."""
-        return sweep_field(router, sources, initial, backward, max_cost)
+        asked: Sweeping,
+    ) -> Swept:
+        """From these sources, in place of the roots that were asked for."""
+        _checks.room_for(12 * self.topology.size, "a field of this map")
+        return sweep_field(router, sources, initial, asked.backward, asked.limit)
+
+    def check_continuous(self) -> None:
+        """Raise unless the map has continuous fields."""
+        raise InputError("any_angle needs a Grid: a graph has no ground between its edges")
 
     # The same for all maps.
 

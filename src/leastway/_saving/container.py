@@ -17,7 +17,7 @@ from leastway._files import replacing
 from leastway._saving import MAGIC
 from leastway.errors import FormatError
 
-VERSION = 5  # the newest
+VERSION = 6  # the newest
 OPENING = struct.Struct("<8sII")  # the magic, the version and the header's length
 CHECKSUM = struct.Struct("<I")
 CHUNK = 1 << 19  # small enough to be summed while it is still in the cache

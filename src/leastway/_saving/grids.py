@@ -4,17 +4,22 @@ The file numbers cells in NumPy's order with no border, whatever the kernels do.
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from leastway import _checks
+from leastway._core.grid.lattice import Lattice
 from leastway._core.grid.links import Links
+from leastway._core.grid.slopes import Slopes
 from leastway._indexes.stored import Arrays, require, take
 from leastway._indexes.stored_cells import blocked_arrays, take_blocked, take_cells
-from leastway._maps.grid.arrays import MOST_CELLS
+from leastway._maps.grid import elevation
+from leastway._maps.grid.arrays import MOST_CELLS, fits_float32
 from leastway._maps.grid.ground import Ground, with_spare_bytes
 from leastway._maps.grid.rules import Rules, check_rules
 from leastway._maps.grid.snapshot import GridSnapshot
@@ -32,13 +37,21 @@ def pack(grid: GridSnapshot) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
     arrays["link_tails"], arrays["link_heads"] = map(grid.names.cell_numbers, (tails, heads))
     if grid.terrain.barriers.count:
         arrays |= blocked_arrays(grid.terrain, grid.names)
-    facts = {
+    facts: dict[str, Any] = {
         "kind": "grid" if grid.rules.layout is None else "hexgrid",
         "shape": shape,
         "cost": even_cost if costs is None else None,
         "rules": grid.rules._asdict(),
         "frame": None if grid.frame is None else asdict(grid.frame),
     }
+    if (slopes := grid.terrain.slopes) is not None:
+        size = grid.terrain.size
+        heights = grid.names.shaped(slopes.height_array[:size]).flatten()
+        arrays["elevation"] = heights.astype(np.float32) if fits_float32(heights) else heights
+        if slopes.has_table:
+            by_move = [grid.names.shaped(row[:size]) for row in slopes.table_array]
+            arrays["slope_factors"] = np.array(by_move).reshape(8, -1)
+        facts["max_slope"] = slopes.max_slope if slopes.max_slope < math.inf else None
     return facts, arrays
 
 
@@ -71,12 +84,37 @@ def unpack(facts: dict[str, Any], arrays: Arrays) -> GridSnapshot:
     require((rules.layout is None) == (facts["kind"] == "grid"), "layout")
     frame = None if facts["frame"] is None else _frame(facts["frame"], rules.layout)
     require(frame is None or (len(shape) == 2 and isinstance(frame.crs, str | None)), "frame")
-    grid = GridSnapshot.of(
-        ground, check_rules(shape, rules), frame, Links(tails, heads, link_costs)
-    )
+    slopes_on = None
+    if "max_slope" in facts or not {"elevation", "slope_factors"}.isdisjoint(arrays):
+        require(len(shape) == 2 and rules.layout is None, "elevation")
+        slopes_on = _slopes(facts, arrays, names, ground)
+    links = Links(tails, heads, link_costs)
+    grid = GridSnapshot.of(ground, check_rules(shape, rules), frame, links, slopes_on)
     if "blocked_tails" in arrays or "blocked_heads" in arrays:
         grid.terrain.edit_barriers(grid.caches, *take_blocked(arrays, names, grid.lattice), True)
     return grid
+
+
+def _slopes(
+    facts: dict[str, Any], arrays: Arrays, names: CellNames, ground: Ground
+) -> Callable[[Lattice], Slopes]:
+    cells, size = math.prod(names.shape), math.prod(names.padded)
+    is_narrow = "elevation" in arrays and arrays["elevation"].dtype == np.float32
+    given = take(arrays, "elevation", np.float32 if is_narrow else np.float64, cells)
+    heights = elevation.laid_out(given.reshape(names.shape))
+    walled = elevation.with_voids(ground._replace(costs=None), heights)
+    require(np.array_equal(walled.free, ground.free), "elevation")
+    max_slope = math.inf if facts["max_slope"] is None else facts["max_slope"]
+    _, max_slope = elevation.checked_rules("tobler", max_slope)
+    if "slope_factors" not in arrays:
+        return partial(elevation.make_slopes, heights, None, max_slope)
+    factors = take(arrays, "slope_factors", np.float64, 8, cells)
+    require(factors.min() >= 0, "slope factors")
+    _checks.room_for(64 * size, "the price of every slope")
+    table = np.full((8, len(heights)), np.inf)
+    for row, by_cell in zip(table, factors, strict=True):
+        names.shaped(row[:size])[...] = by_cell.reshape(names.shape)
+    return partial(elevation.tabled_slopes, heights, table, max_slope)
 
 
 def _frame(facts: dict[str, Any], layout: str | None) -> Frame:

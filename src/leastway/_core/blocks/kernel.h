@@ -31,6 +31,14 @@ static inline uint64_t lw_encoded(double total) {
     return bits ^ LW_UNREACHED;
 }
 
+/* As in grid/slopes.py. */
+typedef struct {
+    const double *heights; /* NULL if the grid has none */
+    const double *table;   /* NULL for Tobler's function */
+    ptrdiff_t table_row;
+    double too_steep, length_of_weight;
+} lw_slopes;
+
 /* A grid as one sweep sees it. Arrays are by node, and axes are layers, rows and columns. */
 typedef struct {
     uint64_t *totals;
@@ -41,6 +49,8 @@ typedef struct {
     const uint32_t *barriers;
     const uint8_t *barrier_tails;
     int is_backward;
+    int is_continuous; /* only in 2-D, with diagonal steps and no slopes */
+    lw_slopes slopes;
     ptrdiff_t stride, plane;
     int ndim, corners, source, payer;
     double weights[8]; /* in 3-D, by set of axes: 1 for columns, 2 for rows, 4 for layers */
@@ -86,6 +96,8 @@ typedef struct {
 /* The steps into a run of cells in one row. */
 typedef struct {
     int count;
+    int is_coded; /* whether the totals still are; if not, they are plain doubles */
+    int moves[26];
     ptrdiff_t offsets[26];
     double weights[26];
     uint64_t legal[26]; /* a bit for each cell of the run */
@@ -102,8 +114,8 @@ typedef struct {
     /* Make the block's cells unreached. */
     void (*clear)(const lw_ground *ground, const lw_block *block);
     /* Give each of `count` cells from `first` the neighbour whose lower total and step add up to
-       its own; of several, the last listed. These totals are plain doubles, and are read as if
-       `count` were rounded up to a multiple of 16. Returns whether any cell is left undecided. */
+       its own; of several, the last listed. The totals are read as if `count` were rounded up to a
+       multiple of 16. Returns whether any cell is left undecided. */
     int (*choose_parents)(const lw_ground *ground, const lw_arrivals *arrivals, ptrdiff_t first,
                           int count, int *parents);
 } lw_kernel;

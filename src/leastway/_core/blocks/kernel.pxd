@@ -13,6 +13,12 @@ cdef extern from "leastway/_core/blocks/kernel.h" nogil:
         UNDECIDED "LW_UNDECIDED"
     const double ESTIMATE_WEIGHT "LW_ESTIMATE_WEIGHT"
 
+    ctypedef struct SlopeArrays "lw_slopes":
+        const double *heights
+        const double *table
+        Py_ssize_t table_row
+        double too_steep, length_of_weight
+
     ctypedef struct Ground "lw_ground":
         uint64_t *totals
         const uint8_t *free
@@ -20,7 +26,8 @@ cdef extern from "leastway/_core/blocks/kernel.h" nogil:
         double even_cost
         const uint32_t *barriers
         const uint8_t *barrier_tails
-        bint is_backward
+        bint is_backward, is_continuous
+        SlopeArrays slopes
         Py_ssize_t stride, plane
         int ndim, corners, source, payer
         double weights[8]
@@ -48,6 +55,8 @@ cdef extern from "leastway/_core/blocks/kernel.h" nogil:
 
     ctypedef struct Arrivals "lw_arrivals":
         int count
+        bint is_coded
+        int moves[26]
         Py_ssize_t offsets[26]
         double weights[26]
         uint64_t legal[26]

@@ -10,6 +10,13 @@ NO_PARENT: int
 UNDECIDED: int
 ESTIMATE_WEIGHT: float
 
+class SlopeArrays:
+    heights: Any
+    table: Any
+    table_row: int
+    too_steep: float
+    length_of_weight: float
+
 class Ground:
     totals: Any
     free: Any
@@ -18,6 +25,8 @@ class Ground:
     barriers: Any
     barrier_tails: Any
     is_backward: bool
+    is_continuous: bool
+    slopes: SlopeArrays
     stride: int
     plane: int
     ndim: int
@@ -49,6 +58,8 @@ class Bounds:
 
 class Arrivals:
     count: int
+    is_coded: bool
+    moves: list[int]
     offsets: list[int]
     weights: list[float]
     legal: list[int]

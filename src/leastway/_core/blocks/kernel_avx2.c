@@ -16,10 +16,10 @@
 #define LW_AVX2
 #include "vectors.h"
 
-#include "parents.h"
 #include "settle.h"
 
 #include "keys.h"
+#include "parents.h"
 
 #if defined(__clang__)
 #pragma clang attribute pop

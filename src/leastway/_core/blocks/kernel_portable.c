@@ -3,10 +3,10 @@
 #include "kernel.h"
 #include "vectors.h"
 
-#include "parents.h"
 #include "settle.h"
 
 #include "keys.h"
+#include "parents.h"
 
 const lw_kernel lw_portable_kernel = {
     settle, face_keys, prefetch_block, clear_block, choose_parents};

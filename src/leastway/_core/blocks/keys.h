@@ -1,7 +1,5 @@
 /* The keys of the cells on one face of a block. */
 
-INLINE vec greater(vec a, vec b) { return if_below(a, b, b, a); }
-
 INLINE double face_keys_of_side(lw_block *block, int face, const lw_bounds *bounds, int side) {
     const int axis = face >> 1, inner = axis == COLS ? ROWS : COLS, outer = 3 - axis - inner;
     const int a = 4 >> axis, b = 4 >> outer, c = 4 >> inner; /* as sets of axes */

@@ -1,25 +1,5 @@
 /* Which steps into the cells of a line are legal, by walls, barriers and the corner rule. */
 
-enum { LAYERS, ROWS, COLS };
-enum { MARGIN = 8, CELLS = LW_CUBE * LW_CUBE * LW_CUBE };
-
-/* A block as it is worked on. [1] of each array is [0] with rows and columns swapped. */
-typedef struct {
-    double totals[2][CELLS];
-    double costs[2][MARGIN + CELLS + MARGIN]; /* a diagonal step reads one place to either side */
-    /* For each axis and line, a bit for each free cell: in 3-D, and in 2-D between spare lines. */
-    uint64_t free[3][LW_CUBE];
-    uint16_t free_lines[2][1 + LW_SQUARE + 1];
-    /* If the block `has_barriers`, the cells of a line that cannot make a move, as the sweep meets
-       the steps. Moves are numbered as if the axis came first. In 3-D it goes by the axis, the
-       line and the move; in 2-D as in `lw_block`, between spare lines. */
-    union {
-        uint64_t barred[3 * LW_CUBE * 27];
-        uint16_t barred_lines[(1 + 2 * 9 + 1) * LW_SQUARE];
-    };
-    int has_barriers;
-} Scratch;
-
 INLINE uint64_t passable(int corners, uint64_t one_side, uint64_t other_side) {
     if (corners == LW_AVOID) return one_side & other_side;
     return corners == LW_CUT ? one_side | other_side : ~0ULL;

@@ -1,14 +1,19 @@
 /* Works out a field's parents from its totals, sixteen cells at a time. */
 
+INLINE vec load_totals(const double *totals, int is_coded) {
+    return is_coded ? coded(load(totals)) : load(totals);
+}
+
 INLINE int choose_sixteen(const lw_ground *ground, const lw_arrivals *arrivals, ptrdiff_t first,
-                          int skipped, int count, int *parents, int source, int payer) {
+                          int skipped, int count, int *parents, int source, int payer,
+                          int is_coded, int has_slopes) {
     enum { N = 16 / LANES };
     const double *totals = (const double *)ground->totals + first;
     const vec unreached = splat(INFINITY);
     vec here[N], node_at[N], choice[N]; /* a choice counts from its own node */
     unsigned reached = 0;
     UNROLLED for (int v = 0; v < N; v++) {
-        here[v] = load(totals + v * LANES);
+        here[v] = load_totals(totals + v * LANES, is_coded);
         reached |= bits_below(here[v], unreached);
         node_at[v] = plus(splat((double)first), load(places + v * LANES));
         choice[v] = plus(splat(LW_UNDECIDED), times(splat(-1), node_at[v]));
@@ -19,9 +24,13 @@ INLINE int choose_sixteen(const lw_ground *ground, const lw_arrivals *arrivals, 
         const unsigned legal = (unsigned)(arrivals->legal[step] >> skipped);
         UNROLLED for (int v = 0; v < N; v++) {
             const ptrdiff_t node = first + v * LANES;
-            vec from = load(totals + v * LANES + offset);
+            vec from = load_totals(totals + v * LANES + offset, is_coded);
+            if (has_slopes && !bits_below(from, here[v])) continue;
             vec price = step_price(weight, load_costs(ground, node + offset, source),
                                    load_costs(ground, node, source), payer);
+            if (has_slopes)
+                price = times(price, factors_of(ground, node, arrivals->moves[step],
+                                                arrivals->weights[step]).back);
             vec total = plus(from, price);
             choice[v] = if_rises(lanes_of(legal >> v * LANES), from, total, here[v], name,
                                  choice[v]);
@@ -47,9 +56,15 @@ static int choose_parents(const lw_ground *ground, const lw_arrivals *arrivals, 
 #define CASE(source, payer) \
     case 3 * source + payer: \
         undecided |= choose_sixteen(ground, arrivals, first + at, at, count - at, parents, source, \
-                                    payer); \
+                                    payer, 0, 0); \
         break;
     for (int at = 0; at < count; at += 16) {
+        if (arrivals->is_coded || ground->slopes.heights) {
+            undecided |= choose_sixteen(ground, arrivals, first + at, at, count - at, parents,
+                                        ground->source, ground->payer, arrivals->is_coded,
+                                        ground->slopes.heights != NULL);
+            continue;
+        }
         switch (3 * ground->source + ground->payer) {
             CASE(LW_UNREAD, LW_TO)
             CASE(LW_FLOAT32, LW_TO) CASE(LW_FLOAT32, LW_FROM) CASE(LW_FLOAT32, LW_BOTH)

@@ -3,9 +3,16 @@
 
    Every function is inlined with constant rules, so that each kind of ground gets its own loop. */
 
+#include "scratch.h"
+
 #include "legal.h"
+#include "slopes.h"
+#include "wedges.h"
+
+enum { STEPS, SLOPES, WEDGES };
 
 typedef struct {
+    int scheme; /* one of those */
     int payer;
     int diagonal;
     int masked; /* whether steps must be checked; if not, the costs alone keep them off walls */
@@ -17,10 +24,20 @@ typedef struct {
     uint64_t places;
 } Lowered;
 
+INLINE vec offered(vec best, vec total, unsigned legal, Rules rules) {
+    return rules.masked ? lesser_in(legal, total, best) : lesser(total, best);
+}
+
 INLINE vec relaxed(vec best, vec from, vec weight, const double *from_cost, vec cost,
                    unsigned legal, Rules rules) {
     vec total = plus(from, step_price(weight, load(from_cost), cost, rules.payer));
-    return rules.masked ? lesser_in(legal, total, best) : lesser(total, best);
+    return offered(best, total, legal, rules);
+}
+
+/* For vector `v` of a row of `n`, the cells before those (side 0), those (1), or those after. */
+INLINE vec beside(const vec *row, int v, int n, int side) {
+    if (side == 0) return before(v > 0 ? row[v - 1] : splat(INFINITY), row[v]);
+    return side == 1 ? row[v] : after(row[v], v < n - 1 ? row[v + 1] : splat(INFINITY));
 }
 
 /* Vector `v` of a row of `n`, relaxed from the three nearest cells of another row. Each of
@@ -31,12 +48,44 @@ INLINE vec relaxed_from_row(vec best, const vec *row, int v, int n, const vec *w
     const int at = v * LANES;
     best = relaxed(best, row[v], weights[1], row_costs + at, cost, legal[1], rules);
     if (!rules.diagonal) return best;
-    vec left = before(v > 0 ? row[v - 1] : splat(INFINITY), row[v]);
-    vec right = after(row[v], v < n - 1 ? row[v + 1] : splat(INFINITY));
+    vec left = beside(row, v, n, 0), right = beside(row, v, n, 2);
     if (weights_match && !rules.masked && rules.payer == LW_TO) /* so do the two prices */
         return relaxed(best, lesser(left, right), weights[0], row_costs, cost, 0, rules);
     best = relaxed(best, left, weights[0], row_costs + at - 1, cost, legal[0], rules);
     return relaxed(best, right, weights[2], row_costs + at + 1, cost, legal[2], rules);
+}
+
+/* The same in a square with slopes, for its line `to`. */
+INLINE vec relaxed_by_slopes(vec best, const vec *row, int v, const Scratch *scratch, int axis,
+                             int way, int to, const unsigned *legal, Rules rules) {
+    UNROLLED for (int side = !rules.diagonal; side <= 1 + rules.diagonal; side++) {
+        const double *prices = scratch->prices[axis == COLS][way < 0][side] + MARGIN;
+        const vec from = beside(row, v, LW_SQUARE / LANES, side);
+        best = offered(best, plus(from, load(prices + to * LW_SQUARE + v * LANES)), legal[side],
+                       rules);
+    }
+    return best;
+}
+
+/* The same by the wedges between those steps. */
+INLINE vec relaxed_by_wedges(vec best, const vec *row, int v, const Scratch *scratch, int axis,
+                             int gap, const vec *weights, const double *row_costs, vec cost,
+                             const unsigned *legal, Rules rules) {
+    const int at = v * LANES;
+    const Spoke straight = {row[v], weights[1], step_rate(load(row_costs + at), cost, rules.payer)};
+    vec total = splat(INFINITY);
+    UNROLLED for (int side = 0; side <= 2; side += 2) {
+        const Spoke slanting = {beside(row, v, LW_SQUARE / LANES, side), weights[side],
+                                step_rate(load(row_costs + at + side - 1), cost, rules.payer)};
+        const double(*shape)[LW_SQUARE] = scratch->wedges[axis == ROWS ? 1 : side];
+        const vec per_width = axis == ROWS ? splat(shape[0][gap]) : load(shape[0] + at);
+        const vec sine = axis == ROWS ? splat(shape[1][gap]) : load(shape[1] + at);
+        total = offered(total, through_wedge(straight, slanting, per_width, sine), legal[side],
+                        rules);
+    }
+    total = offered(splat(INFINITY), total, legal[1], rules);
+    const vec worth = times(times(straight.rate, straight.weight), splat(WORTH_A_WEDGE));
+    return if_below(total, minus(best, worth), total, best);
 }
 
 /* `way` is 1 or -1. The pass starts at the first dirty line, and ends once it is past the last
@@ -77,8 +126,14 @@ INLINE Lowered pass_square(const lw_ground *ground, const lw_block *block, Scrat
                                     axis == ROWS ? splat(straight[gap]) : load(straight + at),
                                     axis == ROWS ? splat(slant[gap]) : load(slant + at)};
             const vec old = load(totals + to * SIDE + at), cost = load(costs + to * SIDE + at);
-            next[v] = relaxed_from_row(old, row, v, N, weights, axis == ROWS, costs + from * SIDE,
-                                       cost, legal, rules);
+            if (rules.scheme == SLOPES)
+                next[v] = relaxed_by_slopes(old, row, v, scratch, axis, way, to, legal, rules);
+            else
+                next[v] = relaxed_from_row(old, row, v, N, weights, axis == ROWS,
+                                           costs + from * SIDE, cost, legal, rules);
+            if (rules.scheme == WEDGES)
+                next[v] = relaxed_by_wedges(next[v], row, v, scratch, axis, gap, weights,
+                                            costs + from * SIDE, cost, legal, rules);
             changed |= bits_below(next[v], old) << at;
         }
         UNROLLED for (int v = 0; v < N; v++)
@@ -156,22 +211,52 @@ INLINE Lowered pass_cube(const lw_ground *ground, const lw_block *block, Scratch
 
 INLINE Lowered pass_by_shape(const lw_ground *ground, const lw_block *block, Scratch *scratch,
                              int axis, int way, unsigned dirty, Rules rules) {
-    if (ground->ndim == 3) return pass_cube(ground, block, scratch, axis, way, dirty, rules);
+    if (rules.scheme == STEPS && ground->ndim == 3)
+        return pass_cube(ground, block, scratch, axis, way, dirty, rules);
     if (axis == ROWS) return pass_square(ground, block, scratch, ROWS, way, dirty, rules);
     return pass_square(ground, block, scratch, COLS, way, dirty, rules);
 }
 
-static Lowered pass(const lw_ground *ground, const lw_block *block, Scratch *scratch, int axis,
-                    int way, unsigned dirty, int diagonal, int masked) {
-#define CASE(payer, diagonal, masked) \
+#define CASE(scheme, payer, diagonal, masked) \
     case 4 * payer + 2 * diagonal + masked: \
         return pass_by_shape(ground, block, scratch, axis, way, dirty, \
-                             (Rules){payer, diagonal, masked});
-#define CASES(payer) CASE(payer, 0, 0) CASE(payer, 0, 1) CASE(payer, 1, 0) CASE(payer, 1, 1)
+                             (Rules){scheme, payer, diagonal, masked});
+#define CASES(scheme, payer, diagonal) \
+    CASE(scheme, payer, diagonal, 0) CASE(scheme, payer, diagonal, 1)
+
+static Lowered pass_by_steps(const lw_ground *ground, const lw_block *block, Scratch *scratch,
+                             int axis, int way, unsigned dirty, int diagonal, int masked) {
     switch (4 * ground->payer + 2 * diagonal + masked) {
     default:
-        CASES(LW_TO) CASES(LW_FROM) CASES(LW_BOTH)
+        CASES(STEPS, LW_TO, 0) CASES(STEPS, LW_FROM, 0) CASES(STEPS, LW_BOTH, 0)
+        CASES(STEPS, LW_TO, 1) CASES(STEPS, LW_FROM, 1) CASES(STEPS, LW_BOTH, 1)
     }
+}
+
+static Lowered pass_by_slopes(const lw_ground *ground, const lw_block *block, Scratch *scratch,
+                              int axis, int way, unsigned dirty, int diagonal, int masked) {
+    switch (2 * diagonal + masked) {
+    default:
+        CASES(SLOPES, LW_TO, 0) CASES(SLOPES, LW_TO, 1) /* the payer is in the prices */
+    }
+}
+
+static Lowered pass_by_wedges(const lw_ground *ground, const lw_block *block, Scratch *scratch,
+                              int axis, int way, unsigned dirty, int masked) {
+    switch (4 * ground->payer + 2 + masked) {
+    default:
+        CASES(WEDGES, LW_TO, 1) CASES(WEDGES, LW_FROM, 1) CASES(WEDGES, LW_BOTH, 1)
+    }
+}
+
 #undef CASES
 #undef CASE
+
+INLINE Lowered pass(const lw_ground *ground, const lw_block *block, Scratch *scratch, int axis,
+                    int way, unsigned dirty, int diagonal, int masked) {
+    if (ground->slopes.heights)
+        return pass_by_slopes(ground, block, scratch, axis, way, dirty, diagonal, masked);
+    if (ground->is_continuous && diagonal)
+        return pass_by_wedges(ground, block, scratch, axis, way, dirty, masked);
+    return pass_by_steps(ground, block, scratch, axis, way, dirty, diagonal, masked);
 }

@@ -1,5 +1,5 @@
 /* A visit to a block: copy it to scratch, pass over it along each axis in turn until nothing
-   changes, and write back what has. Nothing outside the block is read, save bits of its bitmaps. */
+   changes, and write back what has. Nothing outside the block is used, save bits of its bitmaps. */
 
 #include "passes.h"
 
@@ -138,6 +138,8 @@ INLINE void settle_of_side(const lw_ground *ground, lw_block *block, int side) {
     const int is_maze = side == LW_SQUARE && has_walls && ground->corners == LW_AVOID &&
                         !has_free_square(&scratch);
     const int diagonal = ground->corners != LW_NEVER && !is_maze;
+    if (side == LW_SQUARE && ground->slopes.heights) price_slopes(ground, block, &scratch, diagonal);
+    if (side == LW_SQUARE && ground->is_continuous) measure_wedges(block, &scratch);
 
     /* For each axis, the lines that a pass on, and one back, has yet to start from; those in
        which the other copy is out of date; and those that have changed at all. */
@@ -204,6 +206,10 @@ static void prefetch_block(const lw_ground *ground, const lw_block *block) {
             const ptrdiff_t node = row_start(ground, block, layer, row);
             prefetch_line(ground->totals + node), prefetch_line(ground->totals + node + last);
             if (last > 8) prefetch_line(ground->totals + node + 8);
+            if (ground->slopes.heights && !ground->slopes.table) {
+                const double *heights = ground->slopes.heights + node;
+                prefetch_line(heights), prefetch_line(heights + 8), prefetch_line(heights + 15);
+            }
             if (!ground->source) continue;
             const char *costs = (const char *)ground->costs + node * size;
             prefetch_line(costs), prefetch_line(costs + size * last);

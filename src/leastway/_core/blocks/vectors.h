@@ -2,6 +2,7 @@
    and Clang (SSE2 or NEON), and else one. A NaN loses every comparison.
 
    lesser(a, b)           a where it is less than b, else b
+   greater(a, b)          b where a is less than b, else a
    bits_below(a, b)       a bit for each lane in which a is less than b
    lanes_of(bits)         the lanes of the lowest bits, in 16 bits and the form quickest to apply
    only(a, lanes)         a in those lanes, and NaN in the others
@@ -9,6 +10,7 @@
    if_below(a, b, x, y)   x where a is less than b, else y
    if_rises(lanes, a, sum, b, x, y)   x in those lanes where a < b and sum == b, else y
    coded(a)               the bits of a XOR those of infinity
+   as_exponent(a)         the power of two whose exponent is the lowest bits of a
    before(a, b)           the lanes one place before those of b, where a comes before b
    after(a, b)            the lanes one place after those of a
    transpose(...)         a square of LANES x LANES, from rows `step` apart to rows as far apart */
@@ -43,7 +45,11 @@ INLINE vec load_floats(const float *from) { return _mm512_cvtps_pd(_mm256_loadu_
 INLINE void store(void *to, vec a) { _mm512_storeu_pd(to, a); }
 INLINE vec plus(vec a, vec b) { return _mm512_add_pd(a, b); }
 INLINE vec times(vec a, vec b) { return _mm512_mul_pd(a, b); }
+INLINE vec minus(vec a, vec b) { return _mm512_sub_pd(a, b); }
+INLINE vec over(vec a, vec b) { return _mm512_div_pd(a, b); }
+INLINE vec root(vec a) { return _mm512_sqrt_pd(a); }
 INLINE vec lesser(vec a, vec b) { return _mm512_min_pd(a, b); }
+INLINE vec greater(vec a, vec b) { return _mm512_max_pd(b, a); }
 INLINE unsigned lanes_of(unsigned bits) { return bits & 255; }
 INLINE vec lesser_in(unsigned lanes, vec a, vec b) {
     return _mm512_mask_min_pd(b, (__mmask8)lanes, a, b);
@@ -59,6 +65,7 @@ INLINE vec if_rises(unsigned lanes, vec a, vec sum, vec b, vec x, vec y) {
 #define AS_BITS _mm512_castpd_si512
 #define AS_VEC _mm512_castsi512_pd
 INLINE vec coded(vec a) { return AS_VEC(_mm512_xor_si512(AS_BITS(a), AS_BITS(splat(INFINITY)))); }
+INLINE vec as_exponent(vec a) { return AS_VEC(_mm512_slli_epi64(AS_BITS(a), 52)); }
 INLINE vec before(vec a, vec b) { return AS_VEC(_mm512_alignr_epi64(AS_BITS(b), AS_BITS(a), 7)); }
 INLINE vec after(vec a, vec b) { return AS_VEC(_mm512_alignr_epi64(AS_BITS(b), AS_BITS(a), 1)); }
 INLINE int count_bits(unsigned bits) { return _mm_popcnt_u32(bits); }
@@ -97,7 +104,11 @@ INLINE vec load_floats(const float *from) { return _mm256_cvtps_pd(_mm_loadu_ps(
 INLINE void store(void *to, vec a) { _mm256_storeu_pd((double *)to, a); }
 INLINE vec plus(vec a, vec b) { return _mm256_add_pd(a, b); }
 INLINE vec times(vec a, vec b) { return _mm256_mul_pd(a, b); }
+INLINE vec minus(vec a, vec b) { return _mm256_sub_pd(a, b); }
+INLINE vec over(vec a, vec b) { return _mm256_div_pd(a, b); }
+INLINE vec root(vec a) { return _mm256_sqrt_pd(a); }
 INLINE vec lesser(vec a, vec b) { return _mm256_min_pd(a, b); }
+INLINE vec greater(vec a, vec b) { return _mm256_max_pd(b, a); }
 INLINE vec below(vec a, vec b) { return _mm256_cmp_pd(a, b, _CMP_LT_OQ); }
 INLINE unsigned bits_below(vec a, vec b) { return _mm256_movemask_pd(below(a, b)); }
 INLINE unsigned lanes_of(unsigned bits) { return bits << 5 & 15 << 5; } /* a place in `gaps` */
@@ -108,6 +119,9 @@ INLINE vec if_rises(unsigned lanes, vec a, vec sum, vec b, vec x, vec y) {
     return _mm256_blendv_pd(y, x, _mm256_and_pd(adds_up, below(a, b)));
 }
 INLINE vec coded(vec a) { return _mm256_xor_pd(a, splat(INFINITY)); }
+INLINE vec as_exponent(vec a) {
+    return _mm256_castsi256_pd(_mm256_slli_epi64(_mm256_castpd_si256(a), 52));
+}
 INLINE vec halfway(vec a, vec b) { return _mm256_permute2f128_pd(a, b, 0x21); }
 INLINE vec before(vec a, vec b) { return _mm256_shuffle_pd(halfway(a, b), b, 5); }
 INLINE vec after(vec a, vec b) { return _mm256_shuffle_pd(a, halfway(a, b), 5); }
@@ -136,6 +150,7 @@ INLINE int count_bits(unsigned bits) { /* of 16 */
 #define LANES 2
 typedef double vec __attribute__((vector_size(16)));
 typedef int64_t bits_vec __attribute__((vector_size(16)));
+typedef uint64_t words_vec __attribute__((vector_size(16)));
 
 static const bits_vec gaps[4] = {{-1, -1}, {0, -1}, {-1, 0}, {0, 0}};
 
@@ -154,14 +169,19 @@ INLINE vec if_rises(unsigned lanes, vec a, vec sum, vec b, vec x, vec y) {
     return blend((bits_vec)(only(sum, lanes) == b), if_below(a, b, x, y), y);
 }
 INLINE vec coded(vec a) { return (vec)((bits_vec)a ^ (bits_vec)splat(INFINITY)); }
+INLINE vec as_exponent(vec a) { return (vec)((words_vec)a << 52); }
 INLINE vec before(vec a, vec b) { return (vec){a[1], b[0]}; }
 INLINE vec after(vec a, vec b) { return (vec){a[1], b[0]}; }
 #if defined(__SSE2__)
 #include <emmintrin.h>
+INLINE vec root(vec a) { return _mm_sqrt_pd(a); }
 INLINE vec lesser(vec a, vec b) { return _mm_min_pd(a, b); }
+INLINE vec greater(vec a, vec b) { return _mm_max_pd(b, a); }
 INLINE unsigned bits_below(vec a, vec b) { return _mm_movemask_pd(_mm_cmplt_pd(a, b)); }
 #else
+INLINE vec root(vec a) { return (vec){sqrt(a[0]), sqrt(a[1])}; }
 INLINE vec lesser(vec a, vec b) { return if_below(a, b, a, b); }
+INLINE vec greater(vec a, vec b) { return if_below(a, b, b, a); }
 INLINE unsigned bits_below(vec a, vec b) {
     bits_vec bits = (bits_vec)(a < b) & (bits_vec){1, 2};
     return (unsigned)(bits[0] + bits[1]);
@@ -189,9 +209,12 @@ INLINE vec if_rises(unsigned lanes, vec a, vec sum, vec b, vec x, vec y) {
     return lanes && a < b && sum == b ? x : y;
 }
 INLINE vec coded(vec a) { uint64_t n; memcpy(&n, &a, 8); n ^= LW_UNREACHED; return load(&n); }
+INLINE vec as_exponent(vec a) { uint64_t n; memcpy(&n, &a, 8); n <<= 52; return load(&n); }
 INLINE vec before(vec a, vec b) { (void)b; return a; }
 INLINE vec after(vec a, vec b) { (void)a; return b; }
+INLINE vec root(vec a) { return sqrt(a); }
 INLINE vec lesser(vec a, vec b) { return a < b ? a : b; }
+INLINE vec greater(vec a, vec b) { return a < b ? b : a; }
 INLINE unsigned bits_below(vec a, vec b) { return a < b; }
 INLINE void transpose(double *to, const double *from, int step) { (void)step; *to = *from; }
 
@@ -200,6 +223,8 @@ INLINE void transpose(double *to, const double *from, int step) { (void)step; *t
 INLINE void store(void *to, vec a) { memcpy(to, &a, sizeof a); }
 INLINE vec plus(vec a, vec b) { return a + b; }
 INLINE vec times(vec a, vec b) { return a * b; }
+INLINE vec minus(vec a, vec b) { return a - b; }
+INLINE vec over(vec a, vec b) { return a / b; }
 
 #endif
 
@@ -216,7 +241,11 @@ INLINE vec load_costs(const lw_ground *ground, ptrdiff_t node, int source) {
     return splat(ground->even_cost);
 }
 
+INLINE vec step_rate(vec from, vec to, int payer) {
+    return payer == LW_TO ? to : payer == LW_FROM ? from : plus(from, to);
+}
+
 /* The same roundings as Terrain.step_price, so that totals agree to the last bit. */
 INLINE vec step_price(vec weight, vec from, vec to, int payer) {
-    return times(weight, payer == LW_TO ? to : payer == LW_FROM ? from : plus(from, to));
+    return times(weight, step_rate(from, to, payer));
 }

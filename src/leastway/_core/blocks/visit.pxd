@@ -44,10 +44,11 @@ cdef class Visitor:
     cdef double max_cost
     cdef Call[::1] calls, arrivals
     cdef Py_ssize_t call_count, arrival_count, marked
-    cdef long long reached
+    cdef readonly long long reached
 
     @cython.locals(axes=int)
     cdef int begin(self, bint backward, double max_cost) except -1 nogil
+    cdef void _point_to_slopes(self) noexcept nogil
     @cython.locals(place="int[3]", axis=int)
     cdef int visit(self, int block, const uint16_t *dirty, Estimates estimates) except -1 nogil
     cdef void clear(self, int block) noexcept nogil

@@ -100,6 +100,8 @@ class Visitor:
         if self.terrain.barriers.count and self.lattice.ndim == 3:
             self.ground.barriers = cython.address(self.terrain.barriers.masks[0])
             self.ground.barrier_tails = cython.address(self.terrain.barriers.tails[0])
+        self.ground.is_continuous = False
+        self._point_to_slopes()
         self.ground.stride, self.ground.plane = self.lattice.stride, self.lattice.plane
         self.ground.ndim, self.ground.corners = self.lattice.ndim, self.lattice.corners
         self.ground.source = self.terrain.head_source(False)
@@ -116,6 +118,17 @@ class Visitor:
             move = 13 + 9 * (axes >> 2) + 3 * (axes >> 1 & 1) + (axes & 1)
             self.ground.weights[axes] = self.terrain.weights[0, move]
         return 0
+
+    def _point_to_slopes(self) -> None:
+        self.ground.slopes.heights = self.ground.slopes.table = cython.NULL
+        if self.terrain.slopes is None:
+            return
+        self.ground.slopes.heights = cython.address(self.terrain.slopes.heights[0])
+        self.ground.slopes.too_steep = self.terrain.slopes.too_steep
+        self.ground.slopes.length_of_weight = 1 + self.terrain.takes_mean
+        if self.terrain.slopes.has_table:
+            self.ground.slopes.table = cython.address(self.terrain.slopes.table[0, 0])
+            self.ground.slopes.table_row = self.terrain.slopes.table.shape[1]
 
     def visit(self, block: int, dirty: Any, estimates: Estimates | None) -> int:
         """`dirty` has a mask for each axis, of the lines with cells that were lowered."""

@@ -17,7 +17,7 @@ class GridFlood(Flood):
     only a diagonal that squeezes between walls has no way round by straight steps.
 
     Hexes and wrapped grids have no fixed offsets, and are flooded a cell at a time. So are the
-    cells near barriers.
+    cells near barriers, and grids on which slopes close steps.
     """
 
     def __init__(self, terrain: Terrain, watch: Watch) -> None:
@@ -26,6 +26,8 @@ class GridFlood(Flood):
         self.terrain = terrain
         lattice = self.terrain.lattice
         self.is_regular = not (lattice.wraps or lattice.hex_axis)
+        if self.terrain.slopes is not None and self.terrain.slopes.closes_steps:
+            self.is_regular = False
         self.offsets, self.offset_count = [0] * 13, 0
         for move in range(lattice.move_count):
             axes = lattice.axes[move]

@@ -131,6 +131,7 @@ class GridHeuristic(Heuristic):
                 price = self.terrain.rounded_by_axes[axes]
             elif self.lattice.shortest[axes] < INF:
                 price = self.lattice.shortest[axes] * self.terrain.cheapest
+                price *= self.terrain.least_factor
             else:
                 price = INF
             for bit in range(3):

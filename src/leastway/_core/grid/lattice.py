@@ -158,6 +158,14 @@ class Lattice:
         """The same cells and numbering, under another rule for diagonal steps."""
         return Lattice(self.shape, corners, *self.geometry)
 
+    @property
+    def length_array(self) -> NDArray[np.float64]:
+        return self.geometry[0]
+
+    @property
+    def wrapping(self) -> tuple[bool, ...]:
+        return self.geometry[2]
+
     def node_of(self, cell: Any) -> int:
         return node_of_cell(self.shape, self.strides, cell)
 

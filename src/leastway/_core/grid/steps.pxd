@@ -1,7 +1,7 @@
 cimport cython
 
 from leastway._core.base.codes cimport FLOAT32, FLOAT64, UNREAD
-from leastway._core.base.machine cimport load_word, lowest_bit
+from leastway._core.base.machine cimport INF, load_word, lowest_bit
 from leastway._core.grid.lattice cimport Lattice
 from leastway._core.grid.links cimport Links
 from leastway._core.grid.terrain cimport Terrain
@@ -15,6 +15,8 @@ cdef class GridSteps(Neighbors):
     cdef unsigned int listed
     cdef bint is_backward, rounds
 
+    @cython.locals(moves=cython.uint, step=Py_ssize_t, count=Py_ssize_t, factor=double)
+    cdef Py_ssize_t _mind_slopes(self, int node) noexcept nogil
     @cython.locals(count=Py_ssize_t, source=int)
     cdef inline Py_ssize_t _list_moves(self, int node, unsigned int moves, Py_ssize_t line) noexcept nogil
     @cython.locals(count=Py_ssize_t, base=double)

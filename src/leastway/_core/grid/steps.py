@@ -1,10 +1,10 @@
-"""Single steps on any grid: squares, cubes or hexes, with costs, wrapping, links and barriers."""
+"""Single steps on any grid: squares, cubes or hexes, with all that prices or closes them."""
 
 import cython
 
 if not cython.compiled:
     from leastway._core.base.codes import FLOAT32, FLOAT64, UNREAD
-    from leastway._core.base.machine import load_word, lowest_bit
+    from leastway._core.base.machine import INF, load_word, lowest_bit
     from leastway._core.grid.links import Links
     from leastway._core.grid.terrain import Terrain
     from leastway._core.search.neighbors import Neighbors
@@ -27,6 +27,8 @@ class GridSteps(Neighbors):
             count = self._list_moves(node, moves, 0)
         else:
             count = self._list_by_place(node)
+        if self.terrain.slopes is not None:
+            count = self._mind_slopes(node)
         if self.terrain.links.count == 0:
             return count
         if self.is_backward:
@@ -44,6 +46,27 @@ class GridSteps(Neighbors):
                     move, head = lowest_bit(moves), self.heads[step]
                     self.prices[step] = self.terrain.step_price(line, move, base, head, source)
                     moves &= moves - 1
+            if self.terrain.slopes is not None:
+                self._mind_slopes(node)  # which has dropped the closed ones already
+        return count
+
+    def _mind_slopes(self, node: int) -> int:
+        """Multiply the prices of the moves listed, and drop the closed. Returns how many remain."""
+        line = self.lattice.locate(node)[1] if self.lattice.rows_differ else 0
+        moves, step, count = self.listed, 0, 0
+        while moves:
+            move, moves = lowest_bit(moves), moves & (moves - 1)
+            head, length = self.heads[step], self.lattice.lengths[line, move]
+            if self.is_backward:
+                factor = self.terrain.slopes.factor(head, node, 8 - move, length)
+            else:
+                factor = self.terrain.slopes.factor(node, head, move, length)
+            if factor < INF:
+                self.heads[count], self.prices[count] = head, self.prices[step] * factor
+                count += 1
+            else:
+                self.listed ^= 1 << move
+            step += 1
         return count
 
     def _list_moves(self, node: int, moves: int, line: int) -> int:

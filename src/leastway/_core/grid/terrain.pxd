@@ -7,6 +7,7 @@ from leastway._core.base.machine cimport INF, bits_of, floor, lowest_bit
 from leastway._core.grid.barriers cimport Barriers
 from leastway._core.grid.lattice cimport Lattice
 from leastway._core.grid.links cimport Links
+from leastway._core.grid.slopes cimport Slopes
 from leastway._core.search.topology cimport Cache, Caches, Topology
 
 cdef extern from "<math.h>":
@@ -24,7 +25,7 @@ cdef class Terrain(Topology):
     cdef float[::1] costs32
     cdef double[::1] costs64
     cdef const double[:, ::1] weights
-    cdef bint is_float32, has_fair_steps, has_price
+    cdef bint is_float32, has_fair_steps, has_price, has_level_rows
     cdef readonly bint takes_mean
     cdef readonly double even_cost, typical
     cdef double shortest_step
@@ -33,6 +34,8 @@ cdef class Terrain(Topology):
     cdef double[27] rounded_prices
     cdef readonly Links links
     cdef readonly Barriers barriers
+    cdef readonly Slopes slopes
+    cdef double least_factor
 
     # The bodies below stand here so that the hot loops of other modules can inline them.
 
@@ -51,7 +54,7 @@ cdef class Terrain(Topology):
 
     cdef inline bint is_even(self) noexcept nogil:
         """Whether a move has one price everywhere, and that is above 0."""
-        return self.odd_cells == 0 and self.has_price and not self.lattice.rows_differ
+        return self.odd_cells == 0 and self.has_price and self.has_level_rows
 
     # The price of a step. Ask for `head_source` once, for `step_base` once for each tail, and for
     # `step_price` once for each step. A loop that passes a constant source has no branch on it.
@@ -106,6 +109,7 @@ cdef class Terrain(Topology):
     cpdef bint edit_links(self, Caches caches, const int[::1] tails, const int[::1] heads, const double[::1] costs) except -1
     @cython.locals(barriers=Barriers)
     cpdef bint edit_barriers(self, Caches caches, const int[::1] tails, const int[::1] heads, bint blocks) except -1
+    cdef bint _is_two_way(self) noexcept
     cdef int _tell_step(self, Caches caches, int tail, int head, double old, double new) except -1
     cdef inline void _store(self, int node, double cost) noexcept
     @cython.locals(runs=int)

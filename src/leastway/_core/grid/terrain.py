@@ -1,4 +1,4 @@
-"""A grid's content: which cells are free, what they cost, and its links and barriers."""
+"""A grid's content: which cells are free, what they cost, and its links, barriers and slopes."""
 
 from typing import Any
 
@@ -27,6 +27,7 @@ if not cython.compiled:
     from leastway._core.grid.barriers import Barriers
     from leastway._core.grid.lattice import Lattice
     from leastway._core.grid.links import Links
+    from leastway._core.grid.slopes import Slopes
     from leastway._core.search.topology import Cache, Caches, Topology
 
 NO_FLOATS, NO_DOUBLES = np.empty(0, np.float32), np.empty(0, np.float64)
@@ -46,7 +47,8 @@ class Terrain(Topology):
     counts the straight steps onto another cost or onto a cost of 0, or is near `UNCOUNTED` if the
     ground was too rough for jumps. A step's `weights` are its length, halved under the mean rule.
     It takes the arrays, links and barriers for its own, and an edit may write to them. A
-    `model` with the same cells saves counting them.
+    `model` with the same cells saves counting them. With `slopes`, a cell that has no height is a
+    wall, and no step costs less than `least_factor` times its usual price.
     """
 
     if not cython.compiled:  # these are written in the .pxd
@@ -68,11 +70,17 @@ class Terrain(Topology):
         takes_mean: bool,
         links: Links,
         barriers: Barriers = NO_BARRIERS,
+        slopes: "Slopes | None" = None,
         model: "Terrain | None" = None,
     ) -> None:
         self.lattice, self.links, self.barriers = lattice, links, barriers
-        two_way = self.links.unpaired == self.barriers.unpaired == 0
-        Topology.__init__(self, self.lattice.size, two_way, True)
+        self.slopes: Slopes = slopes  # type: ignore[assignment]
+        self.least_factor = 1.0 if slopes is None else self.slopes.least
+        self.has_level_rows = slopes is None and not self.lattice.rows_differ
+        Topology.__init__(self, self.lattice.size, self._is_two_way(), True)
+        self.has_lone_diagonals = (
+            slopes is not None and self.slopes.closes_steps and self.lattice.corners != NEVER
+        )
         self.free = self.free_array = free
         self.even_cost, self.takes_mean = even_cost, takes_mean
         self.weights = self.lattice.lengths
@@ -89,7 +97,7 @@ class Terrain(Topology):
         """Under another rule for diagonals. It shares these arrays, so an edit outdates it."""
         lattice, rest = (
             self.lattice.with_corners(corners),
-            (self.takes_mean, self.links, self.barriers),
+            (self.takes_mean, self.links, self.barriers, self.slopes),
         )
         if keeps_costs:
             return Terrain(lattice, self.free_array, self.cost_array, self.even_cost, *rest, self)
@@ -97,7 +105,7 @@ class Terrain(Topology):
 
     def copy(self) -> Topology:
         costs = None if self.cost_array is None else self.cost_array.copy()
-        rest = self.takes_mean, self.links, self.barriers
+        rest = self.takes_mean, self.links, self.barriers, self.slopes
         return Terrain(self.lattice, self.free_array.copy(), costs, self.even_cost, *rest, self)
 
     def follow(self, original: Topology) -> None:
@@ -208,10 +216,12 @@ class Terrain(Topology):
         return across, down, diagonal
 
     def cheapest_step(self) -> float:
-        return min(self.cheapest * self.shortest_step, self.links.cheapest)
+        return min(self.cheapest * self.shortest_step * self.least_factor, self.links.cheapest)
 
     def typical_step(self) -> float:
-        return self.typical * self.shortest_step
+        return (
+            self.typical * self.shortest_step * (1.0 if self.slopes is None else self.slopes.usual)
+        )
 
     def differs(self, nodes: NDArray[np.intc], costs: NDArray[np.float64]) -> bool:
         """Whether writing these costs would change anything."""
@@ -281,8 +291,12 @@ class Terrain(Topology):
                 self._tell_step(caches, tails[at], heads[at], old, new)
         return True
 
+    def _is_two_way(self) -> bool:
+        is_paired = self.links.unpaired == self.barriers.unpaired == 0
+        return is_paired and (self.slopes is None or self.slopes.two_way)
+
     def _tell_step(self, caches: Caches, tail: int, head: int, old: float, new: float) -> int:
-        self.two_way = self.links.unpaired == self.barriers.unpaired == 0
+        self.two_way = self._is_two_way()
         self.splits += new == INF
         return caches.tell_step(tail, head, old, new)
 
@@ -409,7 +423,9 @@ class Terrain(Topology):
             self.shortest_step = min(self.shortest_step, lattice.shortest[axes])
         self.has_price = self.shortest_step * self.even_cost > 0  # the product may underflow
         across, down = lattice.lengths[0, EAST], lattice.lengths[0, SOUTH]
-        self.has_fair_steps = lattice.is_plain and 1 / 64.0 <= across / down <= 64
+        self.has_fair_steps = (
+            lattice.is_plain and self.slopes is None and 1 / 64.0 <= across / down <= 64
+        )
         if self.has_fair_steps and lattice.corners != NEVER:
             self.has_fair_steps = (
                 max(across, down) <= lattice.lengths[0, SOUTH_EAST] <= across + down

@@ -168,6 +168,7 @@ class GridWorkspace(Workspace):
         # one over ground that costs nothing, where a line could cross another part of the path.
         return (
             self.lattice.is_plain
+            and self.terrain.slopes is None
             and self.terrain.links.count == 0
             and self.terrain.cheapest * self.terrain.shortest_step > 0
             and not request.is_traced

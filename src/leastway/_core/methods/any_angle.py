@@ -6,8 +6,10 @@ if not cython.compiled:
     from leastway._core.base.codes import NEVER, PAUSED, UNREACHABLE
     from leastway._core.base.lists import IntList
     from leastway._core.base.machine import INF
+    from leastway._core.blocks.trails import Trails
     from leastway._core.grid.terrain import WithDiagonals
     from leastway._core.grid.workspace import GridWorkspace
+    from leastway._core.methods.block_sweep import SweepByBlocks
     from leastway._core.movement.sight import Sight
     from leastway._core.movement.tighten import Tightener, no_dearer
     from leastway._core.routing.method import Method, chained
@@ -67,6 +69,14 @@ class AnyAngle(Method):
         if self.tightener is None:
             self.tightener = Tightener(Sight(self.grid.terrain), self.grid.watch)
         return self.tightener
+
+    def need_trails(self) -> Trails:
+        """Those of a block sweep that takes diagonal steps."""
+        self._need_steps()
+        method = self.by_steps
+        while not isinstance(method, SweepByBlocks):
+            method = method.rest
+        return cython.cast(SweepByBlocks, method).need_trails()
 
     def _in_steps(self, request: Request, stretch: float) -> Request:
         changed = copy_of(request)

@@ -129,7 +129,8 @@ class SweepByBlocks(Method):
                 goal = goals.items[at]
                 steps = self.grid.steps_between(request.start, goal)
         is_flat = cython.declare(cython.bint, self.grid.lattice.ndim == 2)
-        if self.grid.terrain.odd_cells == 0:
+        is_level = cython.declare(cython.bint, self.grid.terrain.slopes is None)
+        if self.grid.terrain.odd_cells == 0 and is_level:
             box = self.grid.cells_between(request.start, goal, 16 if is_flat else 8)
             # A long search leaves the cache, and each expansion then takes several times as long.
             share = min(box / (16.0 if is_flat else 5.0), 2000 + box / 64)
@@ -137,7 +138,7 @@ class SweepByBlocks(Method):
         if self.needs_index:
             return 0
         is_mild = cython.declare(cython.bint)
-        is_mild = self.grid.terrain.cheapest > 0.8 * self.grid.terrain.typical
+        is_mild = is_level and self.grid.terrain.cheapest > 0.8 * self.grid.terrain.typical
         if steps <= (MILD_TRIP if is_mild else SHORT_TRIP) or self.grid.terrain.size <= FEW_NODES:
             return (96 if is_flat else 500) + 4 * steps * is_mild
         return 0

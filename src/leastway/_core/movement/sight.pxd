@@ -1,6 +1,6 @@
 cimport cython
 
-from leastway._core.base.codes cimport CUT, SQUEEZE
+from leastway._core.base.codes cimport CUT, EAST, SOUTH, SQUEEZE
 from leastway._core.grid.lattice cimport Lattice
 from leastway._core.base.machine cimport INF, sqrt
 from leastway._core.grid.terrain cimport Terrain
@@ -22,6 +22,10 @@ cdef class Sight:
 
     cpdef bint sees(self, int a, int b) noexcept nogil
     cdef double length(self, (int, int, int) a, (int, int, int) b) noexcept nogil
+    @cython.locals(length=double, share=double, row=int)
+    cdef double _length_by_rows(self, int first, int rows, int cols) noexcept nogil
+    @cython.locals(price=double)
+    cdef double leg_price(self, (int, int, int) a, (int, int, int) b, double limit) noexcept nogil
     @cython.locals(price=double)
     cdef double price(self, (int, int, int) a, (int, int, int) b, double limit) noexcept nogil
     @cython.locals(

@@ -10,7 +10,7 @@ import cython
 if not cython.compiled:
     from math import pow
 
-    from leastway._core.base.codes import CUT, SQUEEZE
+    from leastway._core.base.codes import CUT, EAST, SOUTH, SQUEEZE
     from leastway._core.base.machine import INF, sqrt
     from leastway._core.grid.lattice import Cell
     from leastway._core.grid.terrain import Terrain
@@ -36,6 +36,8 @@ class Sight:
         )
 
     def length(self, a: "Cell", b: "Cell") -> float:
+        if self.lattice.rows_differ:
+            return self._length_by_rows(min(a[1], b[1]), abs(b[1] - a[1]), abs(b[2] - a[2]))
         z = abs(b[0] - a[0]) * self.lattice.spacing[0]
         y = abs(b[1] - a[1]) * self.lattice.spacing[1]
         x = abs(b[2] - a[2]) * self.lattice.spacing[2]
@@ -43,11 +45,31 @@ class Sight:
             return sqrt(z * z + y * y + x * x)
         return max(x, y) * pow(1 + pow(min(x, y) / max(x, y), self.power), 1 / self.power)
 
+    def _length_by_rows(self, first: int, rows: int, cols: int) -> float:
+        """A leg is straight in rows and columns. One to the border is never walked."""
+        if first < 0 or first + rows >= self.lattice.extent[1]:
+            return 1.0
+        if rows == 0:
+            return cols * self.lattice.lengths[first, EAST]
+        length, share = 0.0, 0.5 * cols / rows
+        for row in range(first, first + rows):
+            y = self.lattice.lengths[row, SOUTH]
+            x = share * (self.lattice.lengths[row, EAST] + self.lattice.lengths[row + 1, EAST])
+            length += sqrt(y * y + x * x)
+        return length
+
     def price(self, a: "Cell", b: "Cell", limit: float) -> float:
         """The cost of the leg, or of a link if that is less; inf if that is above `limit`.
 
         `a` must be free, and `b` inside the grid or its border.
         """
+        price = self.leg_price(a, b, limit)
+        if self.terrain.links.count and self.terrain.is_free(self._node(b)):
+            price = min(price, self.terrain.links.price(self._node(a), self._node(b)))
+        return price if price <= limit else INF
+
+    def leg_price(self, a: "Cell", b: "Cell", limit: float) -> float:
+        """The same without links. Above `limit` it may be inf, or the cost."""
         length = self.length(a, b)
         if length == 0:
             price = 0.0
@@ -57,9 +79,7 @@ class Sight:
             price = length * self.terrain.even_cost if self._is_clear_2d(a, b) else INF
         else:
             price = length * self._mean_cost(a, b, limit / length, False)
-        if self.terrain.links.count and self.terrain.is_free(self._node(b)):
-            price = min(price, self.terrain.links.price(self._node(a), self._node(b)))
-        return price if price <= limit else INF
+        return price
 
     def _mean_cost(self, a: "Cell", b: "Cell", limit: float, is_sight: bool) -> float:
         """Each cell weighs as much as the leg spends in it. Inf at a wall, or well past `limit`.

@@ -100,7 +100,9 @@ class Regions(Cache):
 
     def _open(self, node: int) -> bool:
         """Label a cell that has opened. False if that cannot be done. A diagonal that it lets
-        pass joins only cells that are joined through the cell itself."""
+        pass joins only cells that are joined through the cell itself, unless it is a lone one."""
+        if self.topology.has_lone_diagonals:
+            return False
         label = self._label_round(self.forward, node, -1)
         if not self.topology.two_way:
             label = self._label_round(self.backward, node, label)

@@ -8,7 +8,7 @@ cdef class Caches
 
 cdef class Topology:
     cdef readonly Py_ssize_t size, readers
-    cdef readonly bint two_way, has_distances
+    cdef readonly bint two_way, has_distances, has_lone_diagonals
     cdef public Py_ssize_t splits, keepers
     cdef readonly double cheapest
 

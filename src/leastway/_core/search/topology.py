@@ -19,13 +19,13 @@ class Topology:
     holds the GIL throughout. Its `keepers` are open searches: they can undo an edit to a node, but
     not one to a step. `splits` counts the edits that could have cut a region in two; it decides
     only how hard a search looks for a goal that is sealed in. No cell, or on a graph no edge, costs
-    less than `cheapest`.
+    less than `cheapest`. A grid `has_lone_diagonals` if the steps round an open one may be closed.
     """
 
     def __init__(self, size: int, two_way: bool, has_distances: bool) -> None:
         self.size, self.two_way, self.has_distances = size, two_way, has_distances
         self.readers = self.splits = self.keepers = 0
-        self.cheapest = 0.0
+        self.cheapest, self.has_lone_diagonals = 0.0, False
 
     def pin(self, change: int) -> None:
         """Begin (1) or end (-1) reading it."""

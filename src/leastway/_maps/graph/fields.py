@@ -26,7 +26,7 @@ def graph_field(snapshot: GraphSnapshot, router: Router, sweeping: Sweeping) -> 
         is_open = ~np.isin(offers.nodes, sweeping.avoided)
     own_nodes = own.only(roots < size)
     costs, parents, was_cut_off = sweeping.run(snapshot, router, own_nodes, offers.only(is_open))
-    edges, _ = snapshot.field_details(parents, backward)
+    edges = network.edges_to_parents(parents, backward)
 
     labels: list[Any] = []
     if len(offers.nodes) or len(own_nodes.nodes) < len(roots):

@@ -179,11 +179,6 @@ class GraphSnapshot(Snapshot):
 
         return EndSweeper(router.workspace)  # type: ignore[arg-type]
 
-    def field_details(
-        self, parents: NDArray[np.intc], backward: bool
-    ) -> tuple[NDArray[np.intc], None]:
-        return self.network.edges_to_parents(parents, backward), None
-
     def open_nodes(self) -> NDArray[np.uint8]:
         return np.ones(self.network.size, np.uint8)
 

@@ -24,6 +24,8 @@ _SKETCH_SHAPE = 24, 80
 
 
 class CellMap(Map[GridSnapshot]):
+    _make_field = staticmethod(GridSnapshot.field)
+
     @property
     def shape(self) -> tuple[int, ...]:
         return self._snapshot.names.shape
@@ -66,6 +68,9 @@ class CellMap(Map[GridSnapshot]):
         A search that is running goes on with the map as it was when that search began.
         """
         node = self._snapshot.lattice.node_of(index)
+        slopes = self._snapshot.terrain.slopes
+        if slopes is not None and np.isnan(slopes.height_array[node]):
+            node = -1
         if node >= 0 and type(cost) in (int, float) and (0 <= cost < 1e38 or cost == np.inf):
             with self._editing:
                 now = self._snapshot
@@ -75,6 +80,10 @@ class CellMap(Map[GridSnapshot]):
                 if now.terrain.read(node) == cost:
                     return
         nodes, costs = edits.checked_edit(self._snapshot.names, index, cost)
+        if slopes is not None:
+            from leastway._maps.grid.elevation import keep_voids
+
+            keep_voids(slopes, self._snapshot.names, nodes, costs)
         with self._editing:
             self._snapshot = edits.set_cells(self._snapshot, nodes, costs)
 
@@ -130,7 +139,8 @@ class CellMap(Map[GridSnapshot]):
         >>> grid.with_costs([[1, 2, 3]]).path((0, 0), (0, 2)).cost
         50.0
 
-        The costs replace the walls too: `inf`, NaN and masked cells are the new ones.
+        The costs replace the walls too: `inf`, NaN and masked cells are the new ones. An elevation
+        stays, and so do the walls where it has none.
         """
         if costs is None:
             raise InputTypeError("costs must be an array, not None")
@@ -138,6 +148,10 @@ class CellMap(Map[GridSnapshot]):
         if ground.shape != self.shape:
             raise InputError(f"the costs have shape {ground.shape}, but the grid {self.shape}")
         with self._snapshot.pinned("this grid") as snapshot:
+            if snapshot.terrain.slopes is not None:
+                from leastway._maps.grid.elevation import with_voids
+
+                ground = with_voids(ground, snapshot.terrain.slopes.height_array)
             return self._of(snapshot.with_ground(ground))
 
     def inflated(

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Self
+from functools import partial
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
@@ -13,10 +14,11 @@ from leastway._core.grid.steps import GridSteps
 from leastway._core.grid.stops import Stops
 from leastway._core.grid.terrain import Terrain
 from leastway._core.grid.workspace import GridWorkspace
+from leastway._core.methods.any_angle import AnyAngle
 from leastway._core.methods.block_sweep import SweepByBlocks
 from leastway._core.methods.lists import for_grid
 from leastway._core.routing.method import ALGORITHM_NAMES
-from leastway._core.search.topology import Caches
+from leastway._core.search.topology import Cache, Caches
 from leastway._maps.avoidance import Avoidance, Lender
 from leastway._maps.grid.ground import Ground
 from leastway._maps.grid.rules import Rules, check_legs, make_lattice
@@ -24,17 +26,31 @@ from leastway._maps.query import STATUSES, Query
 from leastway._maps.snapshot import Snapshot
 from leastway._names.cells import CellNames
 from leastway.errors import InputError
+from leastway.field import Field
 from leastway.path import Path
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from numpy.typing import NDArray
 
     from leastway._core.base.lists import IntList
+    from leastway._core.grid.lattice import Lattice
+    from leastway._core.grid.slopes import Slopes
     from leastway._core.routing.router import Router
     from leastway._core.routing.workspace import Outcome
     from leastway._core.search.sweep import Sweeper
     from leastway._indexes.base import Index
+    from leastway._maps.fields import Sweeping, Swept
+    from leastway._maps.grid.continuous import WaysDown
     from leastway.frame import Frame
+
+
+class KeptWalls(Cache):
+    """A copy of the free cells' bits, which all fields share until a cell is edited."""
+
+    def __init__(self, terrain: Terrain) -> None:
+        self.free = terrain.free_array.copy()
 
 
 class GridSnapshot(Snapshot):
@@ -54,10 +70,18 @@ class GridSnapshot(Snapshot):
         super().__init__(caches or Caches(terrain), names, index, GridWorkspace, for_grid)
 
     @classmethod
-    def of(cls, ground: Ground, rules: Rules, frame: Frame | None, links: Links = NO_LINKS) -> Self:
+    def of(
+        cls,
+        ground: Ground,
+        rules: Rules,
+        frame: Frame | None,
+        links: Links = NO_LINKS,
+        slopes_on: Callable[[Lattice], Slopes] | None = None,
+    ) -> Self:
         """It takes the ground's arrays and the links for its own. The rules must be checked."""
         lattice, takes_mean = make_lattice(ground.shape, rules), rules.step_cost == "mean"
-        terrain = Terrain(lattice, ground.free, ground.costs, ground.even_cost, takes_mean, links)
+        steps = links, NO_BARRIERS, None if slopes_on is None else slopes_on(lattice)
+        terrain = Terrain(lattice, ground.free, ground.costs, ground.even_cost, takes_mean, *steps)
         return cls(terrain, rules, frame)
 
     def with_index(self, index: Index) -> Self:
@@ -66,7 +90,7 @@ class GridSnapshot(Snapshot):
     def with_ground(self, ground: Ground, keeps_barriers: bool = True) -> Self:
         """Other cells of the same shape, and no index."""
         old = self.terrain
-        steps = old.links.copy(), old.barriers.copy() if keeps_barriers else NO_BARRIERS
+        steps = old.links.copy(), old.barriers.copy() if keeps_barriers else NO_BARRIERS, old.slopes
         terrain = Terrain(
             self.lattice, ground.free, ground.costs, ground.even_cost, old.takes_mean, *steps
         )
@@ -93,7 +117,27 @@ class GridSnapshot(Snapshot):
                     "algorithm='jps' takes one goal; use 'astar' for the nearest of several"
                 )
         if query.any_angle:
+            self.refuse_slopes("any_angle")
             check_legs(self.lattice, self.rules, "any_angle")
+
+    def check_continuous(self) -> None:
+        self.refuse_slopes("any_angle")
+        if self.rules.layout is not None or len(self.names.shape) == 3:
+            kind = "has hexes" if self.rules.layout else "is 3-D"
+            raise InputError(f"a field with any_angle needs a 2-D Grid, but this one {kind}")
+        diagonal = self.rules.diagonal_cost
+        if diagonal is not None and abs(diagonal - 2**0.5) > 1e-12:
+            raise InputError(
+                "a field with any_angle measures true lengths; build the grid without "
+                f"diagonal_cost={diagonal:g}"
+            )
+
+    def refuse_slopes(self, feature: str) -> None:
+        if self.terrain.slopes is not None:
+            raise InputError(
+                f"{feature} does not work with elevation: only steps have slopes, and a straight "
+                "line would take no account of the hills"
+            )
 
     def path_of(self, outcome: Outcome) -> Path:
         return Path(
@@ -110,7 +154,8 @@ class GridSnapshot(Snapshot):
         return self.lattice.cells_of(trail)
 
     def skips_nodes(self) -> bool:
-        return self.index is not None or self.terrain.cost_array is None or self.terrain.jumps_pay()
+        is_even = self.terrain.cost_array is None and self.terrain.slopes is None
+        return self.index is not None or is_even or self.terrain.jumps_pay()
 
     def fill_caches(self, caches: Caches) -> None:
         if self.terrain.jumps_pay():
@@ -128,6 +173,7 @@ class GridSnapshot(Snapshot):
         steps_differ = not is_flat or len(set(rules.spacing)) > 1 or terrain.links.count > 0
         may_pay = (
             self.lattice.rows_differ
+            or terrain.slopes is not None
             or (rules.diagonal_cost or 1) < 1
             or (terrain.barriers.count > 0 and not is_flat)
             or (terrain.takes_mean and terrain.cost_array is not None and steps_differ)
@@ -150,34 +196,45 @@ class GridSnapshot(Snapshot):
         router: Router,
         sources: NDArray[np.intc],
         initial: NDArray[np.float64],
-        backward: bool,
-        max_cost: float,
-        workers: int | None,
-    ) -> tuple[NDArray[np.float64], NDArray[np.intc], bool]:
+        asked: Sweeping,
+    ) -> Swept:
         from leastway._maps.grid.sweeps import sweep_blocks
 
-        sweep = router.method(SweepByBlocks).need_trails().sweep
-        return sweep_blocks(sweep, self.pool, sources, initial, backward, max_cost, workers)
+        method = router.method(AnyAngle) if asked.any_angle else router.method(SweepByBlocks)
+        return sweep_blocks(method.need_trails().sweep, self.pool, sources, initial, asked)
 
-    def field_details(
-        self, parents: NDArray[np.intc], backward: bool
-    ) -> tuple[None, NDArray[np.uint8]]:
-        return None, self.terrain.free_array.copy()
+    def field(self, router: Router, asked: Sweeping) -> Field:
+        costs, parents, was_cut_off = asked.run(self, router, asked.own())
+        free = self.caches.need(KeptWalls).free
+        facts = asked.backward, free, was_cut_off, asked.initial, asked.avoided
+        field = Field(self.names, asked.roots, costs, parents, None, *facts)
+        field._frame, field._limit = self.frame, asked.limit
+        if asked.any_angle:
+            field._ways = self.ways_down(asked.backward, costs, parents, asked.avoided)
+        return field
+
+    def ways_down(self, *field: Any) -> WaysDown:
+        from leastway._maps.grid.continuous import WaysDown
+
+        again = partial(GridSnapshot, rules=self.rules, frame=self.frame)
+        return WaysDown(self.terrain, again, *field)
 
     def open_nodes(self) -> NDArray[np.uint8]:
         return np.unpackbits(self.terrain.free_array, count=self.terrain.size, bitorder="little")
 
     @staticmethod
     def bare_steps(topology: Terrain, backward: bool) -> GridSteps:
-        # Only a diagonal that squeezes between walls has no way round by straight steps.
+        # Other diagonals have a way round by straight steps.
         corners = topology.lattice.corners
-        corners = corners if CORNER_RULES[corners] == "squeeze" else CORNER_RULES.index("never")
+        if CORNER_RULES[corners] != "squeeze" and not topology.has_lone_diagonals:
+            corners = CORNER_RULES.index("never")
         return GridSteps(topology.with_corners(corners, False), backward, False)
 
     def _why_no_jumps(self) -> str:
         reasons = {
             "this one has hexes": self.rules.layout is not None,
             "this one is 3-D": len(self.names.shape) == 3,
+            "this one has elevation": self.terrain.slopes is not None,
             "this one wraps": self.lattice.wraps,
             "its rows differ in size": self.lattice.rows_differ,
         }

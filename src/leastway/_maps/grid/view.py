@@ -60,6 +60,20 @@ class GridView:
         least = float(costs.min())
         return least, float(costs.max(where=costs < np.inf, initial=least))
 
+    def elevation(self) -> NDArray[np.float64] | None:
+        """It cannot be written to. NaN stands for none."""
+        terrain = self._snapshot.terrain
+        if terrain.slopes is None:
+            return None
+        cells = self.names.shaped(terrain.slopes.height_array[: terrain.size])
+        cells.flags.writeable = False
+        return cells
+
+    def slope_rules(self) -> tuple[str, float] | None:
+        """Whether `slope_cost` is "tobler" or a "function", and `max_slope`."""
+        slopes = self._snapshot.terrain.slopes
+        return slopes and ("function" if slopes.has_table else "tobler", slopes.max_slope)
+
     def rows_run_upward(self) -> bool:
         """Whether row 0 is the bottom of the picture that the map came from, as in ROS."""
         if self.frame is None or self.frame.y_down:
@@ -120,6 +134,9 @@ class GridView:
             facts.append(counted(self.blocked_count(), "blocked step"))
         if least < most:
             facts.append(f"costs {least:.4g} to {most:.4g}")
+        if (heights := self.elevation()) is not None and walls < heights.size:
+            low, high = (extreme.reduce(heights, axis=None) for extreme in (np.fmin, np.fmax))
+            facts.append(f"elevation {low:.6g} to {high:.6g}")
         return f"{kind}: {', '.join(facts)}"
 
     def sketch(self, marks: Mapping[tuple[int, ...], str], height: int, width: int) -> list[str]:

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
 
 def line_of_sight(grid: GridSnapshot, a: Any, b: Any, avoid: Any) -> bool:
+    grid.refuse_slopes("line_of_sight")
     ends = grid.names.node(a, "a"), grid.names.node(b, "b")
     if grid.frame is None or not grid.frame.geographic or grid.rules.wrap != (False, True):
         refuse_wrap(grid.lattice, "line_of_sight")
@@ -50,6 +51,7 @@ def smooth(grid: GridSnapshot, path: Any, avoid: Any) -> Path:
     nodes = grid.names.nodes(path.nodes if is_path else path, "path")
     if not is_path and not len(nodes):
         raise InputError("the path to smooth has no cells")
+    grid.refuse_slopes("smooth")
     check_legs(grid.lattice, grid.rules, "smooth")
     layout = grid.rules.layout
     smoothed = Path(grid.names.labels(nodes[:0]), math.inf, Status.FOUND, 0, "smooth", None, layout)
