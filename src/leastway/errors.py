@@ -11,7 +11,8 @@ class LeastwayWarning(UserWarning):
 def warn(problem: str) -> None:
     """Issue the warning at the caller's own line, however deep in Leastway it arises."""
     frame, level = sys._getframe(), 1  # noqa: SLF001
-    while frame.f_back and frame.f_globals.get("__name__", "").partition(".")[0] == "leastway":
+    inside = "leastway", "contextlib"  # which runs Leastway's context managers
+    while frame.f_back and frame.f_globals.get("__name__", "").partition(".")[0] in inside:
         frame, level = frame.f_back, level + 1
     warnings.warn(problem, LeastwayWarning, level)
 

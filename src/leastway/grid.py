@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from math import inf
-from typing import Any
+from typing import Any, Self
 
 from leastway._maps.grid.base import CellMap
 from leastway._maps.grid.ground import read_ground
@@ -104,12 +104,33 @@ class Grid(CellMap, Storable):
             from leastway._geometry.transforms import read_frame
 
             frame = read_frame(transform, crs, ground.shape)
+            is_implied = spacing is None
             spacing, wrap = measured(frame, ground.shape, spacing, wrap)
+            if elevation is not None and is_implied:
+                from leastway._rasters.units import spacing_under_heights
+
+                spacing = spacing_under_heights(frame, ground.shape, spacing, elevation, slope_cost)
         moves: Any = diagonal, corners, step_cost, spacing, diagonal_cost, wrap, None
         rules = check_rules(ground.shape, Rules(*moves))
         if corners != "avoid" and not diagonal:
             warn(f"corners={corners!r} changes nothing without diagonal steps; add diagonal=True")
         self._snapshot = GridSnapshot.of(ground, rules, frame, slopes_on=slopes_on)
+
+    @classmethod
+    def from_xarray(cls, array: Any, **options: Any) -> Self:
+        """A DataArray, or a Dataset of one, with the rules and options that `load` has for rasters.
+
+        >>> import leastway as lw, xarray as xr
+        >>> heights = xr.DataArray([[0, 0], [0, 9]], {"y": [250, 150], "x": [550, 650]})
+        >>> grid = lw.Grid.from_xarray(heights, values="elevation")
+        >>> round(grid.path((0, 0), grid.cell_at(650, 250)).cost)
+        71
+
+        The coordinates are the cells' centres. A field's `to_xarray` gives the same ones back.
+        """
+        from leastway._rasters.keywords import keywords_of_xarray
+
+        return cls(**keywords_of_xarray(array, options))
 
     def path(
         self,

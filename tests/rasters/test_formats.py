@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 import rasterio
 import rasterio.shutil
+import xarray as xr
 from scipy.io import netcdf_file
 
 import leastway as lw
@@ -128,9 +129,39 @@ def test_a_netcdf_variable_is_chosen_and_its_degrees_are_known(tmp_path):
         lw.load(file, layer="snow", band=2)
 
 
+def test_a_damaged_netcdf_header_is_refused_before_it_can_crash_the_library(tmp_path):
+    content = bytearray(netcdf(tmp_path / "a.nc", [10, 12, 14]).read_bytes())
+    content[12] = 0x7F  # in the count of dimensions
+    (tmp_path / "a.nc").write_bytes(content)
+    with pytest.raises(FormatError, match="header is damaged"):
+        lw.load(tmp_path / "a.nc")
+
+
 def test_uneven_netcdf_coordinates_are_not_left_out_in_silence(tmp_path):
     with pytest.warns(lw.LeastwayWarning, match="uneven coordinates"):
         lw.load(netcdf(tmp_path / "a.nc", [10, 12, 24]), layer="mud")
+    lon = np.arange(20.0)
+    lon[4:7] += [0.6, 0.9, 0.6]
+    array = xr.DataArray(np.ones((3, 20)), {"lat": [1.0, 2, 3], "lon": lon}, name="mud")
+    array.to_netcdf(tmp_path / "b.nc", engine="scipy")
+    with pytest.raises(FormatError, match="lon is not evenly spaced"):
+        lw.load(tmp_path / "b.nc")
+
+
+def test_netcdf_axes_without_attributes_or_in_another_order_are_not_misread(tmp_path):
+    def saved(**coords):
+        xr.DataArray(np.ones((3, 3)), coords, name="mud").to_netcdf(
+            tmp_path / "a.nc", engine="scipy"
+        )
+        return tmp_path / "a.nc"
+
+    assert lw.load(saved(lat=[40.0, 41, 42], lon=[5.0, 6, 7])).path((0, 0), (1, 0)).cost > 1e5
+    with pytest.warns(lw.LeastwayWarning, match="no coordinates that GDAL can use") as caught:
+        lw.load(saved(y=[40.0, 41, 42], x=[5.0, 6, 7]))
+    assert caught[0].filename == __file__
+    lon = "lon", [5.0, 6, 7], {"units": "degrees_east"}
+    with pytest.raises(FormatError, match=r"order \(x, y\)"):
+        lw.load(saved(lon=lon, lat=("lat", [40.0, 41, 42], {"units": "degrees_north"})))
 
 
 def test_a_missing_header_and_an_idle_layer_are_named(raster, tmp_path):

@@ -24,37 +24,52 @@ _UNEVEN = 0.01  # of a cell; coordinates are often printed to a few decimals
 
 
 def axis_of(coordinate: Any) -> str | None:
-    """Whether it is "X" or "Y", or neither."""
-    for word in _words(coordinate):
+    return named_axis(_words(coordinate))
+
+
+def named_axis(words: list[str]) -> str | None:
+    """Whether a coordinate is "X" or "Y", by the first of its attributes and name that says."""
+    for word in words:
         for axis, names in _NAMES.items():
-            if re.fullmatch(names, word):
+            if re.fullmatch(names, word.lower()):
                 return axis
     return None
+
+
+def is_angle_word(word: str) -> bool:
+    return re.fullmatch(_ANGLE, word.lower()) is not None
 
 
 def is_angle(coordinate: Any) -> bool:
     """Only the coordinates that place an array count, and not those that merely go with them."""
     dims = coordinate.dims
     places = dims == (coordinate.name,) or coordinate.coords.keys().isdisjoint(dims)
-    is_named = any(re.fullmatch(_ANGLE, word) for word in _words(coordinate))
+    is_named = any(map(is_angle_word, _words(coordinate)))
     return places and is_named and axis_of(coordinate) is not None
 
 
 def _words(coordinate: Any) -> list[str]:
     stated = (coordinate.attrs.get(key) for key in ("axis", "standard_name", "units"))
-    return [str(word).lower() for word in (*stated, coordinate.name)]
+    return [str(word) for word in (*stated, coordinate.name)]
 
 
-def placing(
-    array: Any, name: str, stored: Transform | None
-) -> tuple[Transform | None, list[NDArray[Any]], float]:
-    """The transform, each axis's coordinates, and how far their rounding may be off, in cells."""
-    labels = [array[dim].to_numpy() if dim in array.coords else np.empty(0) for dim in array.dims]
+def labels_of(array: Any) -> list[NDArray[Any]]:
+    """Each axis's coordinates; empty where it has none."""
+    return [array[dim].to_numpy() if dim in array.coords else np.empty(0) for dim in array.dims]
+
+
+def are_numbers(labels: NDArray[Any]) -> bool:
+    return labels.dtype.kind in "iuf" and bool(np.isfinite(labels).all())
+
+
+def placing(array: Any, name: str, stored: Transform | None) -> tuple[Transform | None, float]:
+    """The transform, and how far the coordinates' rounding may have moved it, in cells."""
+    labels = labels_of(array)
     if not any(map(len, labels)):
         planes = {axis_of(each): each for each in array.coords.values() if each.ndim == 2}
         if {"X", "Y"} <= planes.keys():
-            return _of_planes(planes["X"], planes["Y"], name, stored), labels, 0.0
-        return stored, labels, 0.0
+            return _of_planes(planes["X"], planes["Y"], name, stored), 0.0
+        return stored, 0.0
     hints: list[Any] = [None, None]
     if stored is not None and not (stored[1] or stored[3]):
         hints = [(stored[4], stored[5]), (stored[0], stored[2])]
@@ -64,7 +79,7 @@ def placing(
     )
     if stored is not None and hints[0] is None:
         raise InputError(f"{name} has a turned transform, but upright coordinates; give transform=")
-    return (a, 0.0, c, 0.0, e, f), labels, max(down, across)
+    return (a, 0.0, c, 0.0, e, f), max(down, across)
 
 
 def _of_axis(
@@ -73,7 +88,7 @@ def _of_axis(
     """The step, the first cell's outer edge, and the rounding in cells."""
     if not len(labels):
         raise InputError(f"{what} is missing; assign it, or give transform=")
-    if labels.dtype.kind not in "iuf" or not np.isfinite(labels).all():
+    if not are_numbers(labels):
         raise InputError(f"{what} must hold finite numbers, or give transform=")
     places, counts = labels.astype(np.float64), np.arange(len(labels))
     if len(places) == 1 and stored is None:
@@ -87,7 +102,7 @@ def _of_axis(
     error = np.abs(places[0] + step * counts - places).max()
     if not step or error > _UNEVEN * abs(step) + rounding:
         steps = np.diff(places)
-        usual = np.sort(steps)[(len(steps) - 1) // 2]
+        usual = steps[np.abs(steps).argsort()[(len(steps) - 1) // 2]]
         at = int(np.abs(steps - usual).argmax())
         raise InputError(
             f"{what} is not evenly spaced: from position {at} to {at + 1} it goes from "

@@ -15,7 +15,7 @@ from leastway import _checks
 from leastway._checks import brief
 from leastway._geometry.crs import crs_of_cf, read_crs
 from leastway._rasters import units
-from leastway._rasters.coordinates import axis_of, is_angle, placing
+from leastway._rasters.coordinates import are_numbers, axis_of, is_angle, labels_of, placing
 from leastway._rasters.raster import Raster, of_array
 from leastway._rasters.xarrays import GRID_MAPPING
 from leastway.errors import InputError, InputTypeError, warn
@@ -46,9 +46,9 @@ def of_xarray(given: Any, name: str, options: Mapping[str, Any] | None = None) -
     raster = of_array(array.variable, name)
     mapping = _grid_mapping(given, array, name, "crs" in options)
     crs = None if "crs" in options else _crs(mapping, array.attrs, given.attrs)
-    transform, labels, slack = None, None, 0.0
+    transform, slack = None, 0.0
     if "transform" not in options:
-        transform, labels, slack = placing(array, name, _stored_transform(mapping, array.attrs))
+        transform, slack = placing(array, name, _stored_transform(mapping, array.attrs))
     coordinates = [array.coords[key] for key in array.coords if array.coords[key].ndim]
     if transform is not None and "spacing" not in options:
         is_for_heights = str(options.get("values")).lower() == "elevation"
@@ -68,7 +68,7 @@ def of_xarray(given: Any, name: str, options: Mapping[str, Any] | None = None) -
         offset=_checks.real(_of_band(array, "offsets", "add_offset", 0), "add_offset"),
         unit=_of_band(array, "units", "units", None),
         dims=dims,
-        labels=labels,
+        labels=[axis if are_numbers(axis) else np.empty(0) for axis in labels_of(array)],
         slack=slack,
     )
 

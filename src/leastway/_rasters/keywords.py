@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,10 +13,11 @@ from leastway._geometry.crs import read_crs
 from leastway._geometry.measures import measured
 from leastway._geometry.transforms import Transform, read_transform
 from leastway._rasters import units
+from leastway._rasters.dataarrays import of_xarray
 from leastway._rasters.friction import friction_of
 from leastway._rasters.raster import Raster, cells_of, shape_of, whole
 from leastway._rasters.windows import frame_of_window, window_of
-from leastway.errors import InputError, warn
+from leastway.errors import InputError, InputTypeError, warn
 from leastway.frame import Frame
 
 # Nobody maps ground in cells of a centimetre or less, but that much of a degree is a kilometre.
@@ -24,6 +26,8 @@ _MEANINGS = ("walls", "walkable", "costs", "elevation")
 _OF_HEIGHTS = ("slope_cost", "max_slope", "friction")
 # The options that are settled here, or by the reader. The rest are those of `Grid`.
 _OWN = {"values", "geographic", "transform", "crs", "bounds", "nodata", "friction", "band", "layer"}
+OPTIONS = {*_OWN, *_OF_HEIGHTS, "legend", "diagonal", "corners", "step_cost", "spacing", "wrap"}
+OPTIONS |= {"diagonal_cost"}
 
 
 def meaning_of(options: Mapping[str, Any]) -> str:
@@ -36,6 +40,14 @@ def meaning_of(options: Mapping[str, Any]) -> str:
         if options.get(name) is not None:
             raise InputError(f"{name} is for heights, so it needs values='elevation'")
     return meaning
+
+
+def keywords_of_xarray(array: Any, options: Mapping[str, Any]) -> dict[str, Any]:
+    for name in options.keys() - OPTIONS:
+        raise InputTypeError(
+            f"from_xarray has no option {name!r}; it takes {', '.join(sorted(OPTIONS))}"
+        )
+    return grid_keywords(of_xarray(array, "array", options), options)
 
 
 def grid_keywords(raster: Raster, options: Mapping[str, Any]) -> dict[str, Any]:
@@ -75,7 +87,11 @@ def grid_keywords(raster: Raster, options: Mapping[str, Any]) -> dict[str, Any]:
     if meaning == "elevation":
         cells, spacing = _in_metres(cells, raster.unit, frame, spacing, has_spacing)
     keywords["tiles" if "legend" in given else meaning] = cells
-    return keywords | {"spacing": spacing, "wrap": wrap, "transform": frame if is_placed else None}
+    if is_placed:
+        keywords["transform"] = frame
+    elif raster.dims != ("y", "x"):  # only a frame can keep their names
+        keywords["transform"] = replace(frame, y_down=True)
+    return keywords | {"spacing": spacing, "wrap": wrap}
 
 
 def _frame(raster: Raster, given: Mapping[str, Any]) -> Frame:

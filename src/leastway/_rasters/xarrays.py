@@ -29,9 +29,9 @@ def field_array(
         ) from None
     dims: tuple[str, ...] = ("layer", "row", "col")[-costs.ndim :]
     coords: dict[str, Any] = {}
+    if layout is None and costs.ndim == 2:
+        dims = frame.dims if isinstance(frame, LabelledFrame) else ("y", "x")
     if frame is not None:
-        if layout is None:
-            dims = frame.dims if isinstance(frame, LabelledFrame) else ("y", "x")
         coords = _coordinates(frame, costs.shape, dims, layout)
     coords["owner"] = dims, owner.copy()
     array = xarray.DataArray(np.where(costs < np.inf, costs, np.nan), coords, dims, "cost")

@@ -5,7 +5,6 @@ The file numbers cells in NumPy's order with no border, whatever the kernels do.
 
 import math
 from collections.abc import Callable
-from dataclasses import asdict
 from functools import partial
 from typing import Any
 
@@ -16,6 +15,7 @@ from leastway import _checks
 from leastway._core.grid.lattice import Lattice
 from leastway._core.grid.links import Links
 from leastway._core.grid.slopes import Slopes
+from leastway._geometry.frames import LabelledFrame, frame_of_state, frame_state
 from leastway._indexes.stored import Arrays, require, take
 from leastway._indexes.stored_cells import blocked_arrays, take_blocked, take_cells
 from leastway._maps.grid import elevation
@@ -42,7 +42,7 @@ def pack(grid: GridSnapshot) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
         "shape": shape,
         "cost": even_cost if costs is None else None,
         "rules": grid.rules._asdict(),
-        "frame": None if grid.frame is None else asdict(grid.frame),
+        "frame": frame_state(grid.frame),
     }
     if (slopes := grid.terrain.slopes) is not None:
         size = grid.terrain.size
@@ -82,8 +82,7 @@ def unpack(facts: dict[str, Any], arrays: Arrays) -> GridSnapshot:
 
     rules = Rules(**facts["rules"])
     require((rules.layout is None) == (facts["kind"] == "grid"), "layout")
-    frame = None if facts["frame"] is None else _frame(facts["frame"], rules.layout)
-    require(frame is None or (len(shape) == 2 and isinstance(frame.crs, str | None)), "frame")
+    frame = _frame(facts["frame"], shape, rules.layout)
     slopes_on = None
     if "max_slope" in facts or not {"elevation", "slope_factors"}.isdisjoint(arrays):
         require(len(shape) == 2 and rules.layout is None, "elevation")
@@ -117,10 +116,11 @@ def _slopes(
     return partial(elevation.tabled_slopes, heights, table, max_slope)
 
 
-def _frame(facts: dict[str, Any], layout: str | None) -> Frame:
-    if layout is None:
-        return Frame(**facts)
-    from leastway._geometry.frames import HexFrame
-
-    require(facts["layout"] == layout, "frame")
-    return HexFrame(**facts)
+def _frame(state: Any, shape: tuple[int, ...], layout: str | None) -> Frame | None:
+    if (frame := frame_of_state(state)) is not None:
+        require(len(shape) == 2 and isinstance(frame.crs, str | None), "frame")
+        require(getattr(frame, "layout", None) == layout, "frame")
+    if isinstance(frame, LabelledFrame):
+        axes = zip(frame.labels, shape, strict=True)
+        require(all(len(labels) in (0, extent) for labels, extent in axes), "coordinates")
+    return frame

@@ -55,7 +55,7 @@ def write_snapshot(snapshot: Snapshot, file: str | os.PathLike[str]) -> None:
     version = 4 if "blocked_tails" in arrays else 3 if has_placed_hexes else 2 if is_new else 1
     if not ROAD_PARTS.isdisjoint([*facts, *arrays]):
         version = 5
-    if "elevation" in arrays:
+    if "elevation" in arrays or "labels" in (facts.get("frame") or ()):
         version = 6
     write_file(file, facts, graphs.with_labels_as_text(arrays), version)
 

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Any
 from leastway._rasters.keywords import grid_keywords
 from leastway.errors import InputError
 from leastway.formats.catalog import FORMATS
-from leastway.formats.rasters import esri, geotiff
+from leastway.formats.rasters import esri, geotiff, netcdf
 from leastway.formats.rasters.bands import raster_of
 from leastway.formats.rasters.folders import chosen, rasters_in_zip, set_apart
-from leastway.formats.rasters.lengths import check_length
+from leastway.formats.rasters.lengths import check_length, check_netcdf
 from leastway.formats.rasters.raster import opened
 from leastway.formats.source import Source
 from leastway.grid import Grid
@@ -69,8 +69,9 @@ def as_raster(given: Source, options: Mapping[str, Any] | None) -> Iterator[Rast
                     "this format holds heights; give values='elevation' to price the slopes, or "
                     "values='costs' if each number is a cost"
                 )
-            units = {value for key, value in dataset.tags().items() if key.endswith("#units")}
-            yield raster._replace(geographic={"degrees_east", "degrees_north"} <= units or None)
+            is_placed_here = dataset.driver == "netCDF" and (options or {}).get("transform") is None
+            in_degrees = is_placed_here and netcdf.is_in_degrees(source, dataset)
+            yield raster._replace(geographic=in_degrees or None)
 
 
 def _is_esri_ascii(source: Source) -> bool:
@@ -94,19 +95,12 @@ def _dataset(source: Source, layer: Any) -> Iterator[Any]:
     header = _HEADERS.get(source.suffix)
     if header and not any(path.suffix.lower() == header for path in source.path.parent.iterdir()):
         raise source.error(f"its header, {source.path.stem}{header}, is not beside it")
+    check_netcdf(source)
     with opened(source, _name_for_gdal(source), _DRIVERS, alone=False) as dataset:
-        if dataset.driver != "netCDF":
-            if layer is not None:
-                raise InputError("layer chooses in a NetCDF or zip file, and this is neither")
+        if dataset.driver == "netCDF":
+            with netcdf.variable_of(source, dataset, layer) as variable:
+                yield variable
+        elif layer is None:
             yield dataset
-            return
-        if dataset.count:
-            chosen(source, [dataset.tags(1).get("NETCDF_VARNAME", "")], layer, "variables")
-            yield dataset
-            return
-        edges = {value for key, value in dataset.tags().items() if key.endswith("#bounds")}
-        names = [name.rpartition(":")[2] for name in dataset.subdatasets]
-    names = [n for n in names if n not in edges and not n.endswith(("_bnds", "_bounds"))]
-    variable = chosen(source, names, layer, "variables")
-    with opened(source, f'NETCDF:"{source.path}":{variable}', ["netCDF"], alone=False) as dataset:
-        yield dataset
+        else:
+            raise InputError("layer chooses in a NetCDF or zip file, and this is neither")

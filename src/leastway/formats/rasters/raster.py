@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -21,7 +21,15 @@ _KINDS = {"GTiff": "a GeoTIFF", "AAIGrid": "an Esri ASCII grid"}
 def opened(source: Source, name: str | Path, drivers: Sequence[str], alone: bool) -> Iterator[Any]:
     """The dataset, by these drivers only: others, such as VRT, fetch the URLs that a file holds.
     A name that is text goes to GDAL as it stands."""
-    kind = _KINDS.get(" ".join(drivers), "a raster")
+    with (
+        guarded(source, _KINDS.get(" ".join(drivers), "a raster"), alone),
+        open_by(name if isinstance(name, str) else local_name(name), drivers) as dataset,
+    ):
+        yield dataset
+
+
+def guarded(source: Source, kind: str, alone: bool) -> AbstractContextManager[Any]:
+    """GDAL's errors become this source's. It sees no other file if the raster is to be `alone`."""
 
     def failed(error: BaseException) -> Exception:
         problem = str(error)
@@ -29,16 +37,12 @@ def opened(source: Source, name: str | Path, drivers: Sequence[str], alone: bool
             problem = re.sub(rf"[^\s'\"]*{re.escape(source.path.parent.name)}[/\\]", "", problem)
         return source.error(f"cannot be read as {kind}: {problem}")
 
-    with (
-        guarded_rasterio(
-            f"{source.name}: rasters need",
-            failed,
-            GDAL_DISABLE_READDIR_ON_OPEN="EMPTY_DIR" if alone else "FALSE",
-            GDAL_CACHEMAX=64 << 20,  # each block is read once; more would only hold a second copy
-        ),
-        open_by(name if isinstance(name, str) else local_name(name), drivers) as dataset,
-    ):
-        yield dataset
+    return guarded_rasterio(
+        f"{source.name}: rasters need",
+        failed,
+        GDAL_DISABLE_READDIR_ON_OPEN="EMPTY_DIR" if alone else "FALSE",
+        GDAL_CACHEMAX=64 << 20,  # each block is read once; more would only hold a second copy
+    )
 
 
 def transform_of(dataset: Any) -> Transform | None:
