@@ -20,6 +20,7 @@ CHECKED = os.environ.get("LEASTWAY_CHECKED") == "1"
 GENERATED = Path("build", "checked" if CHECKED else "release")
 # C files that lie beside a kernel, and are linked with it.
 LINKED = {"blocks.visit": ["kernel_portable.c", "kernel_avx2.c", "kernel_avx512.c"]}
+HEADED = {*LINKED, "grid.steps"}  # those that hold the code of a header
 
 DIRECTIVES = {
     "language_level": 3,
@@ -52,7 +53,7 @@ def kernel(name: str, source: Path) -> Extension:
         f"leastway._core.{name}",
         [file.as_posix() for file in sources],
         include_dirs=["src"],
-        depends=[file.as_posix() for file in CORE.rglob("*.h") if name in LINKED],
+        depends=[file.as_posix() for file in CORE.rglob("*.h") if name in HEADED],
         extra_compile_args=flags,
     )
 

@@ -208,8 +208,9 @@ class Field:
         if isinstance(names := self._names, CellNames):
             from leastway._rasters.isochrones import isochrones
 
+            costs, first = self._window(names)
             grid = names.shape, self._frame, names.layout
-            return isochrones(*self._window(names), *grid, levels, self._limit)
+            return isochrones(costs, first, *grid, levels, self._limit)
         if self._reach is None or self._reach.roads.points is None:
             raise NotOnThisMapError("a field on a Graph has isochrones only if that has positions")
         from leastway._roads.stretches import isochrones_of

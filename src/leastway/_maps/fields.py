@@ -12,7 +12,7 @@ from leastway import _arrays, _checks
 from leastway._core.routing.batches import exits_of
 from leastway._maps.avoidance import Avoidance
 from leastway._maps.progress import Progress, reporter
-from leastway._maps.query import checked_limit, dearest_allowed
+from leastway._maps.query import FieldQuery, checked_limit, dearest_allowed
 from leastway.errors import InputError
 
 if TYPE_CHECKING:
@@ -20,11 +20,8 @@ if TYPE_CHECKING:
 
     from leastway._core.routing.router import Router
     from leastway._core.routing.workspace import Workspace
-    from leastway._maps.snapshot import Snapshot
+    from leastway._maps.snapshot import Snapshot, Swept
     from leastway.field import Field
-
-    # Costs and parents by node, as arrays or `Sparse`, and whether `max_cost` left any node out.
-    Swept = tuple[Any, Any, bool]
 
 
 class Offers(NamedTuple):
@@ -80,16 +77,8 @@ def field(
     return made
 
 
-class Sweeping(NamedTuple):
-    """What a field is asked for, checked."""
-
-    roots: NDArray[np.intc]
-    initial: NDArray[np.float64] | None
-    backward: bool
-    limit: float
-    avoided: NDArray[np.intc] | None
-    workers: int | None
-    any_angle: bool
+class Sweeping(FieldQuery):
+    """Runs the query, and sees to the avoided nodes that a path may start on."""
 
     def own(self) -> Offers:
         """The roots, at their initial costs."""

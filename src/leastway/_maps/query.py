@@ -14,6 +14,9 @@ from leastway.errors import InputError
 from leastway.path import Status
 
 if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
     from leastway.trace import _Recorder
 
 Heuristic = Callable[[Any, Any], float]
@@ -103,6 +106,18 @@ class Query(NamedTuple):
             recorder,
         )
         return options, recorder
+
+
+class FieldQuery(NamedTuple):
+    """What a field is asked for, checked."""
+
+    roots: NDArray[np.intc]
+    initial: NDArray[np.float64] | None
+    backward: bool
+    limit: float
+    avoided: NDArray[np.intc] | None
+    workers: int | None
+    any_angle: bool
 
 
 def checked_query(

@@ -32,11 +32,13 @@ if TYPE_CHECKING:
     from leastway._core.search.neighbors import Neighbors
     from leastway._core.search.sweep import Sweeper
     from leastway._indexes.base import Index
-    from leastway._maps.fields import Sweeping, Swept
-    from leastway._maps.query import Query
+    from leastway._maps.query import FieldQuery, Query
     from leastway._maps.stage import Stage
     from leastway._names import Names
     from leastway._roads.roads import Roads
+
+# Costs and parents by node, as arrays or `Sparse`, and whether `max_cost` left any node out.
+Swept = tuple[Any, Any, bool]
 
 _BLOCKED, _UNREACHABLE = Status.BLOCKED, Status.UNREACHABLE  # looking a member up is slow
 _QUICK_FLOOD = 4096  # nodes
@@ -146,7 +148,7 @@ class Snapshot:
         router: Router,
         sources: NDArray[np.intc],
         initial: NDArray[np.float64],
-        asked: Sweeping,
+        asked: FieldQuery,
     ) -> Swept:
         """From these sources, in place of the roots that were asked for."""
         _checks.room_for(12 * self.topology.size, "a field of this map")

@@ -32,7 +32,8 @@ def moves_of(spec):
             if spec.is_free(head) and spec.lets_pass(cell, step):
                 tail = cell if spec.options.get("step_cost") == "mean" else head
                 cost = (float(spec.costs[head]) + float(spec.costs[tail])) / 2
-                listed.append((head, step, cost * spec.length(cell, step)))
+                if (factor := spec.slope_factor(cell, step)) < math.inf:
+                    listed.append((head, step, cost * spec.length(cell, step) * factor))
     for (a, b), cost in links.items():
         if a in moves and b in moves:
             moves[a].append((b, None, cost))

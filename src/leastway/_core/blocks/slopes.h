@@ -7,21 +7,30 @@ typedef struct {
     vec there, back;
 } Factors;
 
+INLINE vec polynomial(const double *terms, int count, vec x) {
+    vec sum = splat(terms[0]);
+    UNROLLED for (int term = 1; term < count; term++) sum = plus(times(sum, x), splat(terms[term]));
+    return sum;
+}
+
+/* NaN for a closed step. */
 INLINE Factors tobler_factors(vec slope, double too_steep) {
     const vec zero = splat(0), steepness = greater(slope, minus(zero, slope));
     const vec power = times(splat(LW_TOBLER_RATE), steepness);
     const vec rounded = plus(times(power, splat(LW_PER_LOG_2)), splat(LW_ROUNDER));
     const vec doublings = minus(rounded, splat(LW_ROUNDER));
-    const vec rest = minus(minus(power, times(doublings, splat(LW_LOG_2_HIGH))),
-                           times(doublings, splat(LW_LOG_2_LOW)));
-    vec sum = splat(lw_series[0]);
-    UNROLLED for (int term = 1; term < LW_SERIES_TERMS; term++)
-        sum = plus(times(sum, rest), splat(lw_series[term]));
-    const vec growth =
-        if_below(steepness, splat(too_steep), times(sum, as_exponent(rounded)), splat(INFINITY));
+    const vec x = minus(minus(power, times(doublings, splat(LW_LOG_2_HIGH))),
+                        times(doublings, splat(LW_LOG_2_LOW)));
+    const vec even = polynomial(lw_even, 4, times(x, x));
+    const vec odd = times(polynomial(lw_odd, 3, times(x, x)), x);
+    const vec above = plus(even, odd), under = minus(even, odd);
+    const vec share = if_below(steepness, splat(too_steep), over(splat(1), times(above, under)),
+                               splat(NAN));
+    const vec growth = times(times(times(above, above), as_exponent(rounded)), share);
     const vec up = times(growth, splat(LW_TOBLER_LEVEL));
-    const vec down =
-        greater(times(growth, splat(LW_TOBLER_DOWNHILL)), over(splat(LW_TOBLER_LEVEL), growth));
+    const vec down = if_below(steepness, splat(LW_TOBLER_BEST),
+                              times(times(times(under, under), share), splat(LW_TOBLER_LEVEL)),
+                              times(growth, splat(LW_TOBLER_DOWNHILL)));
     return (Factors){if_below(slope, zero, down, up), if_below(zero, slope, down, up)};
 }
 

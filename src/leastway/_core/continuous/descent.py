@@ -5,6 +5,8 @@ always the nearer of the two would bend every way toward the eight directions, a
 between two sources with it. So a way takes each in its proportion, and they vote on the source.
 """
 
+from typing import Any
+
 import cython
 import numpy as np
 
@@ -56,13 +58,13 @@ class Descent:
         self.parents = self.parent_array = self._zeros(np.intc)
         self.is_whole = self.has_rivals = False
 
-    def _zeros(self, dtype: object) -> "NDArray[np.generic]":
-        return lazy_zeros(self.lattice.size, dtype, False, self.is_sparse)  # type: ignore[arg-type]
+    def _zeros(self, dtype: Any) -> Any:
+        return lazy_zeros(self.lattice.size, dtype, False, self.is_sparse)
 
     def give(self, nodes: "NDArray[np.intc]", parents: "NDArray[np.intc]") -> None:
         """The parents that are known: those of the roots, and those of steps off avoided cells."""
         self.given, self.parent_array[nodes] = nodes, parents
-        self.has_rivals = np.count_nonzero(parents < 0) > 1
+        self.has_rivals = bool(np.count_nonzero(parents < 0) > 1)
 
     def complete(self) -> None:
         """If it raises, this descent is of no more use."""
@@ -215,8 +217,7 @@ class Descent:
                 self._look_at(level[at])
                 excess[at] = self.excess
         entries = np.flatnonzero(array < INF)
-        entries = np.asarray(level)[entries[array[entries].argsort(kind="stable")]]
-        nodes = entries
+        nodes = np.asarray(level)[entries[array[entries].argsort(kind="stable")]]
         with cython.nogil:
             for at in range(nodes.shape[0]):
                 if self.parents[nodes[at]] == LEVEL:

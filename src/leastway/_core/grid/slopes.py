@@ -1,6 +1,7 @@
 """The elevation of a 2-D grid, and what the slope of each step does to its price."""
 
 import math
+from typing import Any
 
 import cython
 import numpy as np
@@ -39,7 +40,8 @@ class Slopes:
     ) -> None:
         """Of a table, say whether it closes any step between two heights, and only both ways."""
         self.heights = self.height_array = heights
-        self.max_slope, self.table_array, self.has_table = max_slope, table, table is not None
+        self.table_array: Any = table
+        self.max_slope, self.has_table = max_slope, table is not None
         self.closes_steps, self.two_way = closes_steps, two_way
         if table is not None:
             self.table = table

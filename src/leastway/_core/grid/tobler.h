@@ -13,6 +13,7 @@
 #define LW_TOBLER_LEAST 0.5999999999999 /* with room for rounding */
 #define LW_TOBLER_STEEPEST 190.0        /* beyond it, a sum of a few steps would overflow */
 #define LW_TOBLER_RATE 3.5
+#define LW_TOBLER_BEST 0.05 /* the quickest slope, downhill */
 #define LW_TOBLER_LEVEL 0.7147477299674149  /* 0.6 * exp(0.175) */
 #define LW_TOBLER_DOWNHILL 0.5036742124615244 /* 0.6 * exp(-0.175) */
 
@@ -21,25 +22,25 @@
 #define LW_LOG_2_LOW 0x1.f473de6af278fp-30
 #define LW_ROUNDER (0x1.8p52 + 1023) /* a sum with it ends in the bits of an exponent */
 
-enum { LW_SERIES_TERMS = 13 };
-static const double lw_series[LW_SERIES_TERMS] = {
-    1.0 / 479001600, 1.0 / 39916800, 1.0 / 3628800, 1.0 / 362880, 1.0 / 40320, 1.0 / 5040,
-    1.0 / 720,       1.0 / 120,      1.0 / 24,      1.0 / 6,      1.0 / 2,     1.0,        1.0};
+/* Pade's approximant of degree 6: exp(x) is (even + odd) / (even - odd), to 1e-18 while |x| is no
+   more than half of log 2. These are the terms of each, in falling powers of x * x. */
+static const double lw_even[4] = {1.0 / 665280, 1.0 / 792, 5.0 / 44, 1.0};
+static const double lw_odd[3] = {1.0 / 15840, 1.0 / 66, 0.5};
 
 static inline double lw_tobler(double slope) {
     const double power = LW_TOBLER_RATE * fabs(slope);
-    double scale = power * LW_PER_LOG_2 + LW_ROUNDER, sum = lw_series[0];
+    double scale = power * LW_PER_LOG_2 + LW_ROUNDER;
     const double doublings = scale - LW_ROUNDER;
-    const double rest = power - doublings * LW_LOG_2_HIGH - doublings * LW_LOG_2_LOW;
-    for (int term = 1; term < LW_SERIES_TERMS; term++) sum = sum * rest + lw_series[term];
+    const double x = power - doublings * LW_LOG_2_HIGH - doublings * LW_LOG_2_LOW, xx = x * x;
+    const double even = ((lw_even[0] * xx + lw_even[1]) * xx + lw_even[2]) * xx + lw_even[3];
+    const double odd = ((lw_odd[0] * xx + lw_odd[1]) * xx + lw_odd[2]) * x;
+    const double above = even + odd, below = even - odd, share = 1 / (above * below);
+    if (slope < 0 && -slope < LW_TOBLER_BEST) return below * below * share * LW_TOBLER_LEVEL;
     uint64_t bits;
     memcpy(&bits, &scale, 8);
     bits <<= 52;
     memcpy(&scale, &bits, 8);
-    const double growth = sum * scale;
-    if (!(slope < 0)) return growth * LW_TOBLER_LEVEL;
-    const double steep = growth * LW_TOBLER_DOWNHILL, gentle = LW_TOBLER_LEVEL / growth;
-    return steep < gentle ? gentle : steep;
+    return above * above * scale * share * (slope < 0 ? LW_TOBLER_DOWNHILL : LW_TOBLER_LEVEL);
 }
 
 #endif

@@ -22,8 +22,8 @@ from leastway._core.search.topology import Cache, Caches
 from leastway._maps.avoidance import Avoidance, Lender
 from leastway._maps.grid.ground import Ground
 from leastway._maps.grid.rules import Rules, check_legs, make_lattice
-from leastway._maps.query import STATUSES, Query
-from leastway._maps.snapshot import Snapshot
+from leastway._maps.query import STATUSES, FieldQuery, Query
+from leastway._maps.snapshot import Snapshot, Swept
 from leastway._names.cells import CellNames
 from leastway.errors import InputError
 from leastway.field import Field
@@ -41,7 +41,7 @@ if TYPE_CHECKING:
     from leastway._core.routing.workspace import Outcome
     from leastway._core.search.sweep import Sweeper
     from leastway._indexes.base import Index
-    from leastway._maps.fields import Sweeping, Swept
+    from leastway._maps.fields import Sweeping
     from leastway._maps.grid.continuous import WaysDown
     from leastway.frame import Frame
 
@@ -196,7 +196,7 @@ class GridSnapshot(Snapshot):
         router: Router,
         sources: NDArray[np.intc],
         initial: NDArray[np.float64],
-        asked: Sweeping,
+        asked: FieldQuery,
     ) -> Swept:
         from leastway._maps.grid.sweeps import sweep_blocks
 

@@ -22,7 +22,8 @@ if TYPE_CHECKING:
     from leastway._core.base.watch import Watch
     from leastway._core.blocks.sweep import BlockSweep
     from leastway._core.routing.router import Pool, Router
-    from leastway._maps.fields import Sweeping, Swept
+    from leastway._maps.query import FieldQuery
+    from leastway._maps.snapshot import Swept
 
     Stage = Callable[[int, int, Watch], object]  # does the work from one number up to another
 
@@ -38,7 +39,7 @@ def sweep_blocks(
     pool: Pool,
     sources: NDArray[np.intc],
     initial: NDArray[np.float64],
-    asked: Sweeping,
+    asked: FieldQuery,
 ) -> Swept:
     """The sweep's `watch` hears how many cells have been reached. Of a continuous field's parents
     it gives only those of the roots."""
@@ -73,7 +74,7 @@ def sweep_blocks(
 
 
 def _few_cells(
-    sweep: BlockSweep, sources: NDArray[np.intc], initial: NDArray[np.float64], asked: Sweeping
+    sweep: BlockSweep, sources: NDArray[np.intc], initial: NDArray[np.float64], asked: FieldQuery
 ) -> Swept:
     """The sweep keeps its totals, and clears only these for its next run."""
     size, (nodes, was_cut_off) = sweep.terrain.size, fields.list_reached(sweep)
@@ -93,7 +94,7 @@ def _all_cells(
     pool: Pool,
     sources: NDArray[np.intc],
     initial: NDArray[np.float64],
-    asked: Sweeping,
+    asked: FieldQuery,
     add_sources: Callable[[], None] | None,
 ) -> Swept:
     """With no way to `add_sources`, the sweep is under way."""
@@ -136,7 +137,7 @@ def _all_cells(
     return costs.cost_array, by_node, costs.was_cut_off
 
 
-def _thread_count(sweep: BlockSweep, asked: Sweeping) -> int:
+def _thread_count(sweep: BlockSweep, asked: FieldQuery) -> int:
     """A continuous field's last digits depend on the order of the blocks, so it keeps to one."""
     threads = 1 if asked.any_angle else sweep.terrain.size // CELLS_FOR_A_THREAD
     if threads <= 1:

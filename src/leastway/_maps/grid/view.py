@@ -72,7 +72,9 @@ class GridView:
     def slope_rules(self) -> tuple[str, float] | None:
         """Whether `slope_cost` is "tobler" or a "function", and `max_slope`."""
         slopes = self._snapshot.terrain.slopes
-        return slopes and ("function" if slopes.has_table else "tobler", slopes.max_slope)
+        if slopes is None:
+            return None
+        return "function" if slopes.has_table else "tobler", slopes.max_slope
 
     def rows_run_upward(self) -> bool:
         """Whether row 0 is the bottom of the picture that the map came from, as in ROS."""
