@@ -164,10 +164,13 @@ def test_netcdf_axes_without_attributes_or_in_another_order_are_not_misread(tmp_
         lw.load(saved(lon=lon, lat=("lat", [40.0, 41, 42], {"units": "degrees_north"})))
 
 
-def test_a_missing_header_and_an_idle_layer_are_named(raster, tmp_path):
+def test_an_idle_layer_a_bad_prj_and_a_missing_header_are_named(raster, tmp_path):
     file = raster(np.uint8([[1]]), "a.bil", driver="EHdr")
     with pytest.raises(InputError, match="layer chooses in a NetCDF or zip file"):
         lw.load(file, layer="a")
+    (tmp_path / "a.prj").write_text("UTM, I think")
+    with pytest.warns(lw.LeastwayWarning, match=r"\.prj cannot be read"):
+        lw.load(file)
     (tmp_path / "a.hdr").unlink()
     with pytest.raises(FormatError, match=r"its header, a\.hdr, is not beside it"):
         lw.load(file)

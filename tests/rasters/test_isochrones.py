@@ -59,6 +59,14 @@ def test_a_cone_gives_a_circle_on_a_turned_grid():
     assert area.area == pytest.approx(np.pi * 125**2, rel=1e-3)
 
 
+def test_a_bounded_field_gives_the_area_that_a_whole_one_does():
+    grid = lw.Grid(costs=np.ones((300, 400)), transform=(30, 0, 6e5, 0, -30, 5e6))
+    whole, bounded = (grid.field_from([(200, 310)], max_cost=most) for most in (np.inf, 300))
+    assert bounded.isochrones([200])[0].equals(whole.isochrones([200])[0])
+    with pytest.raises(lw.LeastwayError, match="max_cost=300"):
+        bounded.isochrones([301])
+
+
 def test_levels_keep_their_order_and_one_below_every_cost_is_empty():
     high, none, again = drawn([[1, 2]], np.array([2, 0, 2]))
     assert (high.area, none.geom_type, none.is_empty, again.area) == (2, "Polygon", True, 2)

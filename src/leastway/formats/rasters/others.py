@@ -62,6 +62,8 @@ def as_raster(given: Source, options: Mapping[str, Any] | None) -> Iterator[Rast
             dataset = stack.enter_context(_dataset(source, layer))
             check_length(source, dataset)
             raster = raster_of(source, dataset, options)
+            if _has(source, ".prj") and not dataset.crs and (options or {}).get("crs") is None:
+                source.warn("its .prj cannot be read as a CRS, and is left out; give crs=")
             is_of_heights = dataset.driver in _OF_HEIGHTS or source.suffix == ".dem"
             has_meaning = options is None or options.get("values") or options.get("legend")
             if is_of_heights and not has_meaning:
@@ -72,6 +74,11 @@ def as_raster(given: Source, options: Mapping[str, Any] | None) -> Iterator[Rast
             is_placed_here = dataset.driver == "netCDF" and (options or {}).get("transform") is None
             in_degrees = is_placed_here and netcdf.is_in_degrees(source, dataset)
             yield raster._replace(geographic=in_degrees or None)
+
+
+def _has(source: Source, suffix: str) -> bool:
+    """Whether a raster that has been set apart came with such a side file."""
+    return any(path.suffix.lower() == suffix for path in source.path.parent.iterdir())
 
 
 def _is_esri_ascii(source: Source) -> bool:
@@ -93,7 +100,7 @@ def _name_for_gdal(source: Source) -> str | Path:
 @contextmanager
 def _dataset(source: Source, layer: Any) -> Iterator[Any]:
     header = _HEADERS.get(source.suffix)
-    if header and not any(path.suffix.lower() == header for path in source.path.parent.iterdir()):
+    if header and not _has(source, header):
         raise source.error(f"its header, {source.path.stem}{header}, is not beside it")
     check_netcdf(source)
     with opened(source, _name_for_gdal(source), _DRIVERS, alone=False) as dataset:
