@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from math import inf
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -15,7 +16,7 @@ from leastway.grid import Grid
 from leastway.integrations.dask._layers import Layer
 from leastway.integrations.dask._skeleton import (
     Box,
-    Cuts,
+    Piece,
     Side,
     Skeleton,
     overlap,
@@ -77,14 +78,13 @@ class Chunk:
 
 
 def settle(chunk: Chunk, *blocks: Any) -> Settled:
-    """Sweep from the fresh cells. A rerun goes tile by tile, and only as far as totals fall."""
+    """Lower the totals until no step in the window can."""
     window = Window(chunk, blocks)
-    totals = chunk.totals.copy()  # a task may be run again
-    if chunk.checksum is None:
+    if is_first := chunk.checksum is None:
         window.check_cells()
-        swept = window.spread(chunk.skeleton.sections, totals, chunk.sources)
-        return Settled(totals, window.edges, window.checksum, swept)
-    return Settled(totals, {}, window.checksum, window.spread(chunk.skeleton.tiles, totals))
+    spread = Spread(window, is_first)
+    spread.run()
+    return Settled(spread.totals, window.edges if is_first else {}, window.checksum, spread.swept)
 
 
 def fill(chunk: Chunk, *blocks: Any) -> NDArray[np.float64]:
@@ -135,42 +135,6 @@ class Window:
                 for layer, values in zip(self.chunk.layers, self._values(own), strict=True):
                     layer.check(values, corner)
 
-    def spread(
-        self, cuts: Cuts, totals: NDArray[np.float64], sources: Sources | None = None
-    ) -> int:
-        """Lower the totals, cheapest piece first, until no piece has a fresh cell or a source that
-        it has not been swept from. Returns how many cells that took."""
-        boxes = {piece: cuts.box(piece) for piece in cuts.pieces()}
-        parts = {piece: self.skeleton.part(box) for piece, box in boxes.items()}
-        before = np.where(self.chunk.is_fresh, inf, totals)
-        seen = {piece: before[part.members] for piece, part in parts.items()}
-        unused = {piece: sources.within(box) for piece, box in boxes.items()} if sources else {}
-        waiting: dict[tuple[int, ...], float] = {}
-
-        def look_at(piece: tuple[int, ...]) -> None:
-            now = totals[parts[piece].members]
-            least = now.min(initial=inf, where=now < seen[piece])
-            if piece in unused:
-                least = unused[piece].initial.min(initial=least)
-            if least < inf:
-                waiting[piece] = least
-
-        for piece in boxes:
-            look_at(piece)
-        count = 0
-        while waiting:
-            piece = min(waiting, key=waiting.__getitem__)
-            del waiting[piece]
-            box, (members, places) = boxes[piece], parts[piece]
-            now = totals[members]
-            costs = self.sweep(box, now, now < seen[piece], unused.pop(piece, None))
-            found = costs[tuple(at - start for at, (start, _) in zip(places, box, strict=True))]
-            totals[members] = seen[piece] = np.minimum(now, found)
-            count += costs.size
-            for other in cuts.around(piece):
-                look_at(other)
-        return count
-
     def sweep(
         self,
         box: Box,
@@ -179,8 +143,7 @@ class Window:
         sources: Sources | None,
     ) -> NDArray[np.float64]:
         """The field in a box, from its sources and the chosen cells of its part of the skeleton."""
-        places = np.stack([at[chosen] for at in self.skeleton.part(box).places], axis=1)
-        places, initial = places - [start for start, _ in box], totals[chosen]
+        places, initial = self.skeleton.part(box).places[chosen], totals[chosen]
         if initial.max(initial=0) > _checks.LARGEST_COST:
             raise TooLargeError(
                 f"the field passes {_checks.LARGEST_COST:g} in the chunk at {self.chunk.corner}, "
@@ -218,3 +181,53 @@ class Window:
         where = slices(box, self.skeleton.own)
         pairs = zip(self.chunk.layers, self.blocks, strict=True)
         return [layer.floats(block[where]) for layer, block in pairs]
+
+
+class Spread:
+    """Sweeps the tile with the cheapest fresh cell, until none has any. So a rerun goes only as far
+    as totals fall. The first run sweeps each section whole when it comes to it, which is quicker.
+
+    `seen` has the totals that each tile is settled with; a cell is fresh to it if it is lower now.
+    """
+
+    def __init__(self, window: Window, is_first: bool) -> None:
+        self.window, self.skeleton, chunk = window, window.skeleton, window.chunk
+        self.totals, self.swept = chunk.totals.copy(), 0  # a task may be run again
+        before = np.where(chunk.is_fresh, inf, chunk.totals)
+        self.seen = {tile: before[members] for tile, members in self.skeleton.members.items()}
+        self.waiting: dict[Piece, float] = {}
+        self.unswept: dict[Piece, Sources] = {}
+        for section in self.skeleton.sections.pieces() if is_first else ():
+            self.unswept[section] = own = chunk.sources.within(self.skeleton.sections.box(section))
+            if len(own.initial):
+                self.waiting[self.skeleton.tiles_in(section)[0]] = own.initial.min()
+        self._look_at(self.seen)
+
+    def run(self) -> None:
+        skeleton = self.skeleton
+        while self.waiting:
+            tile = min(self.waiting, key=self.waiting.__getitem__)
+            if (section := skeleton.section_of(tile)) in self.unswept:
+                tiles, box = skeleton.tiles_in(section), skeleton.sections.box(section)
+                self._sweep(box, inf, self.unswept.pop(section))
+            else:
+                tiles = [tile]
+                self._sweep(skeleton.tiles.box(tile), self.seen[tile], None)
+            for tile in tiles:
+                self.seen[tile] = self.totals[skeleton.members[tile]]
+                self.waiting.pop(tile, None)
+            self._look_at(skeleton.tiles.around(tiles[0], tiles[-1]))
+
+    def _sweep(self, box: Box, seen: Any, sources: Sources | None) -> None:
+        members, places = self.skeleton.part(box)
+        now = self.totals[members]
+        costs = self.window.sweep(box, now, now < seen, sources)
+        self.totals[members] = np.minimum(now, costs[tuple(places.T)])
+        self.swept += costs.size
+
+    def _look_at(self, tiles: Iterable[Piece]) -> None:
+        for tile in tiles:
+            now = self.totals[self.skeleton.members[tile]]
+            least = now.min(initial=self.waiting.get(tile, inf), where=now < self.seen[tile])
+            if least < inf:
+                self.waiting[tile] = least

@@ -9,7 +9,7 @@ The *skeleton* is those lines, the halo among them, and the chunk's own edge.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import product
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 Box = tuple[tuple[int, int], ...]  # a start and a stop for each axis
+Piece = tuple[int, ...]  # which tile or section
 Side = tuple[int, ...]  # -1, 0 or 1 for each axis: the way to a neighbour
 
 # Smaller tiles make a rerun sweep less, but take more calls and a larger skeleton.
@@ -27,10 +28,10 @@ LARGEST_SECTION = {2: 2600, 3: 200}  # cells a side, by the number of axes: abou
 
 
 class Part(NamedTuple):
-    """The skeleton's cells in a box: their positions in the skeleton, and their places."""
+    """The skeleton's cells in a box: their positions in the skeleton, and in the box."""
 
     members: NDArray[np.intp]
-    places: tuple[NDArray[np.intp], ...]
+    places: NDArray[np.intp]
 
 
 class Cuts:
@@ -39,14 +40,15 @@ class Cuts:
     def __init__(self, lines: list[list[int]]) -> None:
         self.lines = lines
 
-    def pieces(self) -> Iterator[tuple[int, ...]]:
+    def pieces(self) -> Iterator[Piece]:
         return product(*(range(len(lines) - 1) for lines in self.lines))
 
-    def around(self, piece: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
-        pairs = zip(piece, self.lines, strict=True)
-        return product(*(range(max(at - 1, 0), min(at + 2, len(lines) - 1)) for at, lines in pairs))
+    def around(self, first: Piece, last: Piece) -> Iterator[Piece]:
+        """Those from `first` to `last`, and those that touch them."""
+        axes = zip(first, last, self.lines, strict=True)
+        return product(*(range(max(a - 1, 0), min(b + 2, len(lines) - 1)) for a, b, lines in axes))
 
-    def box(self, piece: tuple[int, ...]) -> Box:
+    def box(self, piece: Piece) -> Box:
         pairs = zip(piece, self.lines, strict=True)
         return tuple((lines[at], lines[at + 1] + 1) for at, lines in pairs)
 
@@ -55,6 +57,7 @@ class Skeleton:
     def __init__(self, shape: tuple[int, ...], tile: int, section: int) -> None:
         self.shape, self.window = shape, tuple(extent + 2 for extent in shape)
         self.tiles, self.sections = Cuts([]), Cuts([])
+        self._tiles_in_each: list[int] = []
         for extent in shape:
             sections = -(-(extent + 1) // section)
             tiles_in_each = -(-(extent + 1) // (sections * tile))
@@ -62,11 +65,23 @@ class Skeleton:
             lines = [at * (extent + 1) // count for at in range(count + 1)]
             self.tiles.lines.append(lines)
             self.sections.lines.append(lines[::tiles_in_each])
+            self._tiles_in_each.append(tiles_in_each)
         self.own: Box = tuple((1, extent + 1) for extent in shape)
         self._lines = [np.union1d(lines, (1, lines[-1] - 1)) for lines in self.tiles.lines]
         self._numbers = self._numbers_in(tuple((0, extent) for extent in self.window))
         self._parts: dict[Box, Part] = {}
         self.size = len(self._numbers)
+
+    @cached_property
+    def members(self) -> dict[Piece, NDArray[np.intp]]:
+        return {tile: self.part(self.tiles.box(tile)).members for tile in self.tiles.pieces()}
+
+    def section_of(self, tile: Piece) -> Piece:
+        return tuple(at // count for at, count in zip(tile, self._tiles_in_each, strict=True))
+
+    def tiles_in(self, section: Piece) -> list[Piece]:
+        pairs = zip(section, self._tiles_in_each, strict=True)
+        return list(product(*(range(at * count, (at + 1) * count) for at, count in pairs)))
 
     def edge(self, side: Side) -> Box:
         """The chunk's cells that lie in the halo of its neighbour on this side."""
@@ -82,7 +97,7 @@ class Skeleton:
         """In the order of the cells, so that two windows list those that they share alike."""
         if box not in self._parts:
             numbers = self._numbers_in(box)
-            places = np.unravel_index(numbers, self.window)
+            places = np.transpose(np.unravel_index(numbers, self.window)) - np.transpose(box)[0]
             self._parts[box] = Part(self._numbers.searchsorted(numbers), places)
         return self._parts[box]
 
