@@ -1,0 +1,100 @@
+"""Fields over chunked rasters, on Dask."""
+
+import sys
+import tempfile
+import time
+from functools import partial
+from pathlib import Path
+from unittest import mock
+
+import dask.array as da
+import numpy as np
+from distributed import Client, LocalCluster
+
+import leastway as lw
+from benchmarks import maps
+from benchmarks.harness import Row, best_time, duration
+from leastway.integrations.dask import _exchange, field_from
+
+CHUNK, PATTERN = 2000, 4000  # cells a side; a raster is the pattern over and over, from disk
+
+
+def run(data, side=16_000):
+    random = np.random.default_rng(0)
+    smooth = (1 + 9 * maps.smooth_noise((PATTERN, PATTERN), random, 25)).astype(np.float32)
+    noise = random.uniform(1, 10, smooth.shape).astype(np.float32)
+    workers = {"n_workers": 2, "threads_per_worker": 1, "memory_limit": "1GB"}
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        LocalCluster(host="127.0.0.1", dashboard_address=None, **workers) as cluster,
+        Client(cluster) as client,
+    ):
+        small = smooth[:400, :400]  # which also has the workers import Leastway
+        field = field_from(da.from_array(small, 100), [(0, 0)], diagonal=True).compute()
+        assert np.array_equal(field, in_memory(small, [(0, 0)]))
+        yield from rows("smooth costs", smooth, side, Path(folder), 3)
+        yield from rows("white noise", noise, side // 2, Path(folder), None)
+        if sys.platform == "linux":
+            peak = max(client.run(peak_memory).values())
+            yield Row("Peak memory of a worker in those", peak / 1e9, "GB", at_most=1)
+
+
+def rows(name, pattern, side, folder, target):
+    costs, middle = on_disk(pattern, side, folder), [(PATTERN // 2, PATTERN // 2)]
+    default, single = (
+        best_time(partial(in_memory, pattern, middle, workers)) / pattern.size
+        for workers in (None, 1)
+    )
+    took, swept = min(timed(costs) for _ in range(2))
+    each = took / costs.size
+    yield Row(
+        f"{side:,} x {side:,} {name} on 2 workers: time for each cell, over that in memory",
+        each / default,
+        at_most=target,
+        detail=f"{duration(took)}; {each * 1e9:.1f} ns a cell against {default * 1e9:.1f} for "
+        f"{PATTERN} x {PATTERN} with the default threads, of which there are 2 on 2 cores",
+    )
+    yield Row(
+        "… over that in memory on one thread", each / single, detail=f"{single * 1e9:.1f} ns a cell"
+    )
+    yield Row(
+        "… runs of a chunk before its edges are final",
+        len(swept) / costs.npartitions,
+        "a chunk",
+        detail=f"they sweep a cell {sum(swept) / costs.size:.2f} times",
+    )
+
+
+def in_memory(costs, sources, workers=None):
+    return lw.Grid(costs=costs, diagonal=True).field_from(sources, workers=workers).costs
+
+
+def on_disk(pattern, side, folder):
+    count = PATTERN // CHUNK
+    for row, col in np.ndindex(count, count):
+        np.save(folder / f"{row}-{col}.npy", pattern[row * CHUNK :, col * CHUNK :][:CHUNK, :CHUNK])
+
+    def read(block_id=None):
+        return np.load(folder / "{}-{}.npy".format(*(at % count for at in block_id)), "r")
+
+    chunks = [(CHUNK,) * (side // CHUNK)] * 2
+    return da.map_blocks(read, chunks=chunks, meta=pattern[:0, :0].copy())
+
+
+def timed(costs):
+    """The seconds for the whole job, and the cells that each run of a chunk has swept."""
+    swept, take = [], _exchange.Exchange._take  # noqa: SLF001
+
+    def count(exchange, index, settled):
+        swept.append(settled.swept)
+        take(exchange, index, settled)
+
+    began = time.perf_counter()
+    with mock.patch.object(_exchange.Exchange, "_take", count):
+        field = field_from(costs, [(len(costs) // 2,) * 2], diagonal=True)
+    assert field.max().compute() < np.inf
+    return time.perf_counter() - began, swept
+
+
+def peak_memory():
+    return 1024 * int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
