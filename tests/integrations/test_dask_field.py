@@ -17,7 +17,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import leastway as lw
-from leastway.errors import InputError, TooLargeError
+from leastway.errors import InputError
 from leastway.integrations.dask import _exchange, _skeleton, field_from
 
 INF, NAN = np.inf, np.nan
@@ -241,6 +241,7 @@ def test_a_bad_cost_is_named_by_its_place_in_the_whole_raster(bad):
         ({"spacing": ([1, 2], 1)}, r"the grid's shape is \(4, 6\)"),
         ({"crs": 4326}, "needs transform="),
         ({"costs": None}, "needs costs"),
+        ({"costs": xr.Dataset({"mud": ("x", [1])})}, "Dataset; choose one of .*mud"),
         ({"costs": da.ones(4)}, "2-D or 3-D"),
         ({"costs": da.ones((0, 4))}, "no cells"),
         ({"costs": da.ones((4, 4), dtype=complex)}, "real numbers"),
@@ -263,8 +264,10 @@ def test_costs_that_cannot_be_trusted_are_refused():
     fickle = da.ones((4, 4), chunks=2).map_blocks(lambda b: b + random.random(), dtype=float)
     with pytest.raises(InputError, match="has changed since it was first read"):
         field_from(fickle, [(0, 0)]).compute()
-    with pytest.raises(TooLargeError, match="scale the costs down"):
-        field_from(da.full((1, 9), 1e150, chunks=3), [(0, 0)])
+
+
+def test_totals_may_pass_the_largest_cost():
+    assert check(np.full((1, 9), 1e150), 3, [(0, 0)]).max() > 7e150
 
 
 @pytest.mark.skipif(os.name != "posix", reason="it sends a signal")

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+from functools import partial
 from math import inf
 from typing import TYPE_CHECKING, Any, NamedTuple
 from zlib import crc32
 
 import numpy as np
 
-from leastway import _checks
-from leastway.errors import InputError, TooLargeError
+from leastway._maps.grid.totals import totals_from
+from leastway.errors import InputError
 from leastway.grid import Grid
 from leastway.integrations.dask._layers import Layer
 from leastway.integrations.dask._skeleton import (
@@ -65,7 +66,7 @@ class Chunk:
     sides: list[Side]  # those that have a neighbour
     layers: list[Layer]
     rules: dict[str, Any]  # for a Grid of its window
-    max_cost: float
+    limit: float
     sources: Sources
     totals: NDArray[np.float64]
     is_fresh: NDArray[np.bool_]
@@ -87,13 +88,20 @@ def settle(chunk: Chunk, *blocks: Any) -> Settled:
     return Settled(spread.totals, window.edges if is_first else {}, window.checksum, spread.swept)
 
 
-def fill(chunk: Chunk, *blocks: Any) -> NDArray[np.float64]:
-    """The field of a chunk whose skeleton is final."""
+def filler(chunk: Chunk) -> Callable[..., NDArray[np.float64]]:
+    """What gives the field of a chunk whose totals are final. It keeps only those that it needs."""
+    rest = replace(chunk, totals=np.empty(0), is_fresh=np.empty(0, bool))
+    return partial(_fill, rest, chunk.totals[chunk.skeleton.outlines])
+
+
+def _fill(chunk: Chunk, outlines: NDArray[np.float64], *blocks: Any) -> NDArray[np.float64]:
     window, skeleton = Window(chunk, blocks), chunk.skeleton
+    known = np.full(skeleton.size, inf)
+    known[skeleton.outlines] = outlines
     costs = np.empty(skeleton.shape)
     for box in map(skeleton.sections.box, skeleton.sections.pieces()):
         if own := overlap(box, skeleton.own):
-            totals = chunk.totals[skeleton.part(box).members]
+            totals = known[skeleton.part(box).members]
             swept = window.sweep(box, totals, totals < inf, chunk.sources.within(box))
             if own == skeleton.own:
                 return swept[slices(own, box)]
@@ -144,17 +152,10 @@ class Window:
     ) -> NDArray[np.float64]:
         """The field in a box, from its sources and the chosen cells of its part of the skeleton."""
         places, initial = self.skeleton.part(box).places[chosen], totals[chosen]
-        if initial.max(initial=0) > _checks.LARGEST_COST:
-            raise TooLargeError(
-                f"the field passes {_checks.LARGEST_COST:g} in the chunk at {self.chunk.corner}, "
-                "and cannot be carried on from there; scale the costs down, and give walls as inf"
-            )
         if sources:
             places = np.concatenate((places, sources.places))
             initial = np.concatenate((initial, sources.initial))
-        # Dask runs a task on each of its threads, so a task starts none of its own.
-        options = {"initial": initial, "max_cost": self.chunk.max_cost, "workers": 1}
-        return self._grid(box).field_from(places, **options).costs
+        return totals_from(self._grid(box), places, initial, self.chunk.limit)
 
     def _grid(self, box: Box) -> Grid:
         skeleton, chunk = self.skeleton, self.chunk

@@ -34,9 +34,12 @@ class Exchange:
     """`rules` are Grid's for the whole raster, checked. `chunks` has only those that have a source
     or lie beside one that has run. `keys` has the least fresh total of each that must run."""
 
-    def __init__(self, raster: Raster, rules: dict[str, Any], max_cost: float) -> None:
-        self.raster, self.rules, self.max_cost = raster, dict(rules), max_cost
+    def __init__(self, raster: Raster, rules: dict[str, Any], limit: float) -> None:
+        self.raster, self.rules, self.limit = raster, dict(rules), limit
         self.wrap = self.rules.pop("wrap")
+        self.section = _skeleton.LARGEST_SECTION[len(raster.shape)]
+        if callable(rules.get("slope_cost")):  # a Grid then keeps a factor for every step
+            self.section = -(-self.section // 2)
         most_axes = len(raster.shape) if rules["diagonal"] else 1
         sides = product((-1, 0, 1), repeat=len(raster.shape))
         self.sides = [side for side in sides if 0 < np.count_nonzero(side) <= most_axes]
@@ -136,7 +139,7 @@ class Exchange:
             raster = self.raster
             corner = tuple(starts[at] for starts, at in zip(raster.starts, index, strict=True))
             shape = tuple(sizes[at] for sizes, at in zip(raster.chunks, index, strict=True))
-            layout = shape, _skeleton.TILE, _skeleton.LARGEST_SECTION[len(shape)]
+            layout = shape, _skeleton.TILE, self.section
             rows = range(corner[0] - 1, corner[0] + shape[0] + 1)
             spacing = [
                 tuple(size[row % len(size)] for row in rows) if type(size) is tuple else size
@@ -149,7 +152,7 @@ class Exchange:
                 [side for side, _ in self._neighbors(index)],
                 raster.layers,
                 {**self.rules, "spacing": spacing},
-                self.max_cost,
+                self.limit,
                 self._no_sources(),
                 np.full(cells, inf),
                 np.zeros(cells, bool),

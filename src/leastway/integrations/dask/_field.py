@@ -15,7 +15,7 @@ from leastway._maps.query import dearest_allowed
 from leastway._names.cells import CellNames
 from leastway.errors import InputError, InputTypeError
 from leastway.grid import Grid
-from leastway.integrations.dask._chunk import Sources, fill
+from leastway.integrations.dask._chunk import Sources, filler
 from leastway.integrations.dask._exchange import Exchange
 from leastway.integrations.dask._graphs import Index, array_of, need_dask
 from leastway.integrations.dask._layers import Raster, warn_if_placed
@@ -71,15 +71,16 @@ def field_from(
     if rules.get("transform") is None and rules.get("spacing") is None:
         warn_if_placed(given)
     rules = _checked_rules(rules, raster)
-    exchange = Exchange(raster, rules, max_cost)
-    exchange.add_sources(_checked_sources(sources, initial, max_cost, raster.shape))
+    sources, limit = _checked_sources(sources, initial, max_cost, raster.shape)
+    exchange = Exchange(raster, rules, limit)
+    exchange.add_sources(sources)
     exchange.run()
     # Not the optimized tasks: the caller may compute this field together with the costs.
     tasks = raster.tasks(optimized=False)
 
     def task_for(index: Index) -> Any:
         if (chunk := exchange.chunks.get(index)) and chunk.checksum is not None:
-            return partial(fill, chunk), *tasks.keys_at(index)
+            return filler(chunk), *tasks.keys_at(index)
         shape = [sizes[at] for sizes, at in zip(raster.chunks, index, strict=True)]
         return (partial(np.full, shape, inf),)
 
@@ -116,8 +117,8 @@ def _checked_rules(given: dict[str, Any], raster: Raster) -> dict[str, Any]:
 
 def _checked_sources(
     sources: Any, initial: Any, max_cost: float, shape: tuple[int, ...]
-) -> Sources:
-    """Without those that start beyond `max_cost`."""
+) -> tuple[Sources, float]:
+    """Those that start within `max_cost`, and the limit that it sets."""
     if _arrays.is_collection(initial):
         _checks.in_order(sources, "sources", "initial")
     _checks.only_keys(sources, "sources")
@@ -130,7 +131,7 @@ def _checked_sources(
     totals = _arrays.one_for_each(0 if initial is None else initial, count, "initial", "sources")
     limit = inf if max_cost is None else dearest_allowed(_checks.real(max_cost, "max_cost"))
     is_kept = (totals <= limit) & (totals < inf)
-    return Sources(np.stack(places, axis=1, dtype=np.intp)[is_kept] - 1, totals[is_kept])
+    return Sources(np.stack(places, axis=1, dtype=np.intp)[is_kept] - 1, totals[is_kept]), limit
 
 
 class _AlongAxis(CellNames):

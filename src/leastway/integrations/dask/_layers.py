@@ -12,6 +12,7 @@ import numpy as np
 from leastway import _arrays
 from leastway._maps.grid.arrays import real_array, without_nodata
 from leastway._maps.grid.ground import check_costs
+from leastway._rasters.dataarrays import is_xarray
 from leastway.errors import InputError, InputTypeError, warn
 from leastway.integrations.dask._graphs import Chunks, Graph, Index, keys_of, new_name
 
@@ -104,10 +105,10 @@ class Raster:
 def warn_if_placed(given: dict[str, Any]) -> None:
     """Of a DataArray that knows where it lies, when the caller has not said."""
     for name, source in given.items():
-        if _is_data_array(source) and (
+        if is_xarray(source) and (
             {"crs", "transform", "grid_mapping"} & {*source.attrs, *source.encoding}
             or "spatial_ref" in source.coords
-            or any(dim in source.coords for dim in source.dims[-2:])
+            or any(coordinate.ndim for coordinate in source.coords.values())
         ):
             warn(
                 f"the coordinates of {name} are not used, so a cell is 1 wide; with rioxarray pass "
@@ -129,10 +130,6 @@ def _is_lazy(array: Any) -> bool:
     return hasattr(array, "__dask_graph__") and hasattr(array, "numblocks")
 
 
-def _is_data_array(source: Any) -> bool:
-    return hasattr(source, "coords") and hasattr(source, "dims") and hasattr(source, "dtype")
-
-
 def _attributes(source: Any, name: str) -> dict[str, Any]:
     """The warning of values that are still packed is given here, and not by each task."""
     attrs = dict(getattr(source, "attrs", None) or {})
@@ -144,7 +141,9 @@ def _array(source: Any, name: str) -> Any:
     """A Dask array, or a NumPy array that later edits do not reach unless it is a file's."""
     import dask.array
 
-    array = source.data if _is_data_array(source) else source
+    if is_xarray(source) and hasattr(source, "data_vars"):
+        raise InputTypeError(f"{name} is a Dataset; choose one of {list(source.data_vars)} from it")
+    array = source.data if is_xarray(source) else source
     if not hasattr(array, "dtype") or not hasattr(array, "shape"):
         return real_array(array, name).copy()
     if any(map(isnan, array.shape)):
@@ -162,7 +161,7 @@ def _array(source: Any, name: str) -> Any:
 
 
 def _check_aligned(first: Any, second: Any = None) -> None:
-    if not (_is_data_array(first) and _is_data_array(second)):
+    if not (is_xarray(first) and is_xarray(second)):
         return
     if first.dims != second.dims and set(first.dims) == set(second.dims):
         raise InputError(f"elevation has the axes {second.dims}, but the costs have {first.dims}")

@@ -76,6 +76,12 @@ class Skeleton:
     def members(self) -> dict[Piece, NDArray[np.intp]]:
         return {tile: self.part(self.tiles.box(tile)).members for tile in self.tiles.pieces()}
 
+    @cached_property
+    def outlines(self) -> NDArray[np.bool_]:
+        """Which of its cells lie on the border of a section."""
+        places = np.unravel_index(self._numbers, self.window)
+        return np.logical_or.reduce(list(map(np.isin, places, self.sections.lines)))
+
     def section_of(self, tile: Piece) -> Piece:
         return tuple(at // count for at, count in zip(tile, self._tiles_in_each, strict=True))
 
