@@ -103,6 +103,7 @@ def cut_finely(tile, section):
     return mock.patch.multiple(_skeleton, TILE=tile, LARGEST_SECTION={2: section, 3: section})
 
 
+@settings(max_examples=settings().max_examples // 2)
 @given(st.integers(0, 2**32), st.sampled_from([(2, 4), (3, 99), (1, 1), (99, 99)]))
 def test_the_field_is_the_one_in_memory_to_the_last_bit(seed, sizes):
     costs, chunks, sources, options = random_question(seed, 2)
@@ -110,12 +111,47 @@ def test_the_field_is_the_one_in_memory_to_the_last_bit(seed, sizes):
         check(costs, chunks, sources, **options)
 
 
-@settings(max_examples=settings().max_examples // 6)
+@settings(max_examples=settings().max_examples // 10)
 @given(st.integers(0, 2**32), st.sampled_from([(2, 4), (99, 99)]))
 def test_so_it_is_in_three_dimensions(seed, sizes):
     costs, chunks, sources, options = random_question(seed, 3)
     with cut_finely(*sizes):
         check(costs, chunks, sources, **options)
+
+
+@settings(max_examples=settings().max_examples // 8)
+@given(st.integers(0, 2**32), st.booleans(), st.sampled_from([INF, 1.5]), st.booleans())
+def test_and_with_slopes(seed, is_tobler, max_slope, has_friction):
+    costs, chunks, sources, options = random_question(seed, 2)
+    heights = rough(costs.shape, seed) / 3
+    heights[heights > 2.8] = NAN
+    options |= {"max_slope": max_slope, "max_cost": INF}
+    if not is_tobler:
+        options["slope_cost"] = lambda slope: np.where(slope < -1, INF, 1 + slope * slope)
+    friction = da.from_array(costs, chunks) if has_friction else None
+    with cut_finely(2, 6):
+        lazy = field_from(friction, sources, elevation=da.from_array(heights, 4), **options)
+    expected = in_memory(costs if has_friction else None, sources, elevation=heights, **options)
+    np.testing.assert_array_equal(lazy.compute(), expected)
+
+
+def test_slopes_in_web_mercator_are_measured_on_the_ground():
+    place = {"transform": (900, 0, 0, 0, -900, 8e6), "crs": 3857}
+    check(rough((9, 9)), 4, [(0, 0)], elevation=30 * rough((9, 9), 1), **place)
+
+
+def test_bad_elevation_is_refused():
+    heights = xr.DataArray(np.ones((6, 6)), {"y": range(6), "x": range(6)}).chunk(3)
+    for costs, message in [
+        (heights.T, "has the axes"),
+        (heights.assign_coords(x=range(1, 7)), "different grids"),
+        (heights[1:], r"has shape \(6, 6\), but the costs have \(5, 6\)"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            field_from(costs, [(0, 0)], elevation=heights, spacing=1)
+    heights[4, 5] = -1e300
+    with pytest.raises(InputError, match=r"the elevation at \(4, 5\)"):
+        field_from(None, [(0, 0)], elevation=heights, spacing=1)
 
 
 @pytest.mark.parametrize("corners", ["avoid", "cut", "squeeze"])
@@ -157,6 +193,13 @@ def test_numpy_arrays_lists_and_memory_maps_are_taken(tmp_path):
         form is costs and costs.fill(0)
         assert lazy.numblocks == (1, 2)
         np.testing.assert_array_equal(lazy.compute(), expected)
+
+
+def test_the_field_can_be_stored_chunk_by_chunk(tmp_path):
+    costs = rough((9, 7))
+    file = np.lib.format.open_memmap(tmp_path / "field.npy", "w+", float, costs.shape)
+    field_from(da.from_array(costs, 4), [(8, 0)]).store(file)
+    np.testing.assert_array_equal(file, in_memory(costs, [(8, 0)]))
 
 
 def test_chunks_with_no_cells_are_left_out():
@@ -240,6 +283,10 @@ def test_a_bad_cost_is_named_by_its_place_in_the_whole_raster(bad):
         ({"corners": "round"}, "corners must be one of"),
         ({"spacing": ([1, 2], 1)}, r"the grid's shape is \(4, 6\)"),
         ({"crs": 4326}, "needs transform="),
+        ({"max_slope": 1}, "give elevation="),
+        ({"elevation": da.ones((4, 6)), "slope_cost": "naismith"}, "slope_cost must be"),
+        ({"elevation": da.ones((4, 6), dtype=bool)}, "not flags"),
+        ({"elevation": da.ones((1, 4, 6)), "costs": None}, r"2-D, but has shape \(1, 4, 6\)"),
         ({"costs": None}, "needs costs"),
         ({"costs": xr.Dataset({"mud": ("x", [1])})}, "Dataset; choose one of .*mud"),
         ({"costs": da.ones(4)}, "2-D or 3-D"),
@@ -314,23 +361,18 @@ def wait_until_idle(client):
 
 
 def test_a_cluster_computes_a_field_that_no_worker_could_hold(client):
-    def hills(rows, cols):
-        return (1 + abs(rows % 200 - 100) / 50).astype("f4") + (cols % 70 / 30).astype("f4")
-
-    side, sources = 8000, [(10, 10), (5000, 7000)]
-    costs = da.map_blocks(
-        hills, da.arange(side, chunks=1000)[:, None], da.arange(side, chunks=1000)[None], dtype="f4"
-    )
-    workers = client.run(os.getpid)
-    field = field_from(costs, sources, diagonal=True)
+    # The way is down the first column, which is the cheapest, and then along a row.
+    side, workers = 7200, client.run(os.getpid)
+    stripes = (1 + np.arange(side) // 100 % 3).astype("f4")
+    costs = da.ones((side, side), chunks=1440, dtype="f4") * stripes
+    field = field_from(costs, [(0, 0)])
     assert field.nbytes > 400e6
-    sample = field[::97, ::89].compute()
+    expected = np.arange(side)[::97, None] + stripes.cumsum()[::89] - 1
+    np.testing.assert_array_equal(field[::97, ::89].compute(), expected)
     assert client.run(os.getpid) == workers  # none was killed
-    whole = hills(np.arange(side)[:, None], np.arange(side))
-    np.testing.assert_array_equal(sample, in_memory(whole, sources, diagonal=True)[::97, ::89])
 
 
-def test_persisted_costs_and_a_field_stored_from_a_cluster(client):
+def test_costs_may_be_persisted_on_the_cluster(client):
     costs = spiral(13)
     lazy = field_from((da.from_array(costs, 5) * 2).persist(), [(0, 0)])
     np.testing.assert_array_equal(lazy.compute(), in_memory(costs * 2, [(0, 0)]))

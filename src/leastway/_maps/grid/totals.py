@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from leastway._core.blocks.fields import add_sources, begin_field, run_field
+from leastway._core.blocks.fields import FieldCosts, add_sources, begin_field, run_field
 from leastway._core.methods.block_sweep import SweepByBlocks
 
 if TYPE_CHECKING:
@@ -23,11 +23,12 @@ def totals_from(
     sources = snapshot.names.nodes(cells, "sources")
     with snapshot.borrowed() as router:
         sweep = router.method(SweepByBlocks).need_trails().sweep
-        arrays = begin_field(sweep, False, limit)
+        begin_field(sweep, False, limit, False)
+        costs = FieldCosts(sweep)
         try:
             add_sources(sweep, sources, initial)
-            run_field(sweep)
-            arrays.decode(0, arrays.rows, sweep.watch)
+            run_field(sweep, sweep.terrain.size)
+            costs.decode(0, costs.rows, sweep.watch)
         finally:
             sweep.let_go()
-    return snapshot.names.shaped(arrays.cost_array)
+    return snapshot.names.shaped(costs.cost_array)

@@ -102,14 +102,20 @@ def _checked_rules(given: dict[str, Any], raster: Raster) -> dict[str, Any]:
     if transform is not None or crs is not None:
         from leastway._geometry.measures import measured
         from leastway._geometry.transforms import read_frame
+        from leastway._rasters.units import spacing_under_heights
 
-        spacing, wrap = measured(read_frame(transform, crs, shape), shape, spacing, wrap)
+        frame = read_frame(transform, crs, shape)
+        spacing, wrap = measured(frame, shape, spacing, wrap)
+        if (heights := raster.layers[-1]).name == "elevation" and given.get("spacing") is None:
+            spacing = spacing_under_heights(frame, shape, spacing, heights, given.get("slope_cost"))
     moves = {name: given.get(name, default) for name, default in _MOVES.items()}
-    checked = check_rules(shape, Rules(**moves, spacing=spacing, wrap=wrap, layout=None))
+    moves |= {"spacing": spacing, "wrap": wrap, "layout": None}
+    checked = check_rules(shape, Rules(**moves))
     rules = {name: getattr(checked, name) for name in _MOVES}
     rules |= {name: given[name] for name in _SLOPES if name in given}
     # A grid of one cell gives the other errors and warnings, once and before any work.
-    Grid(**{layer.name: np.ones([1] * len(shape)) for layer in raster.layers}, **rules)
+    cells: dict[str, Any] = {layer.name: np.ones([1] * len(shape)) for layer in raster.layers}
+    Grid(**cells, **rules)
     if not checked.diagonal:
         del rules["corners"]
     return {**rules, "spacing": checked.spacing, "wrap": checked.wrap}

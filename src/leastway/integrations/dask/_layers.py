@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from leastway import _arrays
+from leastway import _arrays, _checks
 from leastway._maps.grid.arrays import real_array, without_nodata
 from leastway._maps.grid.ground import check_costs
 from leastway._rasters.dataarrays import is_xarray
@@ -47,6 +47,13 @@ class Layer(NamedTuple):
 
         if self.name == "costs":
             check_costs(np.fmin(values, inf) if isnan(values.min()) else values, cell_of)
+        elif values.dtype == np.float64:
+            is_bad = (abs(values) > _checks.LARGEST_COST) & np.isfinite(values)
+            if is_bad.flat[at := int(is_bad.argmax())]:
+                raise InputError(
+                    f"the elevation at {cell_of(at)} is {values.flat[at]:g}; it must lie within "
+                    f"{_checks.LARGEST_COST:g} of 0, or be NaN for a wall"
+                )
 
 
 class Tasks(NamedTuple):
@@ -72,6 +79,10 @@ class Raster:
             raise InputError(
                 f"elevation has shape {self._arrays[-1].shape}, but the costs have {self.shape}"
             )
+        if "elevation" in given and len(self.shape) != 2:
+            raise InputError(f"elevation must be 2-D, but has shape {self.shape}")
+        if "elevation" in given and self._arrays[-1].dtype == bool:
+            raise InputTypeError("elevation must hold heights, not flags")
         _check_aligned(*given.values())
         usual = dask.array.core.normalize_chunks(USUAL_CHUNK[len(self.shape)], self.shape)
         chunks = next((array.chunks for array in self._arrays if _is_lazy(array)), usual)
@@ -95,7 +106,7 @@ class Raster:
     def _split(self, array: NDArray[Any]) -> Tasks:
         """`from_array` would copy a memory map, and send a masked array whole with each task."""
         name, spans = new_name("cells"), [list(pairwise(starts)) for starts in self.starts]
-        graph = {
+        graph: Graph = {
             (name, *index): array[tuple(slice(*spans[axis][at]) for axis, at in enumerate(index))]
             for index in np.ndindex(*map(len, spans))
         }
