@@ -73,12 +73,12 @@ OF_PATHS = "algorithm cost edges expanded found index nodes reason status trace 
 @pytest.mark.parametrize(
     ("kind", "names"),
     [
-        (lw.Grid, ON_CELLS),
+        (lw.Grid, ON_CELLS + " from_xarray"),
         (lw.HexGrid, ON_CELLS),
         (lw.Graph, ON_ROADS),
         (lw.Place, "distance edge fraction point"),
         (lw.Search, "done run"),
-        (lw.Field, "costs isochrones next owner path"),
+        (lw.Field, "costs isochrones next owner path save to_xarray"),
         (lw.Path, OF_PATHS + "geometry total"),
     ],
 )

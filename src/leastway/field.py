@@ -9,9 +9,9 @@ import numpy as np
 from leastway import _pickles
 from leastway._checks import brief
 from leastway._core.search.sweep import spread_owners
+from leastway._fields.sparse import Sparse
 from leastway._names.cells import CellNames
 from leastway._roads.place import listed, places_among
-from leastway._sparse import Sparse
 from leastway.errors import NotOnThisMapError, warn
 from leastway.path import Path, Status
 
@@ -267,12 +267,12 @@ class Field:
         return _pickles.reduced(self)
 
     def __getstate__(self) -> dict[str, Any]:
-        from leastway._field_state import state_of
+        from leastway._fields.state import state_of
 
         return state_of(self)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        from leastway._field_state import restore
+        from leastway._fields.state import restore
 
         restore(self, state, Field.__init__)
 

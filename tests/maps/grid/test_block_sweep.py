@@ -5,7 +5,6 @@ import pickle
 import threading
 import time
 import weakref
-from contextlib import contextmanager
 
 import numpy as np
 import pytest
@@ -14,30 +13,12 @@ from hypothesis import strategies as st
 
 import leastway as lw
 from indexing import indexed
-from leastway._core.blocks.visit import kernels, use_kernel
-from leastway._maps.grid import sweeps
+from leastway._core.blocks.visit import kernels
 from oracle import GridSpec, check_path, dijkstra, near, reversed_adjacency, walk
 from strategies import block_ends, grids, seeds
+from sweeping import any_kernel, kernel, threads_on_any_grid
 
 FEWER = settings(max_examples=settings().max_examples // 2)
-any_kernel = st.sampled_from(kernels())
-
-
-@contextmanager
-def kernel(name):
-    use_kernel(name)
-    try:
-        yield
-    finally:
-        use_kernel(kernels()[-1])
-
-
-@contextmanager
-def threads_on_any_grid():
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(sweeps, "CELLS_FOR_A_THREAD", 1)
-        patch.setattr(sweeps, "BLOCKS_FOR_A_THREAD", 0)
-        yield
 
 
 def rough(side, seed=0):

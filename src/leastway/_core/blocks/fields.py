@@ -38,7 +38,7 @@ def run_field(sweep: BlockSweep, most_reached: int) -> bool:
 
 def list_reached(sweep: BlockSweep) -> tuple[NDArray[np.intc], bool]:
     """The nodes within `max_cost`, some more than once, and whether it has left any out."""
-    nodes, is_cut_off = IntList(), sweep.visitor.block.was_cut_off
+    nodes, is_cut_off = IntList(), False
     with cython.nogil:
         for at in range(sweep.touched.size):
             if at % 1024 == 0:

@@ -26,7 +26,7 @@ cdef class Descent:
     cdef Watch watch
     cdef const uint64_t[::1] totals
     cdef uint64_t coding
-    cdef const int[::1] nodes, given
+    cdef const int[::1] nodes
     cdef Py_ssize_t count
     cdef readonly object parent_array
     cdef int[::1] parents
@@ -52,6 +52,8 @@ cdef class Descent:
     cdef int _choose_parents(self, IntList level) except -1 nogil
     @cython.locals(excess="double[::1]", nodes="int[::1]", at=Py_ssize_t)
     cdef _cross_levels(self, const int[::1] level, IntList queue)
+    @cython.locals(is_level=bint)
+    cdef int _join_level(self, int node, IntList queue) except -1 nogil
     @cython.locals(at=Py_ssize_t, is_level=bint)
     cdef int _flood(self, int node, IntList queue) except -1 nogil
     cdef inline int _hold_votes(self, int node, IntList stack) except -1 nogil

@@ -63,7 +63,7 @@ class Descent:
 
     def give(self, nodes: "NDArray[np.intc]", parents: "NDArray[np.intc]") -> None:
         """The parents that are known: those of the roots, and those of steps off avoided cells."""
-        self.given, self.parent_array[nodes] = nodes, parents
+        self.parent_array[nodes] = parents
         self.has_rivals = bool(np.count_nonzero(parents < 0) > 1)
 
     def complete(self) -> None:
@@ -205,15 +205,14 @@ class Descent:
         return 0
 
     def _cross_levels(self, level: "NDArray[np.intc]", queue: IntList) -> None:
-        """Where steps add nothing, flood from the given nodes, and then from the best ways in."""
+        """Where steps add nothing, flood from cells that have parents, then from the best ways in."""
         array = np.empty(level.shape[0])
         excess = array
         with cython.nogil:
-            for at in range(self.given.shape[0]):
-                self._flood(self.given[at], queue)
             for at in range(level.shape[0]):
                 if at % 16384 == 0:
                     self.watch.poll()
+                self._join_level(level[at], queue)
                 self._look_at(level[at])
                 excess[at] = self.excess
         entries = np.flatnonzero(array < INF)
@@ -225,10 +224,18 @@ class Descent:
                     self.parents[nodes[at]] = self.first
                     self._flood(nodes[at], queue)
 
+    def _join_level(self, node: int, queue: IntList) -> int:
+        here = self._total_at(node)
+        for step in range(self.back.list_steps(node) if self.parents[node] == LEVEL else 0):
+            tail = self.back.heads[step]
+            is_level = self._total_at(tail) == here and _is_lost(self.back.prices[step], here)
+            if is_level and self.parents[tail] != LEVEL:
+                return self._flood(tail, queue)
+        return 0
+
     def _flood(self, node: int, queue: IntList) -> int:
         here, at, queue.size = self._total_at(node), 0, 0
-        if self.back.terrain.is_free(node):
-            queue.append(node)
+        queue.append(node)
         while at < queue.size:
             if at % 16384 == 16383:
                 self.watch.poll()

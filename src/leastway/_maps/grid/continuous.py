@@ -16,7 +16,7 @@ from leastway._core.continuous.legs import Legs
 from leastway._core.grid.moves import CORNER_RULES
 from leastway._core.search.overlay import Overlay
 from leastway._core.search.topology import Caches
-from leastway._sparse import Sparse
+from leastway._fields.sparse import Sparse
 
 if TYPE_CHECKING:
     from collections.abc import Callable

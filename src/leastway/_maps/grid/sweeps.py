@@ -13,8 +13,8 @@ from leastway import _checks
 from leastway._core.base.pages import lazy_zeros
 from leastway._core.blocks import fields
 from leastway._core.blocks.parents import Parents
+from leastway._fields.sparse import Sparse
 from leastway._maps.workers import share_out, worker_count
-from leastway._sparse import Sparse
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from leastway import _pickles
+from leastway._fields.sparse import Sparse
 from leastway._geometry.frames import frame_of_state, frame_state
 from leastway._names.cells import CellNames
-from leastway._sparse import Sparse
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
