@@ -16,6 +16,8 @@ SUITES = [
     "odd_cells",
     "units",
     "terrain",
+    "mountains",
+    "chunked",
     "roads",
     "prepared",
     "extracts",

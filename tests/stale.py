@@ -15,7 +15,8 @@ def stale_kernels(source, built):
         if not (module.exists() and pxd.exists()):
             stale.add(kernel)
             continue
-        linked = kernel.parent.glob("*.[ch]") if kernel.stem == "visit" else ()
+        linked = [*kernel.parent.glob("*.[ch]")] if kernel.stem == "visit" else []
+        linked += kernel.parent.parent.glob("grid/*.h") if kernel.stem in ("visit", "steps") else []
         for file in (kernel, *cimported(source, pxd), *linked):
             installed = built / file.relative_to(source)
             if built == source:

@@ -166,6 +166,14 @@ def test_a_raster_in_degrees_gives_geodesics():
     assert path.nodes[:, 0].min() < 75  # it bends toward the pole
 
 
+def test_a_speed_that_rises_evenly_gives_the_known_times():
+    speed, source, rise = 1 + np.indices((400, 400))[0] / 100, (100, 150), 1 / 100
+    apart = distances(speed.shape, source)
+    exact = np.arccosh(1 + (rise * apart) ** 2 / (2 * speed * speed[source])) / rise
+    field = lw.Grid(costs=1 / speed, step_cost="mean").field_from([source], any_angle=True)
+    assert np.allclose(field.costs[:300], exact[:300], rtol=0.003, atol=0)
+
+
 def shadow_error(scale):
     """Behind a wall across the upper half, as a share of the way round its end."""
     side, source = 40 * scale, (5 * scale, 5 * scale)

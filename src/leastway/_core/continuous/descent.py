@@ -205,7 +205,7 @@ class Descent:
         return 0
 
     def _cross_levels(self, level: "NDArray[np.intc]", queue: IntList) -> None:
-        """Where steps add nothing, flood from cells that have parents, then from the best ways in."""
+        """Where steps add nothing, flood from cells with parents, then from the best ways in."""
         array = np.empty(level.shape[0])
         excess = array
         with cython.nogil:
