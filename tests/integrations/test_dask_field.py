@@ -202,6 +202,14 @@ def test_the_field_can_be_stored_chunk_by_chunk(tmp_path):
     np.testing.assert_array_equal(file, in_memory(costs, [(8, 0)]))
 
 
+def test_two_fields_and_their_costs_can_be_computed_together():
+    costs = rough((6, 6))
+    lazy = 2 * da.from_array(costs, 3)
+    total = field_from(lazy, [(0, 0)]) + field_from(lazy, [(5, 5)]) + lazy
+    expected = in_memory(2 * costs, [(0, 0)]) + in_memory(2 * costs, [(5, 5)]) + 2 * costs
+    np.testing.assert_array_equal(total.compute(), expected)
+
+
 def test_chunks_with_no_cells_are_left_out():
     check(rough((4, 4)), ((2, 0, 2), (0, 4)), [(3, 3)])
 
@@ -318,7 +326,9 @@ def test_totals_may_pass_the_largest_cost():
 
 
 @pytest.mark.skipif(os.name != "posix", reason="it sends a signal")
-def test_ctrl_c_leaves_nothing_running():
+def test_ctrl_c_leaves_nothing_running(request):
+    old = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
+    request.addfinalizer(partial(signal.signal, signal.SIGINT, old))
     reads = []
 
     def interrupt(index):
@@ -343,11 +353,16 @@ costs = np.random.default_rng(0).uniform(1, 9, (9, 9))
 grid, cells = lw.Grid(costs=2 * costs), [(0, 0), (3, 4), (8, 8)]
 for ends in [(cells, cells), (cells, cells[:2]), ([], cells)]:
     assert np.allclose(cost_matrix(grid, *ends).compute(), grid.cost_matrix(*ends))
+there, back = cost_matrix(grid, cells, cells), cost_matrix(grid, cells[::-1], cells)
+assert np.allclose((there - back).compute(), there.compute() - back.compute())
 expected = grid.field_from(cells).costs
 for given in (2 * da.from_array(costs.T, 2).T.rechunk(4), 2 * costs):
     field = field_from(given, cells)
     assert isinstance(field, da.Array) and np.array_equal(field.compute(), expected)
     assert field[2:].max().compute() == expected[2:].max()
+corridor = field_from(2 * costs, cells[:1]) + field_from(2 * costs, cells[1:])
+expected = grid.field_from(cells[:1]).costs + grid.field_from(cells[1:]).costs
+assert np.array_equal(corridor.compute(), expected)
 """
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr

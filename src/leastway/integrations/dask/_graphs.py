@@ -53,8 +53,11 @@ def array_of(job: str, chunks: Chunks, task_for: Callable[[Index], Any], inputs:
     """An array of floats with a task for each chunk. Those may use the keys of `inputs`."""
     import dask.array
 
-    shape = tuple(map(sum, chunks))
-    model = dask.array.empty(shape, chunks=chunks, dtype=np.float64, name=new_name(job))
+    # The model lends its keys, and never runs. With query planning those follow from its arguments
+    # whatever its `name`, so an argument must tell it from other arrays of the same chunks.
+    model = dask.array.empty(tuple(map(sum, chunks)), chunks=chunks)
+    meta = np.empty([0] * len(chunks))
+    model = model.map_blocks(np.full_like, new_name(job), meta=meta, name=new_name(job))
     rebuild, details = model.__dask_postpersist__()
     tasks = {key: task_for(index) for index, key in keys_of(model).items()}
     return rebuild({**inputs, **tasks}, *details)
