@@ -129,8 +129,10 @@ class Grid(CellMap, Storable):
         The coordinates are the cells' centres. A field's `to_xarray` gives the same ones back.
         """
         from leastway._rasters.keywords import keywords_of_xarray
+        from leastway.formats import _with_friction
 
-        return cls(**keywords_of_xarray(array, options))
+        with _with_friction(options) as opened:
+            return cls(**keywords_of_xarray(array, opened))
 
     def path(
         self,

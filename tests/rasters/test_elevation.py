@@ -7,7 +7,7 @@ import rioxarray
 import xarray as xr
 
 import leastway as lw
-from leastway.errors import FormatError, InputError, InputTypeError
+from leastway.errors import FormatError, InputError
 
 HEIGHTS = np.array([[0.0, 6, -3], [10, 2, 5]])
 MUD = np.array([[1.0, 2, 3], [4, 5, 6]])
@@ -99,8 +99,12 @@ def test_friction_that_is_no_raster_is_named(raster):
         lw.load(file, values="elevation", friction=raster([MUD, MUD], "b.tif"))
     with pytest.raises(InputError, match="friction must be 2-D"):
         lw.load(file, values="elevation", friction=2)
-    with pytest.raises(InputTypeError, match="reads no files"):
-        lw.Grid.from_xarray(xr.DataArray(HEIGHTS), values="elevation", friction=file)
+
+
+def test_from_xarray_takes_a_file_of_friction_too(raster):
+    heights, mud = rioxarray.open_rasterio(raster(HEIGHTS)), raster(MUD, "b.tif")
+    grid = lw.Grid.from_xarray(heights, values="elevation", friction=mud)
+    assert np.array_equal(grid[:], lw.load(mud)[:])
 
 
 @pytest.mark.parametrize(

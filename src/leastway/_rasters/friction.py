@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,7 +11,7 @@ from leastway._geometry.crs import are_alike, read_crs
 from leastway._rasters.dataarrays import is_xarray, of_xarray
 from leastway._rasters.raster import Raster, Window, cells_of, of_array, shape_of, whole
 from leastway._rasters.windows import moved
-from leastway.errors import InputError, InputTypeError
+from leastway.errors import InputError
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -49,11 +48,6 @@ def friction_of(given: Any, heights: Raster, window: Window) -> NDArray[Any]:
 def _as_raster(given: Any) -> Raster:
     if isinstance(given, Raster):
         return given
-    if isinstance(given, str | bytes | os.PathLike):
-        raise InputTypeError(
-            "from_xarray reads no files, so friction must be an array or a DataArray; "
-            "open the file with rioxarray.open_rasterio, or give both files to lw.load"
-        )
     return of_xarray(given, "friction") if is_xarray(given) else of_array(given, "friction")
 
 

@@ -28,13 +28,12 @@ def load(file: File, *, format: str | None = None, **options: Any) -> Grid | Hex
     The options are the keywords of `Grid`, `HexGrid` or `Graph`, which override the format's
     rules, and the format's own. docs/files.md lists both. The file "-" is standard input.
     """
-    with _reading(file, format, options) as (source, chosen), ExitStack() as stack:
+    with _reading(file, format, options) as (source, chosen):
         chosen.check(options)
         options.pop("encoding", None)
-        if isinstance(options.get("friction"), str | bytes | os.PathLike):
-            options["friction"] = _friction(options["friction"], stack)
         reader = import_module(f"{__name__}.{chosen.module}")
-        return getattr(reader, chosen.function)(source, **options)
+        with _with_friction(options) as options:
+            return getattr(reader, chosen.function)(source, **options)
 
 
 def format_of(file: File, *, format: str | None = None, **options: Any) -> Format:
@@ -58,8 +57,16 @@ def read_marks(file: File, *, format: str | None = None, **options: Any) -> Mark
         return Marks(*import_module(f"{__name__}.{chosen.module}").marks(source, **options))
 
 
-def _friction(file: File, stack: ExitStack) -> Any:
-    """The raster, which stays open on the `stack` until the window is known."""
+@contextmanager
+def _with_friction(options: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """With a file of friction opened as a raster, to be read once the window is known."""
+    with ExitStack() as stack:
+        if isinstance(file := options.get("friction"), str | bytes | os.PathLike):
+            options = options | {"friction": _friction(file, stack)}
+        yield options
+
+
+def _friction(file: Any, stack: ExitStack) -> Any:
     with _reading(file, None, {"values": "costs", "friction": None}) as (source, chosen):
         if "friction" not in chosen.options:
             raise source.error(f"friction must be a raster or a matrix, not a {chosen.name} file")
