@@ -120,6 +120,37 @@ def roads():
     save(figure, "roads.png", 100)
 
 
+def mountains():
+    """Ridges and valleys 10 km across, with lakes."""
+    shape = (300, 340)
+    ridges = sum((1 - abs(2 * hills(shape, 260 / n, n) - 1)) / n**1.2 for n in (1, 2, 4, 8))
+    heights = 300 + 750 * ridges
+    heights[heights < np.quantile(heights, 0.02)] = np.nan
+    land = lw.Grid(elevation=heights, spacing=30, diagonal=True, step_cost="mean")
+    low = heights < np.nanquantile(heights, 0.3)
+    west, east = nearest(low, (250, 40)), nearest(heights > np.nanquantile(heights, 0.9), (50, 290))
+
+    figure = Figure((12, 4), layout="constrained")
+    left, middle, right = axes = figure.subplots(1, 3)
+    plot.draw(land, land.path(west, east), ax=left, colorbar=False)
+    field = land.field_from([west, nearest(low, (110, 230))], max_cost=3600)
+    plot.draw(land, field=field, ax=middle, colorbar=False)
+
+    walls = np.zeros(shape, bool)
+    walls[60:200, 190:198] = walls[215:223, 40:130] = True
+    field = lw.Grid(walls=walls).field_from([(130, 120)], any_angle=True)
+    ends = [field.path(cell) for cell in ((120, 300), (280, 70))]
+    plot.draw(lw.Grid(walls=walls), ends, field=field, ax=right, colorbar=False)
+    for area in field.isochrones(range(30, 300, 30)):
+        plot_polygon(area, right, False, facecolor="none", edgecolor="white", linewidth=0.6)
+    right.set(xlim=left.get_xlim(), ylim=left.get_ylim())
+    titles = "A hike", "Within an hour's walk", "A continuous field"
+    for ax, title in zip(axes, titles, strict=True):
+        ax.set(xticks=[], yticks=[])
+        ax.set_title(title, color="#2c3444", size=13)
+    save(figure, "terrain.png", 85)
+
+
 def lesson():
     grid = lw.load(MAPS / "lesson.txt")
     plot.animate(grid, grid.path((2, 1), (2, 6), trace=True), IMAGES / "astar.gif", fps=1.25)
@@ -137,4 +168,5 @@ if __name__ == "__main__":
     hero()
     gallery()
     roads()
+    mountains()
     lesson()

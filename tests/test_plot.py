@@ -368,3 +368,77 @@ def test_avoided_nodes_are_crossed_out():
     assert drawn(grid, avoid=mask).collections[-1].get_offsets().tolist() == [[2, 0]]
     graph = lw.Graph([("a", "b")], positions={"a": (0, 0), "b": (3, 4)})
     assert drawn(graph, avoid=["b"]).collections[-1].get_offsets().tolist() == [[3, 4]]
+
+
+def cone(size=90):
+    return -10 * np.hypot(*np.indices((size, size)) - size // 2)
+
+
+@pytest.mark.parametrize(
+    "transform", [None, (30, 0, 0, 0, -30, 0), (30, 0, 0, 0, 30, 0), (18, -24, 0, 24, 18, 0)]
+)
+def test_relief_is_lit_from_the_pages_upper_left(transform):
+    grid = lw.Grid(elevation=cone(), transform=transform, spacing=30)
+    ax = drawn(grid, colorbar=False)
+    ax.apply_aspect()
+    top = ax.transData.transform(grid.to_world((45, 45)) if transform else (45, 45))
+    around = top + 40 * np.array([(-1, 1), (1, 1), (-1, -1), (1, -1)])
+    lit, one, other, dark = map(sum, colours_at(ax, ax.transData.inverted().transform(around)))
+    assert lit > one + 30 and one > dark + 30 and abs(one - other) < 20
+
+
+def test_relief_in_degrees_has_its_true_aspect_and_true_slopes():
+    grid = lw.Grid(elevation=cone(), transform=(0.002, 0, 8, 0, -0.001, 60.045), crs="EPSG:4326")
+    ax = drawn(grid, colorbar=False)
+    assert ax.get_aspect() == pytest.approx(2)
+    north, west = map(sum, colours_at(ax, grid.to_world([(20, 45), (45, 20)])))
+    assert abs(north - west) < 6
+
+
+def test_friction_walls_and_a_field_show_on_relief():
+    heights, friction = np.zeros((90, 90)) + np.arange(90), np.ones((90, 90))
+    heights[:20, :20], friction[70:], friction[:20, 70:] = np.nan, 4, lw.WALL
+    grid = lw.Grid(elevation=heights, costs=friction)
+    points = [(10, 10), (80, 10), (21, 10), (45, 55), (45, 80)]
+    ax = drawn(grid)
+    void, wall, shore, plain, dear = colours_at(ax, points)
+    assert void == wall == WALL_COLOUR and shore == plain and sum(dear) < sum(plain) - 100
+    assert ax.figure.axes[1].get_ylabel() == "friction"
+    shown = colours_at(drawn(grid, field=grid.field_from([(45, 45)], max_cost=20)), points)
+    assert shown[3] != plain and shown[4] == dear
+
+
+@pytest.mark.parametrize("heights", [[[5.0]], [[5, 5], [5, 5]], [[np.nan, np.nan]], [[-9, 0, 7]]])
+def test_any_elevation_can_be_drawn(heights):
+    grid = lw.Grid(elevation=heights)
+    [colour] = colours_at(drawn(grid), [(0.1, 0.1)])
+    assert (colour == WALL_COLOUR) == np.isnan(heights[0][0])
+
+
+def test_a_picture_cropped_to_a_field_keeps_each_cell_in_its_place():
+    from leastway.plot._still import draw_scene, focus_on, scene_of
+
+    heights = np.zeros((500, 400))
+    heights[300:304, 108:112] = np.nan
+    grid = lw.Grid(elevation=heights)
+    field, scene = grid.field_from([(300, 100)], max_cost=9), scene_of(grid)
+    focus_on(scene, [], [], field)
+    draw_scene(scene, [], field, ax := Figure((4, 4)).subplots(), False)
+    assert np.ptp(scene.bounds, axis=0).max() < 60
+    wall, beside, within, beyond = colours_at(ax, [(108, 300), (107, 300), (100, 288), (100, 286)])
+    assert wall == WALL_COLOUR != beside
+    assert beyond == colours_at(ax, [(88, 288)])[0] != within
+
+
+def test_an_isochrone_on_a_grid_veils_only_its_own_band():
+    from leastway.plot._areas import draw_areas, outline_of
+    from leastway.plot._still import scene_of
+
+    grid = lw.Grid(walls=np.zeros((70, 70)))
+    areas = grid.field_from([(30, 40)], any_angle=True).isochrones([10, 20])
+    outlines = {str(at): outline_of(scene_of(grid), area) for at, area in enumerate(areas)}
+    points, alone, both = [(40, 30), (40, 45), (5, 65)], drawn(grid), drawn(grid)
+    draw_areas(alone, {"0": outlines["0"]}, True)
+    draw_areas(both, outlines, True)
+    inner, band, outside = colours_at(both, points)
+    assert inner == colours_at(alone, points)[0] != band != outside == GROUND_COLOURS[0]

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from leastway._checks import printable
 from leastway.plot._areas import draw_areas, outline_of
+from leastway.plot._grids import GridScene
 from leastway.plot._scene import GOAL, INK, START
 from leastway.plot._still import draw_scene, focus_on, mark, scene_of
 
@@ -42,16 +43,24 @@ def picture(
     outlines = {name: outline_of(scene, area) for name, area in (areas or {}).items()}
     if all(paths):  # with no path, the whole map may show why
         focus_on(scene, paths, [*starts, *stops, *goals, *avoid], field, outlines.values())
+    scene.is_backdrop = bool(outlines)
     has_scores = scene.is_small and any(path.trace is not None for path in paths)
     width, height = scene.figure_size(has_scores)
     figure = Figure((max(width + 1.2, 5), height + 0.8), DPI, layout="compressed")
     ax = figure.subplots()
     lines = draw_scene(scene, list(paths), field, ax, True)
-    if keyed := draw_areas(ax, outlines) or lines[: len(key)]:
+    if keyed := draw_areas(ax, outlines, isinstance(scene, GridScene)) or lines[: len(key)]:
         names = list(outlines or key)
+        across = 3 if any(len(name) > 16 for name in names) else 4
         place: dict[str, Any] = {"loc": "upper center", "bbox_to_anchor": (0.5, -0.05)}
         style: dict[str, Any] = {"frameon": False, "labelcolor": INK, "fontsize": 9}
-        ax.legend(keyed, names, ncols=4 if outlines else 1, **place, **style)
+        ax.legend(
+            keyed,
+            names,
+            ncols=across if outlines else 1,
+            **place,
+            **style,
+        )
     for nodes, colour in ((starts, START), (stops, INK), (goals, GOAL)):
         for node in nodes:
             mark(scene, ax, node, colour, has_scores)

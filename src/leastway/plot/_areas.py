@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
     from leastway.plot._scene import Scene
 
+VEIL = 0.35
+
 
 def outline_of(scene: Scene, area: Any) -> Outline:
     import shapely
@@ -28,15 +30,22 @@ def outline_of(scene: Scene, area: Any) -> Outline:
     return Outline.make_compound_path(*outlines)
 
 
-def draw_areas(ax: Axes, areas: Mapping[str, Outline]) -> list[Artist]:
-    """The areas come smallest first, by their names. They lie under the roads."""
+def draw_areas(ax: Axes, areas: Mapping[str, Outline], are_veils: bool) -> list[Artist]:
+    """The areas come smallest first, by their names. They lie under the roads; as veils, they let
+    the ground show through, and each leaves out the one before."""
     patches: list[Artist] = []
+    inner = None
     for at, (name, outline) in enumerate(areas.items()):
         colour = np.array(ROAD_FIELD(at / max(len(areas) - 1, 1))[:3])
         style: dict[str, Any] = {"facecolor": 0.6 + 0.4 * colour, "edgecolor": colour}
+        style["linewidth"] = 1.6
+        if are_veils:
+            band = outline if inner is None else _without(outline, inner)
+            ax.add_artist(PathPatch(band, facecolor=(*colour, VEIL), linewidth=0, zorder=1))
+            style |= {"facecolor": "none", "linewidth": 1.1}
+            inner = outline
         patch = PathPatch(
             outline,
-            linewidth=1.6,
             joinstyle="round",
             zorder=2 - at / len(areas),
             label=name,
@@ -44,3 +53,8 @@ def draw_areas(ax: Axes, areas: Mapping[str, Outline]) -> list[Artist]:
         )
         patches.append(ax.add_artist(patch))
     return patches
+
+
+def _without(outer: Outline, inner: Outline) -> Outline:
+    holes = (Outline(np.flipud(ring), closed=True) for ring in inner.to_polygons())
+    return Outline.make_compound_path(outer, *holes)

@@ -18,7 +18,19 @@ from matplotlib.transforms import Affine2D
 from leastway._describe import CellMap, QuantileScale, view_grid
 from leastway._geometry.hexes import PITCH
 from leastway.errors import InputError
-from leastway.plot._scene import FIELD, INK, Scene, plain_text, points_per_unit, score
+from leastway.field import Field
+from leastway.formats.export import reached
+from leastway.plot._relief import BRIGHTEST, lighting, shaded
+from leastway.plot._scene import (
+    FIELD,
+    GROUND,
+    HEIGHTS,
+    INK,
+    Scene,
+    plain_text,
+    points_per_unit,
+    score,
+)
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -34,6 +46,8 @@ MOST_VOXELS_ACROSS = 320
 MOST_SCORED_ACROSS = 24
 MOST_OUTLINED_ACROSS = 64
 MOST_HEXAGONS = 40_000
+MOST_WHOLE_ACROSS = 200  # a larger grid may be cropped to an answer
+LEAST_CROPPED_ACROSS = 40
 CELL_INCHES = 0.62
 
 _SQUARE = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
@@ -43,7 +57,12 @@ _HEXAGON = np.stack([np.sin(_TURNS), np.cos(_TURNS)], axis=1) / math.sqrt(3)
 
 class GridScene(Scene):
     """A grid with a frame lies in world coordinates; on any other, x is the column and y the row.
-    A 3-D grid is seen along its last axis."""
+    A 3-D grid is seen along its last axis.
+
+    Attributes:
+        has_relief: Whether it has elevation.
+        is_large: Whether `focus` may crop it.
+    """
 
     def __init__(self, grid: CellMap) -> None:
         self._grid = view = view_grid(grid)
@@ -51,7 +70,11 @@ class GridScene(Scene):
         self._is_flat = len(grid.shape) == 2
         rows, cols = grid.shape[:2]
         sample, self._step = view.overview(MOST_ACROSS if self._is_flat else MOST_VOXELS_ACROSS)
-        self._colours, self._scale = view.colours(sample)
+        self._map, self._sample, self._heights = grid, sample, view.elevation()
+        self._window = slice(0, rows, self._step), slice(0, cols, self._step)
+        self.has_relief = self._heights is not None
+        is_plane = self._is_flat and self._hexes is None
+        self.is_large = is_plane and max(rows, cols) > MOST_WHOLE_ACROSS
 
         self._placing, outline = Affine2D(), _SQUARE  # from (col, row) to (x, y)
         if self._frame is not None:
@@ -66,13 +89,7 @@ class GridScene(Scene):
         self._outline = outline
         self.y_down = self._frame is None or self._frame.y_down
 
-        top, bottom, left, right = self._worth_showing(sample)
-        # The second row and column bring in the shift of hexes.
-        edge = list(
-            product((top, min(top + 1, bottom), bottom), (left, min(left + 1, right), right))
-        )
-        corners = (self._centres(np.array(edge))[:, None] + outline).reshape(-1, 2)
-        self.bounds = np.array([corners.min(axis=0), corners.max(axis=0)])
+        self._bound(*self._worth_showing(sample))
         self.is_small = self._is_flat and max(rows, cols) <= MOST_SCORED_ACROSS
         self._has_outlines = self._is_flat and max(rows, cols) <= MOST_OUTLINED_ACROSS
         self._has_polygons = self._has_outlines or (
@@ -86,6 +103,27 @@ class GridScene(Scene):
         cells = self._cells(nodes)
         portals = np.flatnonzero(self._grid.portals(cells, cost))
         return np.insert(self._centres(cells), portals + 1, np.nan, axis=0)
+
+    def focus(self, points: NDArray[np.float64]) -> None:
+        """Keep only the cells round these points, unless that is most of the grid."""
+        if not len(points):
+            return
+        cells, shape = self._placing.inverted().transform(points)[:, ::-1], self._grid.shape
+        low, high = cells.min(axis=0), cells.max(axis=0)
+        longest = max(*(high - low), LEAST_CROPPED_ACROSS)
+        half, middle = np.maximum(high - low, 0.7 * longest) / 2 + 0.15 * longest, (low + high) / 2
+        ends = np.clip([middle - half, middle + half], 0, np.subtract(shape, 1)).round().astype(int)
+        if np.ptp(ends, axis=0).prod() > math.prod(shape) / 2:
+            return
+        (top, left), (bottom, right) = ends.tolist()
+        self._step = step = math.ceil((np.ptp(ends, axis=0).max() + 1) / MOST_ACROSS)
+        self._window = slice(top, bottom + 1, step), slice(left, right + 1, step)
+        self._sample = self._map[self._window]
+        self._bound(top, bottom, left, right)
+
+    def reached_by(self, field: Field) -> NDArray[np.float64]:
+        """Points that span what the field reaches."""
+        return self._centres(reached.span_of(field).reshape(-1, 2))
 
     def figure_size(self, has_scores: bool) -> tuple[float, float]:
         width, height = super().figure_size(has_scores)
@@ -102,32 +140,41 @@ class GridScene(Scene):
             ax.locator_params(nbins=6)
             return
         scales = self._placing.transform((1, 1))
-        for axis, count, scale in zip(
-            (ax.xaxis, ax.yaxis), self._grid.shape[1::-1], scales, strict=True
-        ):
-            ticks = MaxNLocator(count if self.is_small else 8, integer=True, steps=[1, 2, 5, 10])
-            lines = sorted({int(at) for at in ticks.tick_values(0, count) if 0 <= at < count})
+        for axis, part, scale in zip((ax.xaxis, ax.yaxis), self._window[::-1], scales, strict=True):
+            first, stop = part.start, part.stop
+            ticks = MaxNLocator(stop if self.is_small else 8, integer=True, steps=[1, 2, 5, 10])
+            lines = sorted({int(at) for at in ticks.tick_values(first, stop) if first <= at < stop})
             axis.set_ticks(np.multiply(lines, scale), list(map(str, lines)))
 
     def draw_ground(self, ax: Axes) -> QuantileScale | None:
-        self._paint(ax, np.ones(self._colours.shape[:2], bool), self._colours, 0)
+        colours, scale = self._grid.colours(self._sample)
+        if self._heights is not None:
+            colours, scale = self._in_relief(self._heights, colours, scale)
+        self._colours = colours
+        self._paint(ax, np.ones(colours.shape[:2], bool), colours, 0)
         if self._is_flat and self._grid.blocked_count():
             self._draw_barriers(ax)
-        return self._scale
+        return scale
 
-    def draw_field(self, ax: Axes, costs: NDArray[np.float64]) -> QuantileScale:
-        if costs.shape != self._grid.shape:
-            raise InputError(f"the field has shape {costs.shape}, but the grid {self._grid.shape}")
-        costs = costs[:: self._step, :: self._step]
+    def draw_field_of(self, ax: Axes, field: Field | NDArray[np.float64]) -> QuantileScale:
+        shape = reached.shape_of(field) if isinstance(field, Field) else field.shape
+        if shape != self._grid.shape:
+            raise InputError(f"the field has shape {shape}, but the grid {self._grid.shape}")
+        window = self._window
+        costs = reached.costs_in(field, window) if isinstance(field, Field) else field[window]
         if not self._is_flat:
             costs = costs.min(axis=2)
         scale = QuantileScale(costs)
-        self._paint(ax, costs < np.inf, FIELD(scale.share_of(costs), bytes=True)[..., :3], 1)
+        colours = FIELD(scale.share_of(costs), bytes=True)[..., :3]
+        if self.has_relief:  # softly, or shade would pass for cost
+            colours = shaded(colours, (self._light + BRIGHTEST) / 2)
+        self._paint(ax, costs < np.inf, colours, 1)
         return scale
 
     def tint(self, ax: Axes, nodes: Sequence[Any], colour: str) -> list[Artist]:
-        where = tuple(self._cells(nodes).T[:2] // self._step)
         chosen = np.zeros(self._colours.shape[:2], bool)
+        cells = (self._cells(nodes)[:, :2] - self._corner()) // self._step
+        where = tuple(cells[((cells >= 0) & (cells < chosen.shape)).all(axis=1)].T)
         chosen[where] = True
         colours = np.zeros_like(self._colours)
         colours[where] = self._colours[where] * to_rgb(colour)  # dear cells stay darker
@@ -151,6 +198,36 @@ class GridScene(Scene):
     def ring(self, ax: Axes, node: Any, colour: str) -> Artist:
         corners = self.points([node]) + 0.96 * self._outline
         return ax.add_artist(Polygon(corners, fill=False, color=colour, linewidth=2.4, zorder=5))
+
+    def _in_relief(
+        self, heights: NDArray[Any], colours: NDArray[np.uint8], scale: QuantileScale | None
+    ) -> tuple[NDArray[np.uint8], QuantileScale | None]:
+        """The colours tell the friction, if it varies, and otherwise the height."""
+        heights, is_free = heights[self._window].astype(np.float64), self._sample < np.inf
+        sizes = [
+            np.broadcast_to(size, self._grid.shape[:1])[self._window[0], None] * self._step
+            for size in self._grid.rules.spacing
+        ]
+        axes = self._placing.get_matrix()[:2, 1::-1].T * (1, -1 if self.y_down else 1)
+        self._light, ground = lighting(heights, sizes, axes), colours
+        if scale is not None:
+            self.ground_key = GROUND, "friction"
+        elif not self.is_backdrop and is_free.any() and np.ptp(known := heights[is_free]):
+            scale = QuantileScale(np.linspace(known.min(), known.max(), 255))
+            ground = HEIGHTS(scale.share_of(heights), bytes=True)[..., :3]
+            self.ground_key = HEIGHTS, "elevation"
+        return np.where(is_free[..., None], shaded(ground, self._light), colours), scale
+
+    def _bound(self, top: int, bottom: int, left: int, right: int) -> None:
+        # The second row and column bring in the shift of hexes.
+        edge = list(
+            product((top, min(top + 1, bottom), bottom), (left, min(left + 1, right), right))
+        )
+        corners = (self._centres(np.array(edge))[:, None] + self._outline).reshape(-1, 2)
+        self.bounds = np.array([corners.min(axis=0), corners.max(axis=0)])
+
+    def _corner(self) -> tuple[int, int]:
+        return self._window[0].start, self._window[1].start
 
     def _draw_barriers(self, ax: Axes) -> None:
         """A bar across each blocked step. If the way back is open, the bar is bent to point it."""
@@ -211,8 +288,9 @@ class GridScene(Scene):
                 zorder=zorder,
             )
             return ax.add_collection(tiles, autolim=False)
-        rows, cols = np.multiply(chosen.shape, self._step)
-        image = AxesImage(ax, origin="upper", extent=(-0.5, cols - 0.5, rows - 0.5, -0.5))
+        (top, left), (rows, cols) = np.subtract(self._corner(), 0.5), chosen.shape
+        extent = left, left + cols * self._step, top + rows * self._step, top
+        image = AxesImage(ax, origin="upper", extent=extent)
         image.set_data(np.dstack([colours, chosen * np.uint8(255)]))
         # Cells that are larger than a pixel keep their edges; smaller ones blend, and none is lost.
         is_enlarged = max(chosen.shape) < ax.bbox.width / 2

@@ -25,7 +25,9 @@ from leastway._files import replacing
 from leastway.errors import InputError
 from leastway.path import Path
 from leastway.plot._graphs import DOT_DEPTH, GraphScene
+from leastway.plot._grids import GridScene
 from leastway.plot._paths import through
+from leastway.plot._relief import BRIGHTEST, DARKEST
 from leastway.plot._roads import RoadScene
 from leastway.plot._scene import CLOSED, FAINT, GOAL, INK, OPEN, ROUTES, START, Scene, score
 from leastway.plot._still import cross_avoided, draw_line, draw_visits, focus_on, mark, scene_of
@@ -84,7 +86,7 @@ def replay(
     scene.include(ends)
     if zooms:
         focus_on(scene, [path], ends)
-    frames, palette = _frames(_Stage(scene), path, path.trace, ends), _palette()
+    frames, palette = _frames(_Stage(scene), path, path.trace, ends), _palette(scene)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     durations = [round(1000 / fps)] * len(rest) + [LAST_FRAME_MS]
     stream = io.BytesIO()
@@ -92,11 +94,14 @@ def replay(
     return stream.getvalue()
 
 
-def _palette() -> Image.Image:
+def _palette(scene: Scene) -> Image.Image:
     """The grounds, and their blends with the pens. With one palette for all frames, each stores
     only the pixels that changed."""
     costs = np.arange(12.0)
     ramp = ground_colours(costs, QuantileScale(costs)) / 255
+    if isinstance(scene, GridScene) and scene.has_relief:
+        light = np.linspace(1, DARKEST / BRIGHTEST, 18)[:, None]
+        ramp = np.vstack([ramp[0] * light, ramp[6] * light[::4], ramp[11] * light[::4]])
     tints = np.array([to_rgb(colour) for colour in ("white", OPEN, CLOSED)])
     grounds = (tints[:, None] * ramp).reshape(-1, 3)
     papers = np.vstack([tints, tints * ramp[0]])
@@ -174,6 +179,7 @@ class _Stage:
         self.ax = figure.add_axes(
             (left / page[0], 0.7 / page[1], width / page[0], height / page[1])
         )
+        scene.is_backdrop = True
         scene.frame(self.ax)
         scene.draw_ground(self.ax)
         cross_avoided(scene, self.ax)

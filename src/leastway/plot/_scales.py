@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from matplotlib.cm import ScalarMappable
-from matplotlib.colors import FuncNorm, LinearSegmentedColormap, Normalize
+from matplotlib.colors import FuncNorm, Normalize
 
-from leastway._describe import GROUND_COLOURS, QuantileScale
+from leastway._describe import QuantileScale
 from leastway.plot._scene import FAINT
 
 if TYPE_CHECKING:
@@ -16,18 +16,9 @@ if TYPE_CHECKING:
     from matplotlib.colors import Colormap
 
 MOST_TICKS = 7
-_GROUND = LinearSegmentedColormap.from_list("ground", np.divide(GROUND_COLOURS, 255))
 
 
-def draw_ground_scale(ax: Axes, scale: QuantileScale) -> None:
-    _draw_bar(ax, scale, _GROUND, "cost of a cell")
-
-
-def draw_field_scale(ax: Axes, scale: QuantileScale, colours: Colormap) -> None:
-    _draw_bar(ax, scale, colours, "cost of the cheapest path")
-
-
-def _draw_bar(ax: Axes, scale: QuantileScale, colours: Colormap, meaning: str) -> None:
+def draw_scale(ax: Axes, scale: QuantileScale, colours: Colormap, meaning: str) -> None:
     least, most = scale.costs[[0, -1]]
     norm = Normalize(least, least + (abs(least) or 1))
     if least < most:

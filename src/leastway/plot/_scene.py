@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib import colormaps
 from matplotlib.colors import LinearSegmentedColormap, to_hex
 
-from leastway._describe import WALL_COLOUR
+from leastway._describe import GROUND_COLOURS, WALL_COLOUR
 from leastway.field import Field
 
 if TYPE_CHECKING:
@@ -31,6 +31,10 @@ START, GOAL = "#12936a", "#d62f4b"
 ROUTES = ("#e8442e", "#7b3fc4", "#0b6fd1", "#c2188b", "#0a8a6a", "#b36b00")
 PALE_ROUTES = ("#5aa5ee", "#f2c14e", "#8fd3a8", "#c9a8ee", "#f5b3cf")
 FIELD = LinearSegmentedColormap.from_list("field", colormaps["YlGnBu"](np.linspace(0, 0.8, 32)))
+GROUND = LinearSegmentedColormap.from_list("ground", np.divide(GROUND_COLOURS, 255))
+HEIGHTS = LinearSegmentedColormap.from_list(
+    "heights", ["#a9cf9f", "#dbe6b0", "#f3e3b5", "#e6cdb4", "#ffffff"]
+)
 # A thin line needs a deeper colour than an area, or its yellow end would not show on white.
 ROAD_FIELD = LinearSegmentedColormap.from_list(
     "road field", ["#f0b400", "#7fb832", "#1fa187", "#2a78b5", "#3b3a94"]
@@ -44,6 +48,7 @@ class Scene:
         is_small: Whether each node has room for its F, G and H.
         bounds: The lowest and highest corners of what is shown, as rows of (x, y).
         avoided: The nodes to cross out.
+        is_backdrop: Whether other colours will lie on the ground, which should not vie with them.
     """
 
     names: Names
@@ -52,7 +57,9 @@ class Scene:
     avoided: Any = ()
     y_down = False
     geographic = False
+    is_backdrop = False
     field_colours = FIELD
+    ground_key = GROUND, "cost of a cell"
 
     def points(self, nodes: Any) -> NDArray[np.float64]:
         """The x and y of each node."""

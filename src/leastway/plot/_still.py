@@ -17,7 +17,7 @@ from leastway.plot._graphs import GraphScene
 from leastway.plot._grids import GridScene
 from leastway.plot._paths import listed_paths
 from leastway.plot._roads import RoadScene
-from leastway.plot._scales import draw_field_scale, draw_ground_scale
+from leastway.plot._scales import draw_scale
 from leastway.plot._scene import CLOSED, FAINT, GOAL, INK, OPEN, PALE_ROUTES, ROUTES, START, Scene
 
 if TYPE_CHECKING:
@@ -85,21 +85,22 @@ def draw_scene(
     scene: Scene, paths: list[Path], field: Field | NDArray[Any] | None, ax: Axes, colorbar: bool
 ) -> list[Line2D]:
     """Returns the line of each path that has nodes."""
+    traces = [path.trace for path in paths if path.trace is not None]
+    scene.is_backdrop |= field is not None or bool(traces)
     scene.frame(ax)
     scale = scene.draw_ground(ax)
     if field is not None:
         scale = scene.draw_field_of(ax, field)
         if colorbar:
-            draw_field_scale(ax, scale, scene.field_colours)
+            draw_scale(ax, scale, scene.field_colours, "cost of the cheapest path")
     elif colorbar and scale is not None:
-        draw_ground_scale(ax, scale)
+        draw_scale(ax, scale, *scene.ground_key)
     if isinstance(field, Field) and not any(paths):
         roots, are_goals = roots_of(field, 1000)
         for node in roots:
             mark(scene, ax, node, GOAL if are_goals else START, False)
 
     cross_avoided(scene, ax)
-    traces = [path.trace for path in paths if path.trace is not None]
     closed = {visit.node: visit for trace in traces for visit in trace.expanded}
     still_open = {v.node: v for trace in traces for v in trace.open if v.node not in closed}
     draw_visits(scene, ax, list(closed.values()), CLOSED)
@@ -136,8 +137,14 @@ def focus_on(
     field: Field | None = None,
     outlines: Iterable[Any] = (),
 ) -> None:
-    """On roads, show only the part of the map that these cover, with the paths' searches."""
-    if isinstance(scene, RoadScene):
+    """Show only the part of the map that these cover, with the paths' searches. A large grid is
+    shown whole for a path, unless it has elevation, since walls far away may explain it."""
+    outlines = list(outlines)
+    if isinstance(scene, RoadScene) or (
+        isinstance(scene, GridScene)
+        and scene.is_large
+        and (scene.has_relief or field is not None or outlines)
+    ):
         parts = [scene.points(nodes), *(outline.vertices for outline in outlines)]
         if field is not None:
             parts.append(scene.reached_by(field))
