@@ -225,7 +225,6 @@ def test_alternatives_with_no_path_say_why(run):
         ("path village.osm --from 1 --to 7 --max-distance 9", "these places are nodes"),
         ("path towns.csv --from Alder --to Elm --max-distance 9", "graphs with shapes"),
         ("path lesson.txt --alternatives 2", "is a grid"),
-        ("field marsh.asc --from 0,0 --isochrones 5 --geojson", "is a grid"),
         ("field village.osm --from 1 --isochrones 5 --csv", "need -o FILE.geojson or --plot"),
         ("field village.osm --from 1 --isochrones 1,000 --geojson", "takes costs"),
         ("field village.osm --from 1 --isochrones 9 --max-cost 5 --geojson", "beyond --max-cost"),

@@ -10,14 +10,16 @@ import numpy as np
 
 from leastway._describe import names_of, view_grid
 from leastway.cli import console, flags, output, places
-from leastway.cli.finder import Finder
+from leastway.cli.finder import MOST_NAMED_FAULTS, Finder
 from leastway.cli.flags import option
 from leastway.cli.maps import MapFile
 from leastway.errors import InputError, warn
 from leastway.field import Field
+from leastway.formats.export import reached
 
 MOST_PRINTED = 40, 20  # rows and columns
 MOST_MARKED = 1000
+BEYOND_LEVELS = 0.25
 _OUTPUT_HELP = "Write .tif, .npy, .json, .csv, .geojson or .txt."
 
 
@@ -42,12 +44,18 @@ def field(
     ] = None,
     isochrones: Annotated[
         list[str] | None,
-        option(None, help="The areas within these costs, on a graph.", metavar="N,N"),
+        option(None, help="The areas within these costs.", metavar="N,N"),
     ] = None,
     initial: Annotated[
         list[float] | None,
         option(None, help="A starting cost. Repeat, for each place in turn.", metavar="N"),
     ] = None,
+    initial_column: Annotated[
+        str | None, option(flags.PLACES, help="The column of starting costs.", metavar="NAME")
+    ] = None,
+    any_angle: Annotated[
+        bool, option(None, "--any-angle", help="The continuous cost, whose isolines are round.")
+    ] = False,
     avoid: flags.Avoid = None,
     world: flags.World = False,
     max_distance: flags.MaxDistance = None,
@@ -86,12 +94,12 @@ def field(
     map = opened.map
     table = goal_table if leads_to else source_table
     outputs.spare([*opened.files, table])
+    if any_angle:
+        opened.require_plane("--any-angle on a field is for")
+        opened.require_no_slopes("--any-angle")
     if levels and opened.is_grid:
-        raise InputError(
-            f"--isochrones is for graphs, but {opened.name} is a grid; write its costs as .tif, "
-            "and draw their contours in a GIS"
-        )
-    if levels:
+        opened.require_plane("--isochrones is for graphs and")
+    elif levels:
         opened.require_world("--isochrones needs world coordinates, and this map has none", "")
     if outputs.kind == "geojson":
         opened.world_for_geojson()
@@ -105,51 +113,53 @@ def field(
         points_encoding=points_encoding,
         id_column=id_column,
         place_columns=place_columns,
+        initial_column=initial_column,
     )
     typed = finder.typed("--to" if leads_to else "--from", goals or sources)
     listed = finder.listed("goals" if leads_to else "sources", table)
     names = [] if table is None else typed.names + listed.names
     if not (roots := typed.nodes + listed.nodes or opened.marks().starts):
         raise InputError(f"{file} marks no start; give --from PLACE or --to PLACE")
-    faults = [f"{places.shown(n)} {how}" for n in roots if (how := places.on_wall(opened, n))]
-    if len(faults) == len(roots):
+    faults, are_all_blocked = _on_walls(opened, roots, table, listed.names)
+    if are_all_blocked:
         console.remark(f"no field: {'; '.join(faults)}")
         return 1
     for fault in faults:
         warn(fault)
 
-    if initial and len(initial) != len(roots):
-        raise InputError(
-            f"give one --initial for each place; there are {len(initial)} for "
-            f"{console.counted(len(roots), 'place')}"
-        )
     avoided = finder.avoided(avoid)
     finder.refuse_idle_flags()
+    initial = _initial(initial or [], finder.initial, len(roots))
     limit = math.inf if max_cost is None else max_cost
     writes_costs = outputs.kind != "geojson" and (outputs.kind, out) != ("text", None)
-    if max_cost is None and levels and not writes_costs:
-        limit = levels[-1]
+    stop = limit
+    if levels and not writes_costs:
+        stop = limit = levels[-1] if max_cost is None else max_cost
+        if opened.is_grid:  # a contour lies between the cells within it and the next ones
+            stop = max(limit, levels[-1] + BEYOND_LEVELS * (levels[-1] - min(initial or [0])))
     with console.progress_bar("field") as progress:
         result = (map.field_to if leads_to else map.field_from)(
             roots,
             initial=initial or None,
-            max_cost=limit,
+            max_cost=stop,
             avoid=avoided,
             workers=workers,
             progress=progress,
+            any_angle=any_angle,
         )
-    costs = result.costs
-    reached = costs < np.inf
+    costs = reached.kept_costs(result)
+    counts = costs <= limit if stop > limit else costs < np.inf
     ends = places.shown(roots[0]) if len(roots) == 1 else f"{len(roots)} places"
     heading = f"{'to' if leads_to else 'from'} {ends}"
-    count = console.counted(int(np.count_nonzero(reached)), "cell" if opened.is_grid else "node")
-    farthest = console.number(costs.max(where=reached, initial=-np.inf) if reached.any() else 0)
+    count = console.counted(int(np.count_nonzero(counts)), "cell" if opened.is_grid else "node")
+    dearest = costs.max(where=counts, initial=-np.inf) if counts.any() else 0
+    farthest = console.number(dearest) + _as_time(opened, dearest)
     summary = [f"{heading}: {count} reached, the dearest at cost {farthest}"]
     areas = dict(zip(levels, result.isochrones(levels), strict=True)) if levels else {}
     if plot is not None:
         shown: dict[str, Any] = {"field": result}
         if areas:  # coloured roads would hide the narrow ones
-            named = {f"within {level:.12g}": area for level, area in areas.items()}
+            named = {f"within {n:.12g}{_as_time(opened, n)}": area for n, area in areas.items()}
             shown = {"areas": named, "goals" if leads_to else "starts": roots[:MOST_MARKED]}
         title = f"{os.path.basename(file)}: cost {heading}"
         outputs.add(
@@ -159,15 +169,15 @@ def field(
 
     writers: dict[str, Any] = {
         "text": lambda: output.lines(
-            [*_as_table(map, costs, out is None), *summary, *finder.snaps_as_text(out is None)]
+            [*_as_table(map, result, out is None), *summary, *finder.snaps_as_text(out is None)]
         ),
         "json": lambda: output.as_json(_as_json(map, result, names) | finder.snaps_as_json()),
         "csv": lambda: _as_csv(map, result, names),
         "geojson": lambda: (
             _of_areas(opened, areas) if areas else _as_geojson(opened, result, names)
         ),
-        "geotiff": lambda: _as_geotiff(map, costs),
-        "npy": lambda: _as_npy(costs),
+        "geotiff": lambda: result.save,
+        "npy": lambda: _as_npy(result.costs),
     }
     outputs.finish(summary + finder.snaps_as_text(True), writers)
     return 0
@@ -183,10 +193,40 @@ def _levels(text: str, max_cost: float | None) -> list[float]:
     return sorted(set(levels))
 
 
-def _as_table(map: Any, costs: Any, is_for_screen: bool) -> list[str]:
-    too_large = any(size > most for size, most in zip(costs.shape, MOST_PRINTED, strict=False))
-    if is_for_screen and (too_large or costs.ndim == 3):
+def _on_walls(
+    opened: MapFile, roots: list[Any], table: str | None, names: list[Any]
+) -> tuple[list[str], bool]:
+    """What to say of the blocked ones, and whether all are. `names` are those of the last ones."""
+    spelt = [*map(places.shown, roots[: len(roots) - len(names)])]
+    spelt += (f"{table}: {name}" for name in names)
+    causes = [places.on_wall(opened, root) for root in roots]
+    faults = [f"{name} {how}" for name, how in zip(spelt, causes, strict=True) if how]
+    if names and len(faults) > MOST_NAMED_FAULTS:
+        faults[MOST_NAMED_FAULTS:] = [f"{len(faults):,} places in all are blocked"]
+    return faults, all(causes)
+
+
+def _initial(typed: list[float], listed: list[float], count: int) -> list[float]:
+    """Beside a table's starting costs, --initial is for the typed places, which start at 0."""
+    wanted = count - len(listed)
+    if typed and len(typed) != wanted:
+        raise InputError(
+            f"give one --initial for each place{' outside the table' * bool(listed)}; there are "
+            f"{len(typed)} for {console.counted(wanted, 'place')}"
+        )
+    return (typed or [0.0] * wanted) + listed if listed else typed
+
+
+def _as_time(opened: MapFile, cost: float) -> str:
+    return f" ({console.duration(cost)})" if opened.is_timed and cost >= 0 else ""
+
+
+def _as_table(map: Any, field: Field, is_for_screen: bool) -> list[str]:
+    shape = reached.shape_of(field)
+    too_large = any(size > most for size, most in zip(shape, MOST_PRINTED, strict=False))
+    if is_for_screen and (too_large or len(shape) == 3):
         return []
+    costs = field.costs
     if costs.ndim == 1:
         return console.table(list(zip(map.nodes, costs.tolist(), strict=True)))
     rows = costs.reshape(-1, costs.shape[-1]).tolist()
@@ -202,11 +242,10 @@ def _as_json(map: Any, field: Field, names: list[Any]) -> dict[str, Any]:
 
 def _reached(map: Any, field: Field) -> tuple[Any, list[float], list[int]]:
     """The nodes that have a cost, those costs, and their owners."""
-    reached = field.costs < np.inf
-    nodes: Any = np.argwhere(reached)
+    nodes, costs, owners = reached.listed(field)
     if not hasattr(map, "shape"):
         nodes = names_of(map).labels(nodes[:, 0])
-    return nodes, field.costs[reached].tolist(), field.owner[reached].tolist()
+    return nodes, costs.tolist(), owners.tolist()
 
 
 def _as_csv(map: Any, field: Field, names: list[Any]) -> str:
@@ -237,12 +276,6 @@ def _as_geojson(opened: MapFile, field: Field, names: list[Any]) -> str:
         for label, cost, owner in zip(labels, costs, owners, strict=True)
     )
     return output.as_json(of_nodes(opened.world_for_geojson(), nodes, properties))
-
-
-def _as_geotiff(grid: Any, costs: Any) -> bytes:
-    from leastway.formats.export.geotiff import of_costs
-
-    return of_costs(grid, costs)
 
 
 def _as_npy(costs: Any) -> bytes:

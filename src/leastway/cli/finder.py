@@ -21,7 +21,11 @@ MOST_LISTED_SNAPS = 12
 
 
 class Finder:
-    """`table_flags` say how to read tables; one that was not given is None."""
+    """`table_flags` say how to read tables; one that was not given is None.
+
+    Attributes:
+        initial: The starting costs in the last table, if `initial_column` is among those flags.
+    """
 
     def __init__(
         self, opened: MapFile, world: bool, max_distance: float | None, **table_flags: str | None
@@ -29,6 +33,7 @@ class Finder:
         self._opened, self._world, self._max_distance = opened, world, max_distance
         self._table_flags = table_flags
         self._has_read_a_table = False
+        self.initial: list[float] = []
         self._snaps: list[tuple[str, Any, Place]] = []
         if max_distance is not None:
             if not opened.has_shapes:
@@ -53,10 +58,11 @@ class Finder:
             return Places([], [])
         self._has_read_a_table = True
         chosen = self._table_flags["place_columns"]
-        found, lines = places.listed(
+        found, lines, self.initial = places.listed(
             self._opened,
             file,
             self._world,
+            self._table_flags.get("initial_column"),
             encoding=self._table_flags["points_encoding"],
             id_column=self._table_flags["id_column"],
             place_columns=[] if chosen is None else chosen.split(","),

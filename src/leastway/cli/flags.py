@@ -3,16 +3,19 @@
 import functools
 import inspect
 import math
+import os
 import re
 from collections.abc import Callable
 from typing import Annotated, Any
 
 import typer
 
-from leastway.errors import InputError
+from leastway.errors import InputError, warn
 
 GRIDS, GRAPHS, FILES = "Rules of grids", "Rules of graphs", "Reading the file"
 ROADS, PLACES = "Rules of roads", "Places from coordinates and tables"
+SLOPES = "Slopes, with --values elevation"
+STEEPEST_LIKELY = 5.0  # 79 degrees
 CLEARANCE = ("radius", "margin", "penalty", "footprint")
 _DENIALS = {
     "unweighted": ("weight", None),
@@ -29,6 +32,10 @@ def option(panel: str | None, *names: str, help: str, metavar: str | None = None
 
 def _grid(help: str, metavar: str | None = None, *names: str) -> Any:
     return option(GRIDS, *names, help=help, metavar=metavar)
+
+
+def _slopes(help: str, metavar: str) -> Any:
+    return option(SLOPES, help=help, metavar=metavar)
 
 
 def _graph(help: str, metavar: str | None = None, *names: str) -> Any:
@@ -89,6 +96,9 @@ def _declarations(
     margin: Annotated[float | None, _grid("A dearer band beyond the radius.", "N")],
     penalty: Annotated[float | None, _grid("The band's extra cost at its inner edge.", "N")],
     footprint: Annotated[str | None, _grid("Or the size of a unit, in cells.", "N,N")],
+    slope_cost: Annotated[str | None, _slopes("tobler, or a table of slope, cost.", "NAME|FILE")],
+    max_slope: Annotated[str | None, _slopes("Close steeper steps: 0.5, 50% or 27deg.", "SLOPE")],
+    friction: Annotated[str | None, _slopes("A raster that multiplies the costs.", "FILE")],
     directed: Annotated[
         bool | None, _graph("Whether edges are one-way.", None, "--directed/--undirected")
     ],
@@ -106,7 +116,9 @@ def _declarations(
     no_oneway: Annotated[bool | None, _road("Lines: all lead both ways.", None, "--no-oneway")],
     tolerance: Annotated[float | None, _road("Lines: join ends that are this near.", "N")],
     format: Annotated[str | None, _file("The map's format, if not by its suffix.", "NAME")],
-    values: Annotated[str | None, _file("Numbers are: walls, walkable or costs.", "KIND")],
+    values: Annotated[
+        str | None, _file("Numbers are walls, walkable, costs or elevation.", "KIND")
+    ],
     legend: Annotated[list[str] | None, _file("Costs of symbols: '~=3,T=wall'.", "KEY=COST")],
     transform: Annotated[str | None, _file("Place a grid in the world, as in rasterio.", "A,..,F")],
     crs: Annotated[str | None, _file("Its reference system, such as EPSG:32632.", "NAME")],
@@ -118,8 +130,10 @@ def _declarations(
     mode: Annotated[str | None, _file("ROS: trinary, scale or raw.", "NAME")],
     free_thresh: Annotated[float | None, _file("ROS: free up to this.", "0..1")],
     occupied_thresh: Annotated[float | None, _file("ROS: occupied from this.", "0..1")],
-    band: Annotated[int | None, _file("GeoTIFF: the band, from 1.", "N")],
-    layer: Annotated[list[str] | None, _file("The layer of lines; Tiled: one of walls.", "NAME")],
+    band: Annotated[int | None, _file("Rasters: the band, from 1.", "N")],
+    bounds: Annotated[str | None, _file("Rasters: only left,bottom,right,top.", "L,B,R,T")],
+    nodata: Annotated[str | None, _file("Rasters: the values for no data, or none.", "N,N")],
+    layer: Annotated[list[str] | None, _file("Of lines, a NetCDF, a zip or Tiled walls.", "NAME")],
     wall_tiles: Annotated[list[str] | None, _file("Tiled: the tiles that are walls.", "ID,ID")],
     header: Annotated[bool | None, _file("Tables: whether there is a header.")],
     delimiter: Annotated[str | None, _file("Tables: a character, or tab.", "CHAR")],
@@ -197,6 +211,58 @@ def _transform(text: str) -> list[float]:
     return numbers
 
 
+def _bounds(text: str) -> tuple[float, ...]:
+    if (numbers := numbers_in(text)) is None or len(numbers) != 4:
+        raise InputError(
+            f"--bounds takes left,bottom,right,top in the map's coordinates, as in "
+            f"1.4,42.4,1.8,42.7; not {text!r}"
+        )
+    return tuple(numbers)
+
+
+def _nodata(text: str) -> list[float]:
+    words = [] if text.strip().lower() == "none" else text.replace("\u2212", "-").split(",")
+    values = [_number_or_word(word) for word in words]
+    # In -9,999 the comma would part two values.
+    if any(isinstance(value, str) for value in values) or re.search(r"[1-9],\d{3}\b", text):
+        raise InputError(
+            f"--nodata takes a number, several as in '0, 255' or 0,-9999, or none; not {text!r}"
+        )
+    return list(map(float, values))
+
+
+def _max_slope(text: str) -> float:
+    number, unit = re.fullmatch(r"(.*?)\s*(%|\u00b0|deg(?:rees?)?|)\s*", text, re.I | re.S).groups()  # type: ignore[union-attr]
+    slope = _number_or_word(number)
+    is_angle = unit not in ("", "%")
+    if isinstance(slope, str) or not 0 <= slope <= (90 if is_angle else math.inf):
+        raise InputError(
+            "--max-slope takes rise over run, as in 0.5, or 50%, or an angle up to 90deg; "
+            f"not {text!r}"
+        )
+    if is_angle:  # rounded, or 45deg would fall just short of 1
+        return math.inf if slope == 90 else round(math.tan(math.radians(slope)), 14)
+    if not unit and STEEPEST_LIKELY <= slope < math.inf:
+        warn(
+            f"--max-slope {number} is taken as rise over run, which is nearly sheer; for another "
+            f"unit write {number}% or {number}deg"
+        )
+    return slope / 100 if unit else float(slope)
+
+
+def _slope_cost(text: str) -> Any:
+    """A name or a file. The text is never run as a formula."""
+    if text.strip().lower() == "tobler":
+        return "tobler"
+    if not os.path.exists(os.path.expanduser(text)):
+        raise InputError(
+            f"--slope-cost takes tobler, or a table of slope and cost; there is no file {text!r}"
+        )
+    from leastway.formats.slope_costs import read_slope_costs
+
+    return read_slope_costs(text)
+
+
 def _legend(texts: list[str]) -> dict[Any, float]:
     legend = {}
     for text in texts:
@@ -243,6 +309,10 @@ def _number_or_word(text: str) -> Any:
 _PARSERS: dict[str, Callable[[Any], Any]] = {
     "spacing": _spacing,
     "transform": _transform,
+    "bounds": _bounds,
+    "nodata": _nodata,
+    "max_slope": _max_slope,
+    "slope_cost": _slope_cost,
     "legend": _legend,
     "speeds": _speeds,
     "source": _column,
@@ -258,6 +328,7 @@ _OWN_FLAGS = (
     *(
         "any_angle",
         "turn_cost",
+        "initial_column",
         "initial",
         "workers",
         "points_encoding",
@@ -298,10 +369,15 @@ def in_flags(message: str) -> str:
         return f"{as_flag(match[1])}; it takes {taken}"
 
     message = message.replace(", or the query a heuristic=", "")
+    message = re.sub(r"nodata=\[([^]]*)\]", lambda m: f"--nodata '{m[1] or 'none'}'", message)
+    message = re.sub(r"(^|: )(bounds|nodata|friction) (?=are |is |\()", r"\1--\2 ", message)
+    message = message.replace(" with any_angle ", " with --any-angle ")
+    message = message.replace("build the grid without", "load the map without")
+    message = message.replace("as rioxarray's reproject_match does", "as gdalwarp does")
     message = re.sub(r"option '(\w+)'; it takes ([\w, ]+)", listing, message)
     message = re.sub(rf"(?<= )({_NAMES})=({_VALUE})?(?![^\s,;:)])", setting, f" {message}")
     message = re.sub(r"(?<=: )speeds\['([^']*)'\]", r"--speed \1", message)
     message = message.replace(": speeds has ", ": --speed has ")
-    verbs = "must|needs|is for|is paid|prices|counts|has no|says|multiplies"
+    verbs = "must|needs|is for|is paid|prices|counts|has no|says|multiplies|chooses"
     subject = rf"(^ |: )({_NAMES})(?= (?:{verbs}) )"
     return re.sub(subject, lambda match: match[1] + as_flag(match[2]), message).lstrip()

@@ -53,6 +53,7 @@ def _grid_facts(opened: MapFile) -> dict[str, Any]:
         "walls": walls,
         "blocked_steps": grid.blocked_count() or None,
         "costs": grid.cost_range() if free else None,
+        **_slope_facts(opened),
         "neighbours": grid.neighbour_count(),
         "layout": rules.layout,
         "corners": rules.corners if rules.diagonal else None,
@@ -62,6 +63,18 @@ def _grid_facts(opened: MapFile) -> dict[str, Any]:
         "wrap": [axis for axis, wraps in enumerate(rules.wrap) if wraps],
         "starts": marks.starts[:MOST_LISTED],
         "goals": marks.goals[:MOST_LISTED],
+    }
+
+
+def _slope_facts(opened: MapFile) -> dict[str, Any]:
+    if opened.slope_rules is None:
+        return {}
+    kind, steepest = opened.slope_rules
+    ends = [float(extreme.reduce(opened.elevation, axis=None)) for extreme in (np.fmin, np.fmax)]
+    return {
+        "elevation": None if math.isnan(ends[0]) else ends,
+        "slope_cost": kind if opened.slope_table is None else f"table {opened.slope_table}",
+        "max_slope": output.finite(steepest),
     }
 
 
@@ -98,11 +111,13 @@ def _shown(name: str, value: Any) -> str:
         return "  ".join(map(places.shown, value))
     if name in ("x", "y"):
         return " to ".join(f"{end:.10g}" for end in value)
-    if name in ("costs", "weights") and value[0] == value[1]:
-        value = value[0]
+    if name in ("costs", "weights", "elevation"):
+        return " to ".join(map(console.number, dict.fromkeys(value)))
+    if name == "max_slope":
+        return f"{console.number(value)} ({math.degrees(math.atan(value)):.3g} degrees)"
     if isinstance(value, list | tuple):
-        joint = {"shape": " x ", "spacing": " x ", "costs": " to ", "weights": " to "}
-        return joint.get(name, "  ").join(_shown("", item) for item in value)
+        joint = " x " if name in ("shape", "spacing") else "  "
+        return joint.join(_shown("", item) for item in value)
     if isinstance(value, float):
         return console.number(value)
     return f"{value:,}" if isinstance(value, int) else str(value)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -23,6 +24,9 @@ class MapFile:
         plain: The map as the file gives it.
         world: Where it lies, if it has world coordinates.
         has_shapes: Whether it is a graph whose edges have shapes, as roads do.
+        slope_rules: On elevation, "tobler" or "function", and the steepest slope; else None.
+        slope_table: The file of --slope-cost, if it named one.
+        is_timed: Whether its costs are seconds of walking.
         files: Every file that it was read from.
     """
 
@@ -68,7 +72,14 @@ class MapFile:
                 )
                 self.map = self.map.inflated(footprint=sides)
 
-        self.files = [file, self._options.get("positions")]
+        self.slope_rules = view_grid(self.map).slope_rules() if self.is_grid else None
+        # A margin's penalty is a wish to keep clear, and takes no time.
+        is_tobler = self.slope_rules is not None and self.slope_rules[0] == "tobler"
+        self.is_timed = is_tobler and "margin" not in map_flags
+        has_table = callable(self._options.get("slope_cost"))
+        self.slope_table = map_flags["slope_cost"] if has_table else None
+
+        self.files = [file, self.slope_table, *map(self._options.get, ("positions", "friction"))]
         if self.format == "ros":
             from leastway.formats.grids.ros import image_of
 
@@ -79,6 +90,24 @@ class MapFile:
         self.require_world("this map has no world coordinates", "give cells, ROW,COL")
         return extent_of(self.map)
 
+    @cached_property
+    def elevation(self) -> Any:
+        return view_grid(self.plain).elevation()
+
+    @property
+    def is_in_metres(self) -> bool:
+        """Whether its heights and lengths are known to be. `load` converts them by the CRS."""
+        if self.is_timed or self.world is None:
+            return self.is_timed
+        return self.world.geographic or (self.world.crs is not None and self.format != "saved")
+
+    def slope_limits(self) -> str:
+        """What closes steep steps, in words; or empty."""
+        limits = [f"the slopes in {self.slope_table}"] if self.slope_table else []
+        if self.slope_rules is not None and self.slope_rules[1] < math.inf:
+            limits.append(f"--max-slope {self.slope_rules[1]:g}")
+        return " and ".join(limits)
+
     def marks(self) -> Marks:
         from leastway.formats import read_marks
 
@@ -88,6 +117,23 @@ class MapFile:
         if not self.is_grid or view_grid(self.map).hexes is not None:
             kind = "has hexes" if self.is_grid else "is a graph"
             raise InputError(f"{flag} is for grids of squares or cubes, but {self.name} {kind}")
+
+    def require_plane(self, use: str) -> None:
+        if not self.is_grid:
+            kind = "is a graph"
+        elif view_grid(self.map).hexes is not None:
+            kind = "has hexes"
+        elif len(self.map.shape) != 2:
+            kind = "is 3-D"
+        else:
+            return
+        raise InputError(f"{use} 2-D grids of squares, but {self.name} {kind}")
+
+    def require_no_slopes(self, flag: str) -> None:
+        if self.slope_rules is not None:
+            raise InputError(
+                f"{flag} is not for elevation, where a step's cost depends on its direction"
+            )
 
     def require_world(self, problem: str, remedy_on_grids: str) -> World:
         if self.world is None:

@@ -92,26 +92,35 @@ class Outputs:
         writers: Mapping[str, Callable[[], Any]],
         is_worth_keeping: bool = True,
     ) -> None:
-        """Write the files, and print the result or, if that went to a file, the summary."""
+        """Write the files, and print the result or, if that went to a file, the summary.
+
+        A writer gives text, bytes, or a function that replaces a file by itself.
+        """
+        saves = {}
         if self.file is not None and is_worth_keeping:
             content = writers[self.kind]()
             if isinstance(content, str):
                 # Excel takes a CSV for UTF-8 only if it starts with a byte order mark.
                 needs_mark = self.kind == "csv" and not content.isascii()
                 content = content.encode("utf-8-sig" if needs_mark else "utf-8", "backslashreplace")
-            self.add(self.file, content)
+            if callable(content):
+                saves[self.file] = content
+            else:
+                self.add(self.file, content)
         if self.file is None and self.kind != "text":
             printed = writers[self.kind]()
             if sys.stdout.isatty():  # a pipe or file gets the labels as they are
                 printed = lines(printed.split("\n")[:-1])
         else:
             printed = writers["text"]() if self.file is None else lines(summary)
-            printed += lines(f"wrote {file}" for file in self._ready)
+            printed += lines(f"wrote {file}" for file in [*self._ready, *saves])
         with ExitStack() as drafts:
             for file, content in self._ready.items():
                 stream = drafts.enter_context(replacing(file))
                 stream.write(content)
                 stream.flush()  # a full disk shows here, before any file is replaced
+            for file, save in saves.items():
+                save(file)
         print(printed, end="")
 
 

@@ -36,6 +36,14 @@ class Places(NamedTuple):
     names: list[Any]
 
 
+class Listing(NamedTuple):
+    """A table's places, with the line of each, and its starting cost if those were asked for."""
+
+    places: Places
+    lines: list[int]
+    initial: list[float]
+
+
 def typed(
     opened: MapFile, flag: str, texts: list[str] | None, world: bool, onto_edges: bool = True
 ) -> list[Any]:
@@ -52,9 +60,12 @@ def typed(
     return nodes
 
 
-def listed(opened: MapFile, file: str, world: bool, **how: Any) -> tuple[Places, list[int]]:
-    """The places in a table, and their lines. Those with no name go by what the table gives."""
+def listed(
+    opened: MapFile, file: str, world: bool, initial_column: str | None, **how: Any
+) -> Listing:
+    """Places with no name go by what the table gives."""
     from leastway.formats import points as tables
+    from leastway.formats.starting_costs import read_starting_costs
 
     map = opened.map
     how |= {"ndim": len(map.shape)} if opened.is_grid else {"nodes": map.nodes}
@@ -92,7 +103,11 @@ def listed(opened: MapFile, file: str, world: bool, **how: Any) -> tuple[Places,
         v if points.kind == "nodes" else ",".join(f"{x:.12g}" for x in v) for v in points.values
     ]
     names = [n if n != "" else v for n, v in zip(points.names or given, given, strict=True)]
-    return Places(nodes, names), points.lines
+    initial = []
+    if initial_column is not None:
+        labels = set(how.get("nodes", ()))
+        initial = read_starting_costs(file, points, initial_column, how["encoding"], labels)
+    return Listing(Places(nodes, names), points.lines, initial)
 
 
 def shown(node: Any) -> str:
@@ -115,7 +130,8 @@ def on_wall(opened: MapFile, node: Any) -> str | None:
         return f"is too near a wall for {opened.body}"
     if opened.format == "ros":
         return "is on a wall or in unknown space (--unknown free opens that)"
-    return "is on a wall or nodata" if opened.format in ("geotiff", "esri") else "is on a wall"
+    is_raster = opened.format in ("geotiff", "esri", "raster")
+    return "is on a wall or nodata" if is_raster else "is on a wall"
 
 
 def _cell(grid: Any, text: str) -> tuple[int, ...]:

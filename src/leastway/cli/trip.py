@@ -25,6 +25,7 @@ class Trip:
         paths: The alternatives, cheapest first; or else the one `path`.
         reason: Why the goal was not reached, or None if it was.
         has_legs: Whether the path holds only its waypoints, with straight lines between them.
+        is_timed: Whether its cost is seconds of walking.
     """
 
     def __init__(
@@ -41,6 +42,9 @@ class Trip:
             if name in options:
                 opened.require_squares(as_flag(name))
         self.has_legs = smooth or "any_angle" in options
+        self.is_timed = opened.is_timed and not options.get("turn_cost")
+        if self.has_legs:
+            opened.require_no_slopes("--smooth" if smooth else "--any-angle")
         if smooth and not opened.is_grid:
             raise InputError(f"--smooth is for grids, but {opened.name} is a graph")
         self.start, self.waypoints, self.goals = start, waypoints, goals
@@ -78,6 +82,9 @@ class _InFlags(Wording):
             self.one_way_hint = "; try --undirected"
         if opened.body:
             self.regions_hint = f" for {opened.body}"
+        if limits := opened.slope_limits():
+            self.regions_hint += f" within {limits}"
+            self.one_way_hint = f" within {limits}"
 
     def node(self, label: Any) -> str:
         return places.shown(label)

@@ -10,7 +10,7 @@ import numpy as np
 from leastway._describe import view_graph, view_grid
 from leastway._roads.place import Place
 from leastway.cli import console, output, places
-from leastway.cli.reports import streets, totals
+from leastway.cli.reports import hikes, streets, totals
 
 if TYPE_CHECKING:
     from leastway.cli.finder import Finder
@@ -41,7 +41,8 @@ class RouteReport:
         return lines + self._finder.snaps_as_text(True)
 
     def figures(self, path: Path) -> str:
-        sums = (f"{n} {totals.shown(self._opened, n, path.total(n))}" for n in self._totals)
+        shown = totals.shown if self._opened.slope_rules is None else hikes.shown
+        sums = (f"{n} {shown(self._opened, n, value)}" for n, value in self._sums(path).items())
         return ", ".join([f"cost {console.number(path.cost)}", *sums])
 
     def as_text(self, is_for_screen: bool) -> str:
@@ -70,6 +71,8 @@ class RouteReport:
         rows: list[Any] = []
         for number, path in enumerate(self._trip.paths, 1):
             columns = output.node_columns(self._opened.map, path.nodes)
+            if self._opened.slope_rules is not None:
+                columns["elevation"] = self._opened.elevation[path.index].tolist()
             if self._trip.has_alternatives:
                 columns["route"] = [number] * len(path)
             rows += zip(*columns.values(), strict=True)
@@ -85,6 +88,11 @@ class RouteReport:
                 rank = {"route": number} if self._trip.has_alternatives else {}
                 lines.append((points, rank | self._facts(path)))
         return output.as_json(of_lines(world, lines))
+
+    def _sums(self, path: Path) -> dict[str, Any]:
+        if self._opened.slope_rules is not None:
+            return hikes.figures(self._opened, path, self._trip.is_timed)
+        return {name: path.total(name) if len(path) else None for name in self._totals}
 
     def _nearest(self, names: list[Any]) -> Any:
         path, goals = self._trip.path, self._trip.goals
@@ -149,8 +157,12 @@ class RouteReport:
         # A sketch has no room between its cells, and without its thin walls it would mislead.
         height = 0 if view.blocked_count() else MOST_SKETCHED_ROWS
         if drawn := view.sketch(course | marks, height, width):
+            key = ""
+            if self._opened.slope_rules is not None:
+                drawn, key = hikes.shaded(self._opened, drawn)
             sketch = output.lines(drawn[::-1] if view.rows_run_upward() else drawn)
-            return console.coloured(sketch) if is_for_screen else sketch
+            sketch = console.coloured(sketch) if is_for_screen else sketch
+            return sketch + output.lines([key] if key else [])
         listed = np.vstack([path.waypoints, path.nodes[:-1][is_portal], path.nodes[1:][is_portal]])
         nodes = list(filter(set(map(tuple, listed.tolist())).__contains__, path))
         return self._listed(nodes, is_for_screen)
@@ -165,7 +177,7 @@ class RouteReport:
         return {
             "status": path.status,
             "cost": output.finite(path.cost),
-            **{n: output.finite(path.total(n)) if len(path) else None for n in self._totals},
+            **{name: total and output.finite(total) for name, total in self._sums(path).items()},
             **self._goal,
             "reason": self._trip.reason,
             "algorithm": path.algorithm,
@@ -178,6 +190,8 @@ class RouteReport:
             details["edges"] = path.edges
         if world := self._opened.world:
             details["world"] = world.locate(path.nodes).round(9).tolist()
+        if self._opened.slope_rules is not None:
+            details["elevation"] = self._opened.elevation[path.index].tolist()
         if self._opened.has_shapes:
             details["geometry"] = path.geometry.round(9).tolist()
         if self._has_streets:
