@@ -148,6 +148,7 @@ def ask_everything(loaded, random):
             lambda: loaded.unblock(start, [cell for cell, _ in loaded.steps(start)]),
         ]
         if isinstance(loaded, lw.Grid):
+            questions.append(lambda: loaded.field_to(ends[:2], any_angle=True).path(ends[2]))
             questions += [
                 lambda: loaded.path(start, goal, any_angle=True),
                 lambda: loaded.path(start, goal, turn_cost=2.0),

@@ -51,6 +51,7 @@ LONG_CALLS = {
     "turns": ("rough", lambda m: m.path(*ENDS, turn_cost=3)),
     "any_angle": ("rough", lambda m: m.path(*ENDS, any_angle=True)),
     "field": ("rough", lambda m: m.field_from(ENDS[:1])),
+    "continuous": ("rough", lambda m: m.field_from(ENDS[:1], any_angle=True)),
     "paths": ("noise", lambda m: m.paths([ENDS[0]] * 40, [ENDS[1]] * 40, workers=2)),
     "matrix": ("rough", lambda m: m.cost_matrix(ENDS, ENDS, workers=2)),
     "search": ("rough", lambda m: lw.search(0, -1, lambda n: [(n + 1, 1)])),
@@ -138,6 +139,24 @@ WORKSPACES = {
     "turns": (lambda: rough(60), corner_trips(60), {"turn_cost": 3}),
     "any_angle": (lambda: rough(160), corner_trips(160), {"any_angle": True}),
 }
+
+
+@posix_only
+def test_an_interrupted_way_down_a_continuous_field_can_be_asked_for_again():
+    grid, sources = rough(500), [(0, 0), (499, 9)]
+    expected, field = (grid.field_from(sources, any_angle=True) for _ in range(2))
+
+    def interrupt():
+        if armed:
+            armed.clear()
+            raise KeyboardInterrupt
+
+    armed = [True]
+    with ticking(interrupt, 0.003), pytest.raises(KeyboardInterrupt):
+        while True:
+            field.path((250, 499))
+    assert field.path((250, 499)) == expected.path((250, 499))
+    assert np.array_equal(field.owner, expected.owner)
 
 
 @posix_only

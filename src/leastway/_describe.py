@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, cast
 import numpy as np
 
 from leastway._failure import Failure, Wording
+from leastway._fields import reached
 from leastway._maps import regions, trips
 from leastway._maps.base import Map
 from leastway._maps.grid.base import CellMap
@@ -38,6 +39,7 @@ __all__ = [
     "QuantileScale",
     "Wording",
     "ground_colours",
+    "reached",
 ]
 
 AnyMap = Map[Any]

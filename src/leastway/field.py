@@ -81,11 +81,13 @@ class Field:
     def owner(self) -> NDArray[np.intc]:
         """The position, among those given, of the nearest source or goal; -1 where none."""
         if self._owner is None:
-            self._owner = self._names.shaped(self._owners())
+            owners = self._owners()
+            owners = owners.whole() if isinstance(owners, Sparse) else owners
+            self._owner = self._names.shaped(owners)
         return self._owner
 
-    def _owners(self) -> NDArray[np.intc]:
-        """By node."""
+    def _owners(self) -> Any:
+        """By node, in the form of the costs."""
         initial = 0.0 if self._initial is None else self._initial
         costs, at_roots = self._costs, self._costs[self._roots]
         # Another may lead to a root for less than its own initial cost.
@@ -101,9 +103,7 @@ class Field:
         if self._reach is not None:
             owners[self._reach.size :] = np.arange(len(self._reach.roots))
         spread_owners(parents, owners)
-        if isinstance(costs, Sparse):
-            return Sparse(costs.size, costs.nodes, owners, -1).whole()
-        return owners
+        return Sparse(costs.size, costs.nodes, owners, -1) if isinstance(costs, Sparse) else owners
 
     def _all_parents(self) -> Any:
         return self._parents if self._ways is None else self._ways.parents()

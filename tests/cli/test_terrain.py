@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import leastway as lw
-from leastway.formats.export import reached
+from leastway._describe import reached
 from leastway.formats.slope_costs import read_slope_costs
 from strategies import seeds
 

@@ -160,3 +160,9 @@ def test_real_mountains_are_read_from_their_zip_file(data):
     with rasterio.open(f"zip://{file}!N42E001.hgt") as dataset:
         [[low], [high]] = dataset.sample(grid.to_world([(5, 0), (4, 0)]))
     assert grid.path((5, 0), (4, 0)).cost == pytest.approx(tobler(92.57, high - low), rel=1e-3)
+
+
+def test_a_saved_field_loads_as_its_costs(raster, tmp_path):
+    field = lw.load(raster(HEIGHTS), values="elevation").field_from([(0, 0)])
+    field.save(tmp_path / "walk.tif")
+    assert np.array_equal(lw.load(tmp_path / "walk.tif")[:], field.costs)

@@ -34,6 +34,7 @@ NEWER = KEPT.with_name("version2")
 PLACED_HEXES = KEPT.with_name("version3") / "hexes.lw"
 FENCES = KEPT.with_name("version4") / "fences.lw"
 VILLAGE = KEPT.with_name("version5") / "village.lw"
+HILLS = KEPT.with_name("version6") / "hills.lw"
 NEWER_TRIPS = {  # the ends, a door that cost 1 when prepared, and the costs with it shut and open
     "mixed": ((0, 0), (19, 32), (10, 16), 176, 153),
     "volume": ((0, 0, 0), (8, 2, 9), (4, 1, 4), 75, 52),
@@ -116,6 +117,31 @@ def test_version_5_keeps_shapes_data_turns_and_the_order_for_new_weights():
         assert roads.edge_data["name"][again.edges[-1]] == "Church Lane"
         assert view_graph(roads).notes["profile"] == "drive"
         assert roads.with_weights("time").path(start, goal).cost == near(path.total("time"))
+
+
+def test_version_6_keeps_slopes_coordinates_and_every_kind_of_field():
+    pickled, sparse, continuous = pickle.loads(HILLS.with_suffix(".pickle").read_bytes())
+    for hills in (lw.load(HILLS), pickled):
+        there, back = hills.path((0, 0), (17, 19)), hills.path((17, 19), (0, 0))
+        assert (there.algorithm, round(there.cost, 6), round(back.cost, 6)) == (
+            "landmarks",
+            1117.936491,
+            836.82039,
+        )
+        assert hills.path((0, 0), (9, 9)).status == "blocked"
+        assert hills.field_from([(0, 0)]).to_xarray().dims == ("northing", "easting")
+    mule = lw.load(HILLS.with_stem("mule"))
+    assert [mule.path(*ends).cost for ends in [((0, 0), (0, 2)), ((0, 2), (0, 0))]] == [9, math.inf]
+    assert (sparse.path((5, 8)).cost, sparse.owner[200, 201], sparse.costs[9, 9]) == (
+        30,
+        1,
+        math.inf,
+    )
+    assert sparse.isochrones([15])[0].bounds == (40.0, 580.0, 2020.0, 2560.0)
+    assert (list(continuous.path((0, 9))), round(continuous.costs[0, 9], 6)) == (
+        [(7, 0), (6, 4), (5, 6), (0, 9)],
+        12.427242,
+    )
 
 
 def test_a_graph_from_version_1_takes_new_weights_and_stays_prepared():

@@ -1,1 +1,1 @@
-"""What a `Field` is made of: arrays that may be sparse, and the state of its pickle."""
+"""What a `Field` is made of: arrays that may be sparse, views of them, and its pickle's state."""

@@ -8,14 +8,13 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from leastway._describe import names_of, view_grid
+from leastway._describe import names_of, reached, view_grid
 from leastway.cli import console, flags, output, places
 from leastway.cli.finder import MOST_NAMED_FAULTS, Finder
 from leastway.cli.flags import option
 from leastway.cli.maps import MapFile
 from leastway.errors import InputError, warn
 from leastway.field import Field
-from leastway.formats.export import reached
 
 MOST_PRINTED = 40, 20  # rows and columns
 MOST_MARKED = 1000

@@ -56,7 +56,7 @@ def raster_of(source: Source, dataset: Any, options: Mapping[str, Any] | None) -
 def _band(source: Source, dataset: Any, options: Mapping[str, Any] | None) -> int:
     if (band := (options or {}).get("band")) is None:
         bands = [n for n, use in enumerate(dataset.colorinterp, 1) if use.name != "alpha"]
-        if len(bands) == 1:
+        if len(bands) == 1 or dataset.descriptions == ("cost", "owner"):  # a saved field
             return bands[0]
         advice = "choose one with band=, counting from 1, or give format='image' for a picture"
         raise source.error(

@@ -1,7 +1,5 @@
 """What a field reaches. If it keeps only those cells, none of this makes an array of all."""
 
-# ruff: noqa: SLF001  (a field has no public way to its cells without the whole array)
-
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
@@ -13,7 +11,7 @@ from leastway._fields.sparse import Sparse
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from leastway.field import Field
+Field = Any  # which lies in the layer above
 
 
 def kept_costs(field: Field) -> NDArray[np.float64]:
@@ -47,13 +45,4 @@ def listed(field: Field) -> tuple[NDArray[Any], NDArray[np.float64], NDArray[np.
     if not isinstance(kept := field._costs, Sparse):
         is_reached = field.costs < np.inf
         return np.argwhere(is_reached), field.costs[is_reached], field.owner[is_reached]
-    initial = 0.0 if field._initial is None else field._initial
-    at_roots = kept[field._roots]
-    own = np.flatnonzero((at_roots == initial) & (at_roots < np.inf))[::-1]
-    roots, owners = kept.positions(field._roots[own]), np.full(len(kept.nodes), -1, np.intc)
-    owners.put(roots, own)  # in order, so that the first given holds
-    parents = field._all_parents()[kept.nodes]
-    ahead = np.where((parents < 0) | (owners >= 0), np.arange(len(owners)), kept.positions(parents))
-    for _ in range(len(ahead).bit_length()):  # each round doubles the stride
-        ahead = ahead[ahead]
-    return field._names.labels(kept.nodes), kept.values, owners[ahead]
+    return field._names.labels(kept.nodes), kept.values, field._owners().values
