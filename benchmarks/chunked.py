@@ -14,9 +14,14 @@ from distributed import Client, LocalCluster
 import leastway as lw
 from benchmarks import maps
 from benchmarks.harness import Row, best_time, duration
+from leastway._maps.grid.sweeps import MOST_BY_DEFAULT
+from leastway._maps.workers import worker_count
 from leastway.integrations.dask import _exchange, field_from
 
-CHUNK, PATTERN = 2000, 4000  # cells a side; a raster is the pattern over and over, from disk
+CHUNK, PATTERN = (
+    2048,
+    4096,
+)  # cells a side; a raster is the pattern over and over, from mapped files
 
 
 def run(data, side=16_000):
@@ -46,13 +51,13 @@ def rows(name, pattern, side, folder, target):
         for workers in (None, 1)
     )
     took, swept = min(timed(costs) for _ in range(2))
-    each = took / costs.size
+    each, threads = took / costs.size, min(worker_count(None), MOST_BY_DEFAULT)
     yield Row(
         f"{side:,} x {side:,} {name} on 2 workers: time for each cell, over that in memory",
         each / default,
         at_most=target,
         detail=f"{duration(took)}; {each * 1e9:.1f} ns a cell against {default * 1e9:.1f} for "
-        f"{PATTERN} x {PATTERN} with the default threads, of which there are 2 on 2 cores",
+        f"{PATTERN} x {PATTERN} with the default threads ({threads})",
     )
     yield Row(
         "… over that in memory on one thread", each / single, detail=f"{single * 1e9:.1f} ns a cell"
@@ -74,11 +79,13 @@ def on_disk(pattern, side, folder):
     for row, col in np.ndindex(count, count):
         np.save(folder / f"{row}-{col}.npy", pattern[row * CHUNK :, col * CHUNK :][:CHUNK, :CHUNK])
 
-    def read(block_id=None):
-        return np.load(folder / "{}-{}.npy".format(*(at % count for at in block_id)), "r")
+    sizes = tuple(min(CHUNK, side - first) for first in range(0, side, CHUNK))
 
-    chunks = [(CHUNK,) * (side // CHUNK)] * 2
-    return da.map_blocks(read, chunks=chunks, meta=pattern[:0, :0].copy())
+    def read(block_id=None):
+        row, col = block_id
+        return np.load(folder / f"{row % count}-{col % count}.npy", "r")[: sizes[row], : sizes[col]]
+
+    return da.map_blocks(read, chunks=(sizes, sizes), meta=pattern[:0, :0].copy())
 
 
 def timed(costs):
