@@ -80,12 +80,12 @@ def on_disk(pattern, side, folder):
         np.save(folder / f"{row}-{col}.npy", pattern[row * CHUNK :, col * CHUNK :][:CHUNK, :CHUNK])
 
     sizes = tuple(min(CHUNK, side - first) for first in range(0, side, CHUNK))
+    return da.map_blocks(read, folder, sizes, chunks=(sizes, sizes), meta=pattern[:0, :0].copy())
 
-    def read(block_id=None):
-        row, col = block_id
-        return np.load(folder / f"{row % count}-{col % count}.npy", "r")[: sizes[row], : sizes[col]]
 
-    return da.map_blocks(read, chunks=(sizes, sizes), meta=pattern[:0, :0].copy())
+def read(folder, sizes, block_id=None):
+    row, col = (at % (PATTERN // CHUNK) for at in block_id)
+    return np.load(folder / f"{row}-{col}.npy", "r")[: sizes[block_id[0]], : sizes[block_id[1]]]
 
 
 def timed(costs):
