@@ -24,11 +24,10 @@ class Sparse:
         if not len(self.nodes):
             return np.full(np.shape(nodes), self.fill)[()]
         at = self.positions(nodes)
-        is_kept = self.nodes.take(at, mode="clip") == nodes
-        return np.where(is_kept, self.values.take(at, mode="clip"), self.fill)[()]
+        return np.where(self._keeps(nodes, at), self.values.take(at, mode="clip"), self.fill)[()]
 
     def __setitem__(self, nodes: NDArray[np.intc], values: Any) -> None:
-        if len(new := np.setdiff1d(nodes, self.nodes)):
+        if len(new := np.unique(nodes[~self._keeps(nodes, self.positions(nodes))])):
             at = self.positions(new)
             self.nodes = np.insert(self.nodes, at, new)
             self.values = np.insert(self.values, at, self.fill)
@@ -48,3 +47,6 @@ class Sparse:
         array = np.full(self.size, self.fill)
         array[self.nodes] = self.values
         return array
+
+    def _keeps(self, nodes: Any, at: Any) -> Any:
+        return self.nodes.take(at, mode="clip") == nodes if len(self.nodes) else at > 0

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from math import inf
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from leastway._core.routing.router import Router
-    from leastway._core.routing.workspace import Workspace
     from leastway._maps.snapshot import Snapshot, Swept
     from leastway.field import Field
 
@@ -87,16 +87,18 @@ class Sweeping(FieldQuery):
 
     def run(self, snapshot: Snapshot, router: Router, own: Offers, *more: Offers) -> Swept:
         """As `Snapshot.sweep`, from these roots. `more` sources must not be avoided."""
-        workspace, avoided, limit, roots = router.workspace, self.avoided, self.limit, own.nodes
+        avoided, limit, roots = self.avoided, self.limit, own.nodes
+        exits = partial(exits_of, router.workspace, snapshot.steps_of_field(router, self))
         if avoided is not None and not self.backward:
-            first_steps = _steps_off(workspace, own)
+            at, heads, prices = exits(roots)
+            first_steps = Offers(heads, own.costs[at] + prices, roots[at])
             more = (*more, first_steps)
         sources, totals, _ = map(np.concatenate, zip(own, *more, strict=True)) if more else own
         costs, parents, was_cut_off = snapshot.sweep(router, sources, totals, self)
         if avoided is not None:
             # The sweep took them for walls, but a path may start on one.
             if self.backward:
-                at, heads, prices = exits_of(workspace, avoided)
+                at, heads, prices = exits(avoided)
                 first_steps = Offers(avoided[at], costs[heads] + prices, heads)
             was_cut_off |= _take_up(first_steps, costs, parents, limit)
             is_pending = (own.costs < costs[roots]) | np.isin(roots, first_steps.nodes)
@@ -115,12 +117,6 @@ def _checked_initial(initial: Any, count: int, role: str) -> NDArray[np.float64]
             f"{_checks.LARGEST_COST:g} of 0, or be lw.WALL to leave that one out"
         )
     return numbers
-
-
-def _steps_off(workspace: Workspace, sources: Offers) -> Offers:
-    """The first steps from those that are avoided."""
-    at, heads, prices = exits_of(workspace, sources.nodes)
-    return Offers(heads, sources.costs[at] + prices, sources.nodes[at])
 
 
 def _take_up(offers: Offers, costs: Any, parents: Any, limit: float) -> bool:

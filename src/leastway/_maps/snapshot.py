@@ -154,6 +154,10 @@ class Snapshot:
         _checks.room_for(12 * self.topology.size, "a field of this map")
         return sweep_field(router, sources, initial, asked.backward, asked.limit)
 
+    def steps_of_field(self, router: Router, asked: FieldQuery) -> Neighbors:
+        """The forward ones that its sweep takes."""
+        return router.workspace.forward
+
     def check_continuous(self) -> None:
         """Raise unless the map has continuous fields."""
         raise InputError("any_angle needs a Grid: a graph has no ground between its edges")

@@ -12,7 +12,7 @@ import pyproj
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy.ndimage import gaussian_filter
+from scipy.ndimage import distance_transform_edt, gaussian_filter
 
 import leastway as lw
 from leastway._core.blocks.visit import kernels
@@ -151,6 +151,23 @@ def test_even_ground_gives_circles(spacing, options):
     exact = 2.5 * distances(grid.shape, (200, 200), spacing)
     assert (field.costs >= exact * (1 - 1e-12)).all() and (field.costs <= exact * 1.005).all()
     assert list(field.path((3, 120))) == [(200, 200), (3, 120)]
+
+
+@pytest.mark.parametrize("crowd", ["scattered", "roads"])
+def test_a_lone_source_stays_round_beside_a_crowd_of_them(crowd):
+    sources = np.random.default_rng(0).random((500, 500)) < 0.02
+    sources = sources if crowd == "scattered" else np.indices((500, 500))[0] % 8 == 0
+    sources[250:], sources[400, 400] = False, True
+    field = lw.Grid(walls=np.zeros((500, 500))).field_from(np.argwhere(sources), any_angle=True)
+    exact = distance_transform_edt(~sources)
+    assert np.allclose(field.costs[exact > 50], exact[exact > 50], rtol=0.003, atol=0)
+    assert np.allclose(field.costs, exact, rtol=0.003, atol=0.25)
+
+
+def test_the_step_off_an_avoided_cell_may_be_diagonal_on_any_grid():
+    grid, options = lw.Grid(costs=[[1, 9], [9, 1]]), {"avoid": [(0, 0)], "any_angle": True}
+    assert grid.field_from([(0, 0)], **options).costs[1, 1] == 2**0.5
+    assert grid.field_to([(1, 1)], **options).costs[0, 0] == 2**0.5
 
 
 def test_a_raster_in_degrees_gives_geodesics():

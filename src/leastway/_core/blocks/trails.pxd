@@ -20,7 +20,7 @@ cdef uint64_t SIGN
 cdef class Trails(Sweeper):
     cdef readonly BlockSweep sweep
     cdef GridHeuristic geometry
-    cdef GridSteps forward, backward
+    cdef readonly GridSteps forward, backward
     cdef IntList flat
     cdef int source, nearest
     cdef double gap

@@ -9,6 +9,7 @@ from leastway._core.movement.sight cimport Sight
 
 cdef enum:
     RADIUS = 16
+    SEEDS_EACH = 800
     MOST_STRETCH = 16
 
 
@@ -19,18 +20,23 @@ cdef class Seeds:
     cdef Sight sight
     cdef const int[::1] sources
     cdef const double[::1] initial
+    cdef unsigned char[::1] has_source
     cdef IntList ring, next_ring
 
-    @cython.locals(at=Py_ssize_t, room=Py_ssize_t, number=int)
+    @cython.locals(at=Py_ssize_t, are_many=bint, number=int)
     cpdef plant(self)
+    cdef inline bint _stands(self, Py_ssize_t at) noexcept nogil
+    @cython.locals(y=int, x=int)
+    cdef bint _faces_open_ground(self, int node) noexcept nogil
     @cython.locals(cell=(int, int, int), rows=int, cols=int, row=int, col=int)
     cdef int _spread(self, Py_ssize_t at, int number) except -1 nogil
     @cython.locals(line=int, aspect=double, y=double, x=double)
     cdef bint _is_near(self, (int, int, int) source, int rows, int cols) noexcept nogil
-    @cython.locals(total=double)
+    @cython.locals(total=double, is_gain=bint)
     cdef int _try(self, int position, (int, int, int) source, (int, int, int) before, (int, int, int) cell) except -1 nogil
-    cdef inline double _leg(self, (int, int, int) inner, (int, int, int) outer) noexcept nogil
+    cdef inline double _leg(self, (int, int, int) inner, (int, int, int) outer, double limit) noexcept nogil
     cdef inline int _node(self, (int, int, int) cell) noexcept nogil
+    cdef inline int _mark_of(self, (int, int, int) cell) noexcept nogil
     cdef int _keep(self, int position, (int, int, int) cell) except -1 nogil
 
 

@@ -5,9 +5,9 @@ error on even ground from 0.8% to 0.2%. Each seed is the cost of a real way, so 
 """
 
 import cython
+import numpy as np
 
 if not cython.compiled:
-    import numpy as np
     from numpy.typing import NDArray
 
     from leastway._core.base.codes import EAST, SOUTH
@@ -18,13 +18,14 @@ if not cython.compiled:
     from leastway._core.movement.sight import Sight
 
     RADIUS = 16  # in the longer sides of a cell
+    SEEDS_EACH = 800  # in that radius
     MOST_STRETCH = 16  # of the radius, along the shorter side
 
 
 class Seeds:
     """Seeds spread ring by ring, each from the cell before it on the line from its source, and only
-    where they lower a total. A ring has, for each seed, its source's position, its row and its
-    column."""
+    where they lower a total. A ring has, for each seed, its source's position, its row, its
+    column and the last bits of its total, which show whether a better one has taken its place."""
 
     def __init__(
         self, sweep: BlockSweep, sources: "NDArray[np.intc]", initial: "NDArray[np.float64]"
@@ -34,26 +35,48 @@ class Seeds:
         self.ring, self.next_ring = IntList(), IntList()
 
     def plant(self) -> None:
-        """The sweep has its sources. With very many of them it stops short, so as to take no longer
-        than the sweep will."""
+        """The sweep has its sources."""
+        are_many = self.sources.shape[0] * SEEDS_EACH > 65536 + self.lattice.size // 8
+        if are_many:
+            self.has_source = np.zeros(self.sweep.tiling.count, np.uint8)
         with cython.nogil:
+            for at in range(self.sources.shape[0] * are_many):
+                if self._stands(at):
+                    self.has_source[self.sweep.tiling.home_of(self.sources[at])] = True
             for at in range(self.sources.shape[0]):
-                if self.sweep.total_at(self.sources[at]) == self.initial[at]:
+                if at % 16384 == 16383:
+                    self.sweep.watch.poll()
+                if self._stands(at) and (not are_many or self._faces_open_ground(self.sources[at])):
                     self._keep(at, self.lattice.locate(self.sources[at]))
-        room, number = 65536 + self.lattice.size // 8, 0
-        while self.next_ring.size and room > 0:
+        number = 0
+        while self.next_ring.size:
             self.ring, self.next_ring = self.next_ring, self.ring
             self.next_ring.size = 0
             with cython.nogil:
-                for at in range(self.ring.size // 3):
+                for at in range(self.ring.size // 4):
                     if at % 1024 == 0:
                         self.sweep.watch.poll()
-                    self._spread(3 * at, number)
-            room, number = room - self.next_ring.size // 3, number + 1
+                    self._spread(4 * at, number)
+            number += 1
+
+    def _stands(self, at: int) -> bool:
+        return self.sweep.total_at(self.sources[at]) == self.initial[at] < INF
+
+    def _faces_open_ground(self, node: int) -> bool:
+        """Whether a block within two of its own has no source. Of many sources, only such are the
+        nearest to a far cell, and to seed them all would take longer than the sweep."""
+        _, row, col = self.sweep.tiling.place_of(self.sweep.tiling.home_of(node))
+        for y in range(max(row - 2, 0), min(row + 3, self.sweep.tiling.counts[1])):
+            for x in range(max(col - 2, 0), min(col + 3, self.sweep.tiling.counts[2])):
+                if not self.has_source[y * self.sweep.tiling.strides[1] + x]:
+                    return True
+        return False
 
     def _spread(self, at: int, number: int) -> int:
         """From a seed of the ring with this number, to the cells of the next that lie behind it."""
         position, cell = self.ring.items[at], (0, self.ring.items[at + 1], self.ring.items[at + 2])
+        if self._mark_of(cell) != self.ring.items[at + 3]:
+            return 0
         source = self.lattice.locate(self.sources[position])
         rows, cols = cell[1] - source[1], cell[2] - source[2]
         for row in range(rows - 1, rows + 2):
@@ -80,16 +103,17 @@ class Seeds:
         floor, old = self.sweep.total_at(self._node(before)), self.sweep.total_at(node)
         if old <= floor or not self.sweep.terrain.is_free(node):
             return 0
-        total = self.initial[position] + self._leg(source, cell)
-        if floor < total < old and total <= self.sweep.max_cost and self._leg(before, cell) < INF:
+        total = self.initial[position] + self._leg(source, cell, old - self.initial[position])
+        is_gain = floor < total < old and total <= self.sweep.max_cost
+        if is_gain and self._leg(before, cell, INF) < INF:
             self.sweep.arrive(node, total)
             self._keep(position, cell)
         return 0
 
-    def _leg(self, inner: "Cell", outer: "Cell") -> float:
+    def _leg(self, inner: "Cell", outer: "Cell", limit: float) -> float:
         if self.sweep.visitor.is_backward:
-            return self.sight.leg_price(outer, inner, INF)
-        return self.sight.leg_price(inner, outer, INF)
+            return self.sight.leg_price(outer, inner, limit)
+        return self.sight.leg_price(inner, outer, limit)
 
     def _node(self, cell: "Cell") -> int:
         return self.lattice.origin + cell[1] * self.lattice.stride + cell[2]
@@ -97,7 +121,12 @@ class Seeds:
     def _keep(self, position: int, cell: "Cell") -> int:
         self.next_ring.append(position)
         self.next_ring.append(cell[1])
-        return self.next_ring.append(cell[2])
+        self.next_ring.append(cell[2])
+        return self.next_ring.append(self._mark_of(cell))
+
+    def _mark_of(self, cell: "Cell") -> int:
+        bits = self.sweep.totals[self._node(cell)]
+        return (bits ^ bits >> 32) & 0x7FFFFFFF
 
 
 def _drawn_in(offset: int, number: int) -> int:

@@ -57,8 +57,8 @@ cpdef tuple sweep_field(
     Router router, const int[::1] sources, const double[::1] initial, bint backward, double max_cost
 )
 
-@cython.locals(positions=IntList, heads=IntList, prices=list)
-cpdef tuple exits_of(Workspace workspace, const int[::1] nodes)
+@cython.locals(positions=IntList, heads=IntList, prices=list, count=Py_ssize_t)
+cpdef tuple exits_of(Workspace workspace, Neighbors steps, const int[::1] nodes)
 
 @cython.locals(nearest=IntList, found=IntList, first=int)
 cpdef nearest_free(Router router, const int[::1] nodes)

@@ -212,15 +212,18 @@ def sweep_field(
 
 
 def exits_of(
-    workspace: Workspace, nodes: NDArray[np.intc]
+    workspace: Workspace, steps: Neighbors, nodes: NDArray[np.intc]
 ) -> tuple[NDArray[np.intc], NDArray[np.intc], NDArray[np.float64]]:
     """For each step off an avoided one of these: that one's position, the head and the price."""
     positions, heads, prices = IntList(), IntList(), []
     for at in range(nodes.shape[0]):
-        for step in range(workspace.list_exits(nodes[at])):
+        node, count = nodes[at], 0
+        if workspace.is_avoided(node):
+            count = steps.list_exits(node, workspace.overlay.original.cost_of(node))
+        for step in range(count):
             positions.append(at)
-            heads.append(workspace.forward.heads[step])
-            prices.append(workspace.forward.prices[step])
+            heads.append(steps.heads[step])
+            prices.append(steps.prices[step])
         if at % 16384 == 16383:
             workspace.watch.poll()
     return positions.to_array(), heads.to_array(), np.array(prices, np.float64)

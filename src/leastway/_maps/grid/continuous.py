@@ -14,16 +14,13 @@ from leastway import _checks, _pickles
 from leastway._core.continuous.descent import Descent
 from leastway._core.continuous.legs import Legs
 from leastway._core.grid.moves import CORNER_RULES
-from leastway._core.search.overlay import Overlay
-from leastway._core.search.topology import Caches
+from leastway._core.grid.terrain import Terrain, write_walls
 from leastway._fields.sparse import Sparse
 
 if TYPE_CHECKING:
     from collections.abc import Callable
 
     from numpy.typing import NDArray
-
-    from leastway._core.grid.terrain import Terrain
 
 
 class WaysDown:
@@ -82,11 +79,13 @@ class WaysDown:
             self._kernels = kernels
 
     def _make_kernels(self) -> tuple[Descent, Legs]:
-        terrain: Any = self._terrain
+        terrain = self._terrain
         if self._avoided is not None:
-            overlay = Overlay(Caches(terrain))
-            overlay.show(self._avoided, 0, terrain.cheapest)
-            terrain = overlay.topology
+            # Ways and legs go by the bits alone, so the costs need not be copied.
+            free, cells = terrain.free_array.copy(), (terrain.cost_array, terrain.even_cost)
+            write_walls(free, self._avoided, np.full(len(self._avoided), np.inf))
+            steps = terrain.takes_mean, terrain.links, terrain.barriers
+            terrain = Terrain(terrain.lattice, free, *cells, *steps, model=terrain)
         if CORNER_RULES[terrain.lattice.corners] == "never":
             terrain = terrain.with_corners(CORNER_RULES.index("avoid"), True)
         costs = self._costs

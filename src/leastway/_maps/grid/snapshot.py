@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from leastway._core.base.lists import IntList
+    from leastway._core.blocks.trails import Trails
     from leastway._core.grid.lattice import Lattice
     from leastway._core.grid.slopes import Slopes
     from leastway._core.routing.router import Router
@@ -200,8 +201,10 @@ class GridSnapshot(Snapshot):
     ) -> Swept:
         from leastway._maps.grid.sweeps import sweep_blocks
 
-        method = router.method(AnyAngle) if asked.any_angle else router.method(SweepByBlocks)
-        return sweep_blocks(method.need_trails().sweep, self.pool, sources, initial, asked)
+        return sweep_blocks(_trails_for(router, asked).sweep, self.pool, sources, initial, asked)
+
+    def steps_of_field(self, router: Router, asked: FieldQuery) -> GridSteps:
+        return _trails_for(router, asked).forward
 
     def field(self, router: Router, asked: Sweeping) -> Field:
         costs, parents, was_cut_off = asked.run(self, router, asked.own())
@@ -243,3 +246,8 @@ class GridSnapshot(Snapshot):
             "are over 64 times as long as wide"
         )
         return next((reason for reason, holds in reasons.items() if holds), lengths)
+
+
+def _trails_for(router: Router, asked: FieldQuery) -> Trails:
+    method = router.method(AnyAngle) if asked.any_angle else router.method(SweepByBlocks)
+    return method.need_trails()
