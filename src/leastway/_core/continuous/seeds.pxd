@@ -20,14 +20,14 @@ cdef class Seeds:
     cdef Sight sight
     cdef const int[::1] sources
     cdef const double[::1] initial
-    cdef unsigned char[::1] has_source
+    cdef unsigned char[::1] blocks
     cdef IntList ring, next_ring
 
     @cython.locals(at=Py_ssize_t, are_many=bint, number=int)
     cpdef plant(self)
     cdef inline bint _stands(self, Py_ssize_t at) noexcept nogil
-    @cython.locals(y=int, x=int)
-    cdef bint _faces_open_ground(self, int node) noexcept nogil
+    @cython.locals(at=Py_ssize_t)
+    cdef _choose_blocks(self)
     @cython.locals(cell=(int, int, int), rows=int, cols=int, row=int, col=int)
     cdef int _spread(self, Py_ssize_t at, int number) except -1 nogil
     @cython.locals(line=int, aspect=double, y=double, x=double)

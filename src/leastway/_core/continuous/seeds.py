@@ -38,16 +38,16 @@ class Seeds:
         """The sweep has its sources."""
         are_many = self.sources.shape[0] * SEEDS_EACH > 65536 + self.lattice.size // 8
         if are_many:
-            self.has_source = np.zeros(self.sweep.tiling.count, np.uint8)
+            self._choose_blocks()
         with cython.nogil:
-            for at in range(self.sources.shape[0] * are_many):
-                if self._stands(at):
-                    self.has_source[self.sweep.tiling.home_of(self.sources[at])] = True
             for at in range(self.sources.shape[0]):
                 if at % 16384 == 16383:
                     self.sweep.watch.poll()
-                if self._stands(at) and (not are_many or self._faces_open_ground(self.sources[at])):
-                    self._keep(at, self.lattice.locate(self.sources[at]))
+                node = self.sources[at]
+                if are_many and not self.blocks[self.sweep.tiling.home_of(node)]:
+                    continue
+                if self._stands(at):
+                    self._keep(at, self.lattice.locate(node))
         number = 0
         while self.next_ring.size:
             self.ring, self.next_ring = self.next_ring, self.ring
@@ -62,15 +62,15 @@ class Seeds:
     def _stands(self, at: int) -> bool:
         return self.sweep.total_at(self.sources[at]) == self.initial[at] < INF
 
-    def _faces_open_ground(self, node: int) -> bool:
-        """Whether a block within two of its own has no source. Of many sources, only such are the
-        nearest to a far cell, and to seed them all would take longer than the sweep."""
-        _, row, col = self.sweep.tiling.place_of(self.sweep.tiling.home_of(node))
-        for y in range(max(row - 2, 0), min(row + 3, self.sweep.tiling.counts[1])):
-            for x in range(max(col - 2, 0), min(col + 3, self.sweep.tiling.counts[2])):
-                if not self.has_source[y * self.sweep.tiling.strides[1] + x]:
-                    return True
-        return False
+    def _choose_blocks(self) -> None:
+        """Mark those within four of 3 x 3 that have no source. Only a source there can be the
+        nearest to a cell 50 away, and to seed all the others would take longer than the sweep."""
+        has_source = np.zeros((self.sweep.tiling.counts[1], self.sweep.tiling.counts[2]), np.uint8)
+        self.blocks = has_source.reshape(-1)
+        with cython.nogil:
+            for at in range(self.sources.shape[0]):
+                self.blocks[self.sweep.tiling.home_of(self.sources[at])] |= self._stands(at)
+        self.blocks = _grown(1 - _grown(has_source, 1), 4).reshape(-1)
 
     def _spread(self, at: int, number: int) -> int:
         """From a seed of the ring with this number, to the cells of the next that lie behind it."""
@@ -132,3 +132,8 @@ class Seeds:
 def _drawn_in(offset: int, number: int) -> int:
     """Where the line to an offset in the next ring crosses the ring with this number."""
     return offset + (2 * offset < -number) - (2 * offset > number)
+
+
+def _grown(marks: "NDArray[np.uint8]", reach: int) -> "NDArray[np.uint8]":
+    windows = np.lib.stride_tricks.sliding_window_view(np.pad(marks, reach), [2 * reach + 1] * 2)
+    return np.ascontiguousarray(windows.max(axis=(2, 3)))

@@ -15,6 +15,7 @@ if not cython.compiled:
     from leastway._core.base.machine import INF
     from leastway._core.routing.router import Options, Router
     from leastway._core.routing.workspace import Workspace
+    from leastway._core.search.neighbors import Neighbors
     from leastway._core.search.sweep import Sweeper
 
 

@@ -82,10 +82,10 @@ class WaysDown:
         terrain = self._terrain
         if self._avoided is not None:
             # Ways and legs go by the bits alone, so the costs need not be copied.
-            free, cells = terrain.free_array.copy(), (terrain.cost_array, terrain.even_cost)
+            free = terrain.free_array.copy()
             write_walls(free, self._avoided, np.full(len(self._avoided), np.inf))
-            steps = terrain.takes_mean, terrain.links, terrain.barriers
-            terrain = Terrain(terrain.lattice, free, *cells, *steps, model=terrain)
+            rest = terrain.even_cost, terrain.takes_mean, terrain.links, terrain.barriers
+            terrain = Terrain(terrain.lattice, free, terrain.cost_array, *rest, model=terrain)
         if CORNER_RULES[terrain.lattice.corners] == "never":
             terrain = terrain.with_corners(CORNER_RULES.index("avoid"), True)
         costs = self._costs
