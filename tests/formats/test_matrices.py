@@ -313,14 +313,16 @@ def test_letters_among_numbers_are_free_cells_that_mark_the_ends(write, text, op
 def test_a_large_matrix_is_read_in_30_bytes_a_cell(tmp_path, name, saving):
     costs = np.random.default_rng(0).uniform(1, 9, (500, 600))
     pd.DataFrame(costs).to_csv(path := tmp_path / name, **saving)
-    arguments = ["path", str(path), "--from", "0,0", "--to", "0,1"]
-    assert np.array_equal(lw.load(path)[:, :], costs) and main(arguments) == 0
-    tracemalloc.start()
-    try:
-        main(["--help"])  # what the command takes for its flags, whatever the map
-        fixed = tracemalloc.get_traced_memory()[0]
-        tracemalloc.clear_traces()
-        main(arguments)
-        assert tracemalloc.get_traced_memory()[1] - fixed < 30 * costs.size
-    finally:
-        tracemalloc.stop()
+    pd.DataFrame(costs[:2, :2]).to_csv(tiny := tmp_path / f"tiny {name}", **saving)
+    assert np.array_equal(lw.load(path)[:, :], costs)
+
+    def peak(file):
+        tracemalloc.start()
+        try:
+            assert main(["path", str(file), "--from", "0,0", "--to", "0,1"]) == 0
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    fixed = min(peak(tiny), peak(tiny))  # what the command takes whatever the map, after imports
+    assert peak(path) - fixed < 30 * costs.size
