@@ -206,13 +206,17 @@ class Field:
         none, x is the column and y the row.
         """
         if isinstance(names := self._names, CellNames):
-            from leastway._rasters.isochrones import isochrones
+            from leastway._rasters.isochrones import Reached, isochrones
 
-            costs, first = self._window(names)
-            grid = names.shape, self._frame, names.layout
-            return isochrones(costs, first, *grid, levels, self._limit)
+            if isinstance(costs := self._costs, Sparse):
+                reached = Reached(names.shape, costs.values, names.cell_numbers(costs.nodes))
+            else:
+                reached = Reached(names.shape, names.shaped(costs))
+            return isochrones(reached, self._frame, names.layout, levels, self._limit)
         if self._reach is None or self._reach.roads.points is None:
-            raise NotOnThisMapError("a field on a Graph has isochrones only if that has positions")
+            raise NotOnThisMapError(
+                "only a field on a grid, or on a Graph with positions, has isochrones"
+            )
         from leastway._roads.stretches import isochrones_of
 
         sweep = self._costs, self._leads_to_roots, self._roots, self._avoided
@@ -244,16 +248,6 @@ class Field:
         if not isinstance(self._names, CellNames):
             raise NotOnThisMapError(f"{method} makes a raster, so it needs a field on a grid")
         return self.costs, self.owner, self._frame, self._names.layout
-
-    def _window(self, names: CellNames) -> tuple[NDArray[np.float64], tuple[int, ...]]:
-        """The costs in a box that holds every cell reached, and its first cell."""
-        if not isinstance(self._costs, Sparse):
-            return names.shaped(self._costs), (0,) * len(names.shape)
-        cells = names.labels(self._costs.nodes)
-        first, last = (cells.min(axis=0), cells.max(axis=0)) if len(cells) else (cells.sum(0),) * 2
-        window = np.full(last - first + 1, np.inf)
-        window[tuple((cells - first).T)] = self._costs.values
-        return window, tuple(first.tolist())
 
     def __repr__(self) -> str:
         is_sparse = isinstance(self._costs, Sparse)
