@@ -127,6 +127,7 @@ MAPS = [
     ("a.asc", ESRI, {"values": "elevation", "max_slope": 0.5}),
     ("a.csv", "1,2.5\n-3,4\n", {"values": "elevation", "nodata": 4}),
     ("a.grd", "DSAA\n2 2\n500 530\n900 930\n1 4\n1 2\n3 4\n", {}),
+    ("a.xyz", "x y z\n500 930 1\n530 930 2.5\n500 900 3\n530 900 4\n", {}),
     ("a.zip", _zipped("a.asc", ESRI), {}),
     ("a.npy", _npy.getvalue(), {"values": "walls"}),
 ]

@@ -89,10 +89,15 @@ class Grid(CellMap, Storable):
         slopes_on = None
         if elevation is not None:
             from leastway._maps.grid import elevation as terrain
+            from leastway._rasters import alignment
 
             function, max_slope = terrain.checked_rules(slope_cost, max_slope)
+            layers = {"costs": costs, "walls": walls, "walkable": walkable, "tiles": tiles}
+            alignment.check_aligned(elevation, layers)
             given = unnamed, walls, walkable, costs, tiles, legend
             ground, heights = terrain.read_hills(elevation, *given)
+            if spacing is None and transform is None:
+                alignment.warn_if_placed(elevation)
             slopes_on = partial(terrain.make_slopes, heights, function, max_slope)
         elif slope_cost is not _TOBLER or max_slope != inf:
             raise InputError("slope_cost and max_slope need heights; give elevation=")

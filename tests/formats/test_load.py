@@ -78,10 +78,10 @@ def test_a_zip_file_is_a_line_layer_if_it_holds_a_shapefile(tmp_path):
 
 
 def test_an_unknown_format_lists_the_known_ones(load):
-    with pytest.raises(FormatError, match=r"a\.xyz: .*format= as one of movingai, voxels"):
-        load("a.xyz", MAP)
-    with pytest.raises(InputError, match="no format 'xyz'; the formats are movingai"):
-        load("a.map", MAP, format="xyz")
+    with pytest.raises(FormatError, match=r"a\.abc: .*format= as one of movingai, voxels"):
+        load("a.abc", MAP)
+    with pytest.raises(InputError, match="no format 'abc'; the formats are movingai"):
+        load("a.map", MAP, format="abc")
     with pytest.raises(FormatError, match="save the sheet as CSV"):
         load("a.xlsx", "PK")
 

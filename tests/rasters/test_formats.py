@@ -3,6 +3,7 @@ import gzip
 import math
 import os
 import socket
+import struct
 import zipfile
 
 import numpy as np
@@ -64,6 +65,133 @@ def test_each_format_is_read_plain_or_zipped_but_not_cut_short(
     os.truncate(largest, largest.stat().st_size - 200)
     with pytest.raises(FormatError, match=rf"a\.{suffix}"):
         lw.load(file, values="costs")
+
+
+@pytest.mark.parametrize(
+    ("driver", "name"),
+    [
+        *(("EHdr", "a.flt"), ("ENVI", "a.dat"), ("RRASTER", "a.grd"), ("RST", "a.rst")),
+        *(("SAGA", "a.sdat"), ("BT", "a.bt"), ("GSBG", "a.grd"), ("GS7BG", "a.grd")),
+    ],
+)
+def test_a_small_raw_file_that_lacks_a_byte_is_refused(raster, tmp_path, driver, name):
+    source = raster(np.full((4, 50), 5, "f4"), transform=(30, 0, 600_000, 0, -30, 5_000_000))
+    rasterio.shutil.copy(source, file := tmp_path / name, driver=driver)
+    assert (lw.load(file, values="costs")[:, :] == 5).all()
+    data = tmp_path / "a.gri" if driver == "RRASTER" else file
+    os.truncate(data, data.stat().st_size - 1)
+    for bounds in (None, (600_000, 0, 600_030, 5_000_000)):
+        with pytest.raises(FormatError, match=name):
+            lw.load(file, values="costs", bounds=bounds)
+
+
+def test_a_jpeg_2000_of_many_tiles_that_is_cut_short_is_refused(raster, tmp_path):
+    source, file = raster(np.tile(CELLS[10:20], 30)), tmp_path / "a.jp2"
+    rasterio.shutil.copy(source, file, driver="JP2OpenJPEG", reversible=True, quality=100)
+    os.truncate(file, file.stat().st_size - 7)
+    with pytest.raises(FormatError, match=r"a\.jp2"):
+        lw.load(file)
+
+
+def test_the_bytes_that_a_header_skips_count_and_spare_ones_get_a_warning(tmp_path):
+    (tmp_path / "a.hdr").write_text("nrows 1\nncols 2\nnbits 8\nSKIPBYTES 3\nxdim 5\nydim 5\n")
+    (file := tmp_path / "a.bil").write_bytes(b"abc\1\2")
+    assert lw.load(file)[0, :].tolist() == [1, 2]
+    file.write_bytes(b"abc\1")
+    with pytest.raises(FormatError, match="cut short: it has 4 bytes of 5"):
+        lw.load(file)
+    file.write_bytes(b"abc\1\2\3")
+    with pytest.warns(lw.LeastwayWarning, match="has 6 bytes, but the .hdr beside it describes 5"):
+        lw.load(file)
+
+
+@pytest.mark.parametrize("driver", ["EHdr", "ENVI"])
+def test_another_file_s_header_does_not_make_a_raster_raw(raster, tmp_path, driver):
+    cells = np.arange(1, 13, dtype="u2").reshape(3, 4)
+    raster(cells, "a.bil", driver=driver).rename(tmp_path / "a.r16")
+    for other, name in [("SAGA", "a.sdat"), ("HFA", "a.img"), ("GSBG", "a.grd")]:
+        rasterio.shutil.copy(raster(cells), tmp_path / name, driver=other)
+        assert np.array_equal(lw.load(tmp_path / name)[:, :], cells)
+    assert np.array_equal(lw.load(tmp_path / "a.r16", format="raster")[:, :], cells)
+    for other, name in [("GPKG", "a.gpkg"), ("PNG", "a.png"), ("PNG", "a.picture")]:
+        with pytest.raises(FormatError, match="gdal_translate"):
+            lw.load(raster(cells, name, driver=other), format="raster", values="elevation")
+
+
+def test_grib_and_a_geopackage_s_raster_are_refused_with_advice(raster):
+    for driver, name in [("GPKG", "a.gpkg"), ("GRIB", "a.grb2")]:
+        file = raster(np.ones((2, 2), "f4"), name, driver=driver)
+        for options in ({}, {"values": "elevation"}, {"format": "raster"}):
+            with pytest.raises(FormatError, match="gdal_translate"):
+                lw.load(file, **options)
+
+
+def test_an_ascii_grid_has_one_band(raster):
+    file = raster([[1.0, 2]], "a.asc", driver="AAIGrid")
+    assert lw.load(file, band=1)[0, 1] == 2
+    with pytest.raises(InputError, match="band must be from 1 to 1"):
+        lw.load(file, band=2)
+
+
+def test_an_xyz_grid_gets_no_zeros_for_its_gaps_and_words(tmp_path):
+    def loaded(text):
+        (tmp_path / "a.xyz").write_text(text)
+        return lw.load(tmp_path / "a.xyz")
+
+    text = "X Y Z\n505 915 1.5\n515 915 2\n525 915 3\n505 905 4\n525 905 6\n"
+    for form in (text, text.replace(" ", ","), text.replace(" ", ";").replace(".", ",")):
+        assert loaded(form)[:, :].tolist() == [[1.5, 2, 3], [4, math.inf, 6]]
+    assert loaded(text).transform == (10, 0, 500, 0, -10, 920)
+    with pytest.raises(FormatError, match="5 points for 2 x 3 cells"):
+        loaded(text.replace("1.5", "0"))
+    with pytest.raises(FormatError, match="line 901: '0 0 void' is not"):
+        loaded(
+            "".join(f"{x} {y} 5\n" for y in range(-29, 1) for x in range(-29, 1)).replace(
+                "\n0 0 5", "\n\n0 0 void"
+            )
+        )
+
+
+def arcinfo(folder):
+    """A grid of 2 x 3 floats, in one block of 4 x 256."""
+    block = np.full((4, 256), np.finfo("f4").min, ">f4")
+    block[:2, :3].flat[:5] = 1, 2, 3, 4, 5
+    words = block.nbytes // 2
+
+    def indexed(content):
+        return struct.pack(">Ih18xI72x", 9994, -1, 50 + len(content) // 2) + content
+
+    layout = 2, 0, 30.0, 30.0, 8, 512, 256, 1, 4
+    files = {
+        "hdr": b"GRID1.2\0" + struct.pack(">8x2i232x2d16x5i", *layout),
+        "dblbnd": struct.pack(">4d", 600, 900, 690, 960),
+        "sta": struct.pack(">4d", 1, 5, 3, 1),
+        "w001001": indexed(struct.pack(">H", words) + block.tobytes()),
+        "w001001x": indexed(struct.pack(">2i", 50, words)),
+        "prj": b"Projection UTM\nZone 32\nDatum WGS84\nUnits METERS\n",
+    }
+    folder.mkdir()
+    for name, content in files.items():
+        (folder / f"{name}.adf").write_bytes(content)
+    return folder
+
+
+def test_an_arcinfo_grid_is_read_by_any_of_its_files_but_not_cut_short(tmp_path):
+    folder = arcinfo(tmp_path / "dem")
+    archive = zipped(
+        tmp_path / "a.zip", {f"dem/{f.name}": f.read_bytes() for f in folder.iterdir()}
+    )
+    for file in (folder / "hdr.adf", folder / "w001001.adf", archive):
+        grid = lw.load(file)
+        assert grid[:, :].tolist() == [[1, 2, 3], [4, 5, math.inf]]
+        assert grid.transform == (30, 0, 600, 0, -30, 960)
+        assert rasterio.CRS.from_user_input(grid.crs).to_epsg() == 32632
+    for name in ("w001001x.adf", "w001001.adf"):
+        whole = (folder / name).read_bytes()
+        (folder / name).write_bytes(whole[:-4])
+        with pytest.raises(FormatError, match=r"hdr\.adf"):
+            lw.load(folder / "hdr.adf")
+        (folder / name).write_bytes(whole)
 
 
 def test_an_srtm_tile_is_placed_by_its_name_and_needs_a_meaning(tmp_path):
@@ -165,7 +293,7 @@ def test_netcdf_axes_without_attributes_or_in_another_order_are_not_misread(tmp_
 
 
 def test_an_idle_layer_a_bad_prj_and_a_missing_header_are_named(raster, tmp_path):
-    file = raster(np.uint8([[1]]), "a.bil", driver="EHdr")
+    file = raster(np.uint8([[1, 1]]), "a.bil", driver="EHdr")
     with pytest.raises(InputError, match="layer chooses in a NetCDF or zip file"):
         lw.load(file, layer="a")
     (tmp_path / "a.prj").write_text("UTM, I think")
@@ -206,7 +334,9 @@ def fetchers(url):
     yield f'<GDAL_WMS><Service name="TiledWMS"><ServerUrl>{url}</ServerUrl></Service></GDAL_WMS>'
 
 
-@pytest.mark.parametrize("name", ["a.vrt", "a.img", "a.nc", "a.tif", "N42E001.hgt"])
+@pytest.mark.parametrize(
+    "name", ["a.vrt", "a.img", "a.nc", "a.tif", "N42E001.hgt", "a.xyz", "hdr.adf"]
+)
 def test_a_dataset_that_fetches_is_refused_under_any_name(tmp_path, url, name):
     for text in fetchers(url):
         (tmp_path / name).write_text(text)
@@ -216,9 +346,9 @@ def test_a_dataset_that_fetches_is_refused_under_any_name(tmp_path, url, name):
                     lw.load(file, format=format)
 
 
-@pytest.mark.parametrize(("driver", "suffix", "options"), KINDS)
+@pytest.mark.parametrize(("driver", "suffix", "options"), [*KINDS, ("XYZ", "xyz", {})])
 def test_no_side_file_opens_a_connection(raster, tmp_path, url, driver, suffix, options):
-    source = raster(CELLS, "source.tif", transform=PLACE, crs="EPSG:4326", nodata=-32767)
+    source = raster(abs(CELLS), "source.tif", transform=PLACE, crs="EPSG:4326", nodata=-32767)
     rasterio.shutil.copy(source, file := tmp_path / f"a.{suffix}", driver=driver, **options)
     virtual = next(fetchers(url))
     overview = f'<Metadata domain="OVERVIEWS"><MDI key="OVERVIEW_FILE">/vsicurl/{url}</MDI>'
@@ -235,6 +365,15 @@ def test_no_side_file_opens_a_connection(raster, tmp_path, url, driver, suffix, 
         with contextlib.suppress(*[FormatError] * name.endswith((".msk", ".xml"))):
             assert lw.load(file, values="costs", bounds=(1, 42, 1.001, 42.001)).shape == (1, 1)
         (tmp_path / name).unlink()
+
+
+def test_no_neighbour_of_an_arcinfo_grid_opens_a_connection(tmp_path, url):
+    folder = arcinfo(tmp_path / "dem")
+    for name in ("dem.ovr", "dem.aux", "dem.msk", "dem/hdr.adf.ovr", "dem/hdr.aux", "dem/x.adf"):
+        (tmp_path / name).write_text(f"EHFA_HEADER_TAG {next(fetchers(url))}")
+    for name in ("hdr.adf", "x.adf"):
+        with contextlib.suppress(*[FormatError] * (name == "x.adf")):
+            assert lw.load(folder / name)[0, 1] == 2
 
 
 def test_a_name_within_a_raster_opens_no_connection(raster, tmp_path, url):

@@ -237,3 +237,28 @@ def test_a_geotiff_is_written_whole_or_not_at_all(tmp_path):
             finally:
                 resource.setrlimit(resource.RLIMIT_FSIZE, limits)
         assert (os.listdir(tmp_path), file.read_bytes()) == (["a.tif"], before)
+
+
+def hills():
+    return xr.DataArray(np.ones((3, 3)), {"y": [75.1, 45.1, 15.1], "x": [15.0, 45, 75]})
+
+
+def test_heights_whose_coordinates_are_dropped_get_a_warning():
+    with pytest.warns(lw.LeastwayWarning, match="coordinates of elevation.*from_xarray"):
+        lw.Grid(elevation=hills())
+    lw.Grid(costs=hills())
+    lw.Grid(elevation=xr.DataArray(np.ones((3, 3)), dims=("y", "x")))
+    lw.Grid(elevation=hills(), transform=(30, 0, 0, 0, -30, 90))
+    rounded = hills().assign_coords(y=hills().y.astype("f4"), band=2)
+    lw.Grid(elevation=hills().assign_coords(band=1), costs=rounded, spacing=30)
+
+
+@pytest.mark.parametrize("name", ["costs", "walls", "walkable"])
+def test_a_layer_that_lies_elsewhere_than_the_heights_is_refused(name):
+    for layer, difference in [
+        (hills().T, r"dimensions are \('x', 'y'\), not \('y', 'x'\)"),
+        (hills()[::-1], "'y' runs the other way"),
+        (hills().assign_coords(x=[30.0, 60, 90]), "'x' is 30.0 at position 0, not 15.0"),
+    ]:
+        with pytest.raises(lw.LeastwayError, match=f"{name} is on another grid.*{difference}"):
+            lw.Grid(elevation=hills(), spacing=30, **{name: layer})

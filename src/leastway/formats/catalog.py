@@ -41,7 +41,7 @@ _TYPED = (".txt", ".csv", ".tsv")
 _PICTURES = (".png", ".pgm", ".pbm", ".ppm", ".pnm", ".bmp", ".gif", ".jpg", ".jpeg", ".webp")
 _RASTERS = (
     *(".hgt", ".dem", ".dt0", ".dt1", ".dt2", ".bt", ".img", ".bil", ".bip", ".bsq", ".flt"),
-    *(".nc", ".jp2", ".sdat", ".rst", ".grd"),
+    *(".nc", ".jp2", ".sdat", ".rst", ".grd", ".adf", ".xyz"),
 )
 
 # Where formats share a suffix, identify.py tells them apart by content.
@@ -52,7 +52,7 @@ _ALL = (
     Format("image", "grids.image", _PICTURES, ("threshold", "negate", *GRID)),
     Format("ros", "grids.ros", (".yaml", ".yml"), (*ROS, *GRID)),
     Format("geotiff", "rasters.geotiff", (".tif", ".tiff"), ("band", *RASTER)),
-    Format("esri", "rasters.esri", (".asc",), RASTER),
+    Format("esri", "rasters.esri", (".asc",), ("band", *RASTER)),
     Format("raster", "rasters.others", _RASTERS, ("band", "layer", *RASTER)),
     Format("tiled", "grids.tiled", (".tmx", ".tmj", ".json"), (*TILED, *GRID)),
     Format("npy", "grids.npy", (".npy",), (*NUMBERS, *HEIGHTS, *GRID)),

@@ -1,7 +1,9 @@
 """Decides a file's format from its suffix and, where formats share one, from how it begins."""
 
+import os
 import re
 from collections.abc import Mapping
+from contextlib import closing
 from typing import Any
 
 from leastway._saving import MAGIC
@@ -12,6 +14,7 @@ from leastway.formats.rasters.names import ENVI_SUFFIXES, rasters_among
 from leastway.formats.source import Source
 from leastway.formats.tables.marks import mark_letters
 
+_TRANSLATE = "which is not read; make it a GeoTIFF with gdal_translate"
 _NOT_MAPS = {
     ".scen": "holds queries, not a map; run it with `leastway check`",
     ".3dscen": "holds queries, not a map; run it with `leastway check`",
@@ -21,6 +24,7 @@ _NOT_MAPS = {
     ".xls": "is a workbook; save the sheet as CSV",
     ".ods": "is a workbook; save the sheet as CSV",
     ".vrt": "names other files, which are not opened; make it a GeoTIFF with gdal_translate",
+    **dict.fromkeys((".grib", ".grib2", ".grb", ".grb2"), f"is GRIB, {_TRANSLATE}"),
     ".hdr": "is a raster's header; load the file of the same name beside it",
     ".sgrd": "is a raster's header; load the .sdat file beside it",
     ".rdc": "is a raster's header; load the .rst file beside it",
@@ -71,6 +75,9 @@ def identify(source: Source, format: str | None, options: Mapping[str, Any]) -> 
         return FORMATS[_json_format(source)]
     if suffix == ".zip" and (zipped := _zipped_format(source)):
         return FORMATS[zipped]
+    if suffix == ".gpkg" and _is_for_tiles(source, options):
+        # GDAL reads a damaged tile as zeros, and the read succeeds.
+        raise source.error(f"this GeoPackage holds a raster, {_TRANSLATE}")
     if suffix == ".py" and _is_printed(source):
         return FORMATS["json-matrix"]
     if suffix == ".map" and _is_drawn(source.beginning, {"values": options.get("values")}):
@@ -178,6 +185,27 @@ def _has_envi_header(source: Source) -> bool:
     return not source.is_pipe and any(
         path.with_name(f"{name}.hdr").is_file() for name in (path.stem, path.name)
     )
+
+
+def _is_for_tiles(source: Source, options: Mapping[str, Any]) -> bool:
+    """Whether a GeoPackage has a raster, and either no shapes or options that lines do not take."""
+    import sqlite3
+
+    address = f"{source.path.absolute().as_uri()}?immutable=1"
+    try:
+        with closing(sqlite3.connect(address, uri=True)) as database:
+            is_table = "SELECT 1 FROM sqlite_master WHERE name = 'gpkg_contents' AND type = 'table'"
+            if not database.execute(is_table).fetchone():  # a view may never end
+                return False
+            kinds = {
+                kind for (kind,) in database.execute("SELECT lower(data_type) FROM gpkg_contents")
+            }
+    except (sqlite3.Error, UnicodeError):
+        return False  # and the reader of lines says what is wrong
+    # A GIS that has the file open keeps its new layers in the log, which was not read.
+    may_have_shapes = "features" in kinds or os.path.exists(f"{source.path}-wal")
+    is_for_lines = may_have_shapes and options.keys() <= set(FORMATS["lines"].options)
+    return not is_for_lines and not kinds.isdisjoint(("tiles", "2d-gridded-coverage"))
 
 
 def _zipped_format(source: Source) -> str | None:

@@ -63,8 +63,12 @@ def _band(source: Source, dataset: Any, options: Mapping[str, Any] | None) -> in
             f"there are {dataset.count} bands; "
             + ("friction must have one" if options is None else advice)
         )
-    if not isinstance(band, int | np.integer) or not 1 <= band <= dataset.count:
-        raise InputError(f"band must be from 1 to {dataset.count}, not {band!r}")
+    return checked_band(band, dataset.count)
+
+
+def checked_band(band: Any, count: int) -> int:
+    if not isinstance(band, int | np.integer) or not 1 <= band <= count:
+        raise InputError(f"band must be from 1 to {count}, not {band!r}")
     return int(band)
 
 

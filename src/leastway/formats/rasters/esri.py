@@ -19,6 +19,7 @@ import numpy as np
 
 from leastway._rasters.keywords import grid_keywords
 from leastway._rasters.raster import Raster, Window, shape_of
+from leastway.formats.rasters.bands import checked_band
 from leastway.formats.rasters.raster import opened, transform_of
 from leastway.formats.source import MAX_PIXELS, Source, shown
 from leastway.grid import Grid
@@ -43,6 +44,8 @@ def read(source: Source, **options: Any) -> Grid:
 @contextmanager
 def as_raster(source: Source, options: Mapping[str, Any] | None) -> Iterator[Raster]:
     """It can be read once. The text is streamed, so that a window needs no room for the rest."""
+    if (band := (options or {}).get("band")) is not None:
+        checked_band(band, 1)
     is_whole = options is not None and options.get("bounds") is None
     with closing(_lines(source)) as lines:
         header, rest = _header(source, lines, MAX_PIXELS if is_whole else 2**62)

@@ -38,7 +38,8 @@ def mask_of(source: Source) -> Path:
 def set_apart(source: Source, member: str | None = None) -> Iterator[Source]:
     """The raster under its own name, by which an SRTM tile is placed; or that `member` of a zip."""
     with tempfile.TemporaryDirectory(prefix="leastway-") as name:
-        folder = Path(name)
+        # The side files of an ArcInfo grid are looked for beside its folder.
+        (folder := Path(name, Path(name).name)).mkdir()
         path = _gather(source, folder) if member is None else _unzip(source, member, folder)
         if not path.stat().st_size:
             raise source.error("the raster is empty")
@@ -116,7 +117,9 @@ def _archive(source: Source) -> Iterator[zipfile.ZipFile]:
 
 
 def _side_files(main: str, names: Iterable[str]) -> list[str]:
-    """Each is named after the raster, with its suffix or without."""
+    """Each is named after the raster, with its suffix or without, but for an ArcInfo grid's."""
+    if main.lower().endswith(".adf"):
+        return [name for name in names if name != main and name.lower().endswith(".adf")]
     starts = main.lower(), os.path.splitext(main)[0].lower()
     return [
         name

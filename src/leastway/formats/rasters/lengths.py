@@ -1,32 +1,68 @@
-"""Finds a file that is cut short, where GDAL would make up zeros, which are free ground."""
+"""Finds a file that is cut short, where GDAL would make up zeros, which are free ground, and one
+that is not what the header beside it describes."""
 
 import math
+import re
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
 
+from leastway.formats.rasters.names import RAW_SUFFIXES
 from leastway.formats.source import Source
 
 _NETCDF_SIZES = dict(enumerate((1, 1, 2, 4, 4, 8, 1, 2, 4, 8, 8), 1))  # by the type's number
 _LONGEST_NAME, _MOST_DIMENSIONS, _MOST_ITEMS = 256, 1024, 2**20
+_BT_HEADER = 256
 
 
 def check_length(source: Source, dataset: Any) -> None:
-    path, needed = source.path, 0
-    cells = math.prod(dataset.shape) * dataset.count
+    """The drivers that are not named here report a short file themselves."""
+    driver, cells = dataset.driver, math.prod(dataset.shape) * dataset.count
+    if driver not in ("ENVI", "EHdr", "RRASTER", "RST", "BT", "HFA"):
+        return
+    stated = dataset.tags(1, ns="IMAGE_STRUCTURE").get("NBITS", "") if cells else ""
+    is_packed = driver in ("EHdr", "HFA") and stated in list("1234567")
+    kind = dataset.dtypes[0].replace("complex_int16", "int32") if cells else "uint8"
+    bits = int(stated) if is_packed else 8 * np.dtype(kind).itemsize
+    if driver == "HFA":
+        if (spill := source.path.with_suffix(".ige")).exists() and cells:
+            blocks = zip(dataset.shape, dataset.block_shapes[0], strict=True)
+            cells = math.prod(-(-extent // side) * side for extent, side in blocks) * dataset.count
+            _require(source, spill, cells * bits // 8)
+        return
+    needed = _start(source, dataset) + -(-cells * bits // 8)
+    if driver in ("ENVI", "EHdr") and needed != source.size:
+        problem = f"it has {source.size:,} bytes, but the .hdr beside it describes {needed:,}"
+        if source.suffix not in RAW_SUFFIXES:
+            raise source.error(
+                f"{problem}; if it is in another format, make it a GeoTIFF with gdal_translate"
+            )
+        if needed < source.size and not is_packed:
+            source.warn(f"{problem}; the rest is left out, so check that the header is its own")
+    _require(source, _beside(source, ".gri") if driver == "RRASTER" else source.path, needed)
+
+
+def _start(source: Source, dataset: Any) -> int:
+    """The bytes before the first cell."""
     if dataset.driver == "ENVI":
         header = dataset.tags(ns="ENVI")
         if header.get("file_compression", "0") != "0":
             raise source.error("ENVI's own compression is not read; unpack the file first")
-        start = int(text) if (text := header.get("header_offset", "")).isdecimal() else 0
-        needed = start + cells * np.dtype(dataset.dtypes[0]).itemsize
-    elif dataset.driver == "HFA" and (spill := path.with_suffix(".ige")).exists():
-        bits = dataset.tags(1, ns="IMAGE_STRUCTURE").get("NBITS")
-        blocks = zip(dataset.shape, dataset.block_shapes[0], strict=True)
-        cells = math.prod(-(-extent // side) * side for extent, side in blocks) * dataset.count
-        path, needed = spill, cells * int(bits or 8 * np.dtype(dataset.dtypes[0]).itemsize) // 8
-    _require(source, path, needed)
+        return (
+            int(text) if re.fullmatch(r"\d{1,18}", text := header.get("header_offset", "")) else 0
+        )
+    if dataset.driver == "EHdr":
+        with _beside(source, ".hdr").open("rb") as stream:
+            skips = re.findall(rb"(?im)^[ \t]*skipbytes[ \t]+(\d{1,18})", stream.read(1 << 20))
+        return int(skips[-1]) if skips else 0
+    return _BT_HEADER if dataset.driver == "BT" else 0
+
+
+def _beside(source: Source, suffix: str) -> Path:
+    wanted = source.path.with_suffix(suffix)
+    alike = (path for path in wanted.parent.iterdir() if path.name.lower() == wanted.name.lower())
+    return wanted if wanted.exists() else next(alike, wanted)
 
 
 def check_netcdf(source: Source) -> None:

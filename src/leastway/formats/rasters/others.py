@@ -11,10 +11,11 @@ from typing import TYPE_CHECKING, Any
 from leastway._rasters.keywords import grid_keywords
 from leastway.errors import InputError
 from leastway.formats.catalog import FORMATS
-from leastway.formats.rasters import esri, geotiff, netcdf
+from leastway.formats.rasters import esri, geotiff, netcdf, xyz
 from leastway.formats.rasters.bands import raster_of
 from leastway.formats.rasters.folders import chosen, rasters_in_zip, set_apart
 from leastway.formats.rasters.lengths import check_length, check_netcdf
+from leastway.formats.rasters.names import RAW_SUFFIXES
 from leastway.formats.rasters.raster import opened
 from leastway.formats.source import Source
 from leastway.grid import Grid
@@ -26,9 +27,13 @@ if TYPE_CHECKING:
 _OF_HEIGHTS = ("SRTMHGT", "USGSDEM", "DTED", "BT")
 _DRIVERS = (
     *_OF_HEIGHTS,
-    *("GTiff", "HFA", "EHdr", "ENVI", "netCDF", "JP2OpenJPEG", "SAGA", "RST"),
-    *("GSAG", "GSBG", "GS7BG", "RRASTER"),
+    *("GTiff", "HFA", "netCDF", "JP2OpenJPEG", "SAGA", "RST"),
+    *("GSAG", "GSBG", "GS7BG", "RRASTER", "AIG", "XYZ"),
 )
+# These take any file at all for bare cells, if an .hdr of its name lies beside it.
+_RAW_DRIVERS = ("EHdr", "ENVI")
+_NOT_RAW = {".gri", *(suffix for entry in FORMATS.values() for suffix in entry.suffixes)}
+_NOT_RAW -= set(RAW_SUFFIXES)
 _HEADERS = {".sdat": ".sgrd", ".rst": ".rdc"} | dict.fromkeys(
     (".bil", ".bip", ".bsq", ".flt"), ".hdr"
 )
@@ -55,12 +60,12 @@ def as_raster(given: Source, options: Mapping[str, Any] | None) -> Iterator[Rast
         if source.suffix in FORMATS["geotiff"].suffixes and layer is None:
             yield stack.enter_context(geotiff.as_raster(source, options))
         elif _is_esri_ascii(source) and layer is None:
-            if (band := (options or {}).get("band")) not in (None, 1):
-                raise InputError(f"band must be from 1 to 1, not {band!r}")
             yield stack.enter_context(esri.as_raster(source, options))
         else:
             dataset = stack.enter_context(_dataset(source, layer))
             check_length(source, dataset)
+            if dataset.driver == "XYZ":
+                xyz.check_points(source, dataset)
             raster = raster_of(source, dataset, options)
             if _has(source, ".prj") and not dataset.crs and (options or {}).get("crs") is None:
                 source.warn("its .prj cannot be read as a CRS, and is left out; give crs=")
@@ -103,7 +108,8 @@ def _dataset(source: Source, layer: Any) -> Iterator[Any]:
     if header and not _has(source, header):
         raise source.error(f"its header, {source.path.stem}{header}, is not beside it")
     check_netcdf(source)
-    with opened(source, _name_for_gdal(source), _DRIVERS, alone=False) as dataset:
+    drivers = _DRIVERS if source.suffix in _NOT_RAW else _DRIVERS + _RAW_DRIVERS
+    with opened(source, _name_for_gdal(source), drivers, alone=False) as dataset:
         if dataset.driver == "netCDF":
             with netcdf.variable_of(source, dataset, layer) as variable:
                 yield variable

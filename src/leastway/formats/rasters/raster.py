@@ -34,7 +34,10 @@ def guarded(source: Source, kind: str, alone: bool) -> AbstractContextManager[An
     def failed(error: BaseException) -> Exception:
         problem = str(error)
         if source.name != str(source.path):  # a copy's folder means nothing to the user
-            problem = re.sub(rf"[^\s'\"]*{re.escape(source.path.parent.name)}[/\\]", "", problem)
+            folder = re.escape(source.path.parent.name)
+            problem = re.sub(rf"[^\s'\"]*{folder}([/\\]|, )", "", problem)
+        if kind == "a raster" and "not recognized as" in problem:
+            problem += " If GDAL knows its format, make it a GeoTIFF with gdal_translate"
         return source.error(f"cannot be read as {kind}: {problem}")
 
     return guarded_rasterio(
@@ -42,6 +45,7 @@ def guarded(source: Source, kind: str, alone: bool) -> AbstractContextManager[An
         failed,
         GDAL_DISABLE_READDIR_ON_OPEN="EMPTY_DIR" if alone else "FALSE",
         GDAL_CACHEMAX=64 << 20,  # each block is read once; more would only hold a second copy
+        GDAL_NUM_THREADS="1",  # with more, a JPEG 2000 tile that cannot be decoded is no error
     )
 
 
