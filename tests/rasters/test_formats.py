@@ -152,6 +152,22 @@ def test_an_xyz_grid_gets_no_zeros_for_its_gaps_and_words(tmp_path):
         )
 
 
+@pytest.mark.parametrize(
+    ("text", "place"),
+    [
+        ("Survey of May\nx y z\n0 1 5\n1 1 5\n0 0 5\n1 0 5\n", "line 2: 'x y z'"),
+        ("0 1 5 7\n1 1 5 7\n0 0 5 7\n1 0 5 7\n", "line 1: '0 1 5 7'"),
+        ("0,1,5,7\n1,1,5,7\n0,0,5,7\n1,0,5,7\n", "line 1: '0,1,5,7'"),
+        ("0 1 5\n1 1 nan\n0 0 5\n1 0 5\n", "line 2: '1 1 nan'"),
+        ('"0","1","5"\n"1","1","5"\n', "line 1: "),
+    ],
+)
+def test_an_xyz_line_that_is_not_three_numbers_is_named(tmp_path, text, place):
+    (tmp_path / "a.xyz").write_text(text)
+    with pytest.raises(FormatError, match=f"{place}.*is not three numbers"):
+        lw.load(tmp_path / "a.xyz")
+
+
 def arcinfo(folder):
     """A grid of 2 x 3 floats, in one block of 4 x 256."""
     block = np.full((4, 256), np.finfo("f4").min, ">f4")

@@ -62,10 +62,12 @@ def as_raster(given: Source, options: Mapping[str, Any] | None) -> Iterator[Rast
         elif _is_esri_ascii(source) and layer is None:
             yield stack.enter_context(esri.as_raster(source, options))
         else:
+            # GDAL's own errors name no line.
+            points = xyz.count_points(source) if source.suffix == ".xyz" else None
             dataset = stack.enter_context(_dataset(source, layer))
             check_length(source, dataset)
             if dataset.driver == "XYZ":
-                xyz.check_points(source, dataset)
+                xyz.check_count(source, points or xyz.count_points(source), dataset)
             raster = raster_of(source, dataset, options)
             if _has(source, ".prj") and not dataset.crs and (options or {}).get("crs") is None:
                 source.warn("its .prj cannot be read as a CRS, and is left out; give crs=")

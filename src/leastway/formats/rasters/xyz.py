@@ -6,18 +6,31 @@ from typing import Any
 
 from leastway.formats.source import Source, shown
 
-_NUMBER = r"[-+]?+(?:\d++[.,]?+\d*+|[.,]\d++)(?:[eE][-+]?\d++)?+"
-_POINT = re.compile(rf"\s*{_NUMBER}(?:[\s,;]++{_NUMBER}){{2,}}[\s,;]*", re.ASCII)
-_WITH_COMMAS = re.compile(_POINT.pattern.replace("[.,]", r"\."), re.ASCII)
+_NUMBER = r"[-+]?+(?:\d++{0}?+\d*+|{0}\d++)(?:[eE][-+]?\d++)?+"
+_LINE = r"\s*+{0}{1}++{0}{1}++{0}{1}*+"
+_WITH_POINTS = _LINE.format(_NUMBER.format(r"\."), r"[\s,;]")
+_WITH_COMMAS = _LINE.format(_NUMBER.format(","), r"[\s;]")
+_POINT = re.compile(f"{_WITH_POINTS}|{_WITH_COMMAS}", re.ASCII)
 
 
-def check_points(source: Source, dataset: Any) -> None:
-    count = 0
+def count_points(source: Source) -> int:
+    count, may_be_header = 0, True
     for number, line in enumerate(source.stream(), 1):
-        if _WITH_COMMAS.fullmatch(line) or _POINT.fullmatch(line):
+        if _POINT.fullmatch(line):
             count += 1
-        elif not line.isspace() and (count or re.match(r"\s*[-+.\d]", line)):  # or it is a header
-            raise source.error(f"{shown(line.strip())} is not the numbers x, y and z", number)
+        elif line.isspace():
+            continue
+        elif not may_be_header or re.match(r"""\s*["']?[-+.\d]""", line):
+            raise source.error(
+                f"{shown(line.strip())} is not three numbers: x, y and z; "
+                "only the first line may be a header",
+                number,
+            )
+        may_be_header = False
+    return count
+
+
+def check_count(source: Source, count: int, dataset: Any) -> None:
     cells = math.prod(dataset.shape)
     if count > cells or (count < cells and dataset.nodata is None):
         raise source.error(
