@@ -22,15 +22,22 @@ INLINE int choose_sixteen(const lw_ground *ground, const lw_arrivals *arrivals, 
         const ptrdiff_t offset = arrivals->offsets[step];
         const vec weight = splat(arrivals->weights[step]), name = splat((double)offset);
         const unsigned legal = (unsigned)(arrivals->legal[step] >> skipped);
+        Factors factors[N / ABREAST];
+        if (has_slopes) {
+            unsigned is_lower = 0;
+            UNROLLED for (int v = 0; v < N; v++)
+                is_lower |= bits_below(load_totals(totals + v * LANES + offset, is_coded), here[v]);
+            if (!is_lower) continue;
+            for (int v = 0; v < N; v += ABREAST)
+                factors_of(ground, first + v * LANES, arrivals->moves[step],
+                           arrivals->weights[step], factors + v / ABREAST);
+        }
         UNROLLED for (int v = 0; v < N; v++) {
             const ptrdiff_t node = first + v * LANES;
             vec from = load_totals(totals + v * LANES + offset, is_coded);
-            if (has_slopes && !bits_below(from, here[v])) continue;
             vec price = step_price(weight, load_costs(ground, node + offset, source),
                                    load_costs(ground, node, source), payer);
-            if (has_slopes)
-                price = times(price, factors_of(ground, node, arrivals->moves[step],
-                                                arrivals->weights[step]).back);
+            if (has_slopes) price = times(price, factors[v / ABREAST].back[v % ABREAST]);
             vec total = plus(from, price);
             choice[v] = if_rises(lanes_of(legal >> v * LANES), from, total, here[v], name,
                                  choice[v]);

@@ -2,53 +2,72 @@
 
 #include "../grid/tobler.h"
 
+/* A price is one long chain of operations, so several vectors go through each stage together. */
+enum { ABREAST = LANES == 8 ? 2 : 4 };
+#define EACH UNROLLED for (int v = 0; v < ABREAST; v++)
+
 /* The factors of the steps from the cells at `node` by a move, and of the steps back. */
 typedef struct {
-    vec there, back;
+    vec there[ABREAST], back[ABREAST];
 } Factors;
 
-INLINE vec polynomial(const double *terms, int count, vec x) {
-    vec sum = splat(terms[0]);
-    UNROLLED for (int term = 1; term < count; term++) sum = plus(times(sum, x), splat(terms[term]));
-    return sum;
+INLINE void polynomial(const double *terms, int count, const vec *x, vec *sum) {
+    EACH sum[v] = splat(terms[0]);
+    UNROLLED for (int term = 1; term < count; term++) {
+        EACH sum[v] = plus(times(sum[v], x[v]), splat(terms[term]));
+    }
 }
 
 /* NaN for a closed step. */
-INLINE Factors tobler_factors(vec slope, double too_steep) {
-    const vec zero = splat(0), steepness = greater(slope, minus(zero, slope));
-    const vec power = times(splat(LW_TOBLER_RATE), steepness);
-    const vec rounded = plus(times(power, splat(LW_PER_LOG_2)), splat(LW_ROUNDER));
-    const vec doublings = minus(rounded, splat(LW_ROUNDER));
-    const vec x = minus(minus(power, times(doublings, splat(LW_LOG_2_HIGH))),
-                        times(doublings, splat(LW_LOG_2_LOW)));
-    const vec even = polynomial(lw_even, 4, times(x, x));
-    const vec odd = times(polynomial(lw_odd, 3, times(x, x)), x);
-    const vec above = plus(even, odd), under = minus(even, odd);
-    const vec share = if_below(steepness, splat(too_steep), over(splat(1), times(above, under)),
-                               splat(NAN));
-    const vec growth = times(times(times(above, above), as_exponent(rounded)), share);
-    const vec up = times(growth, splat(LW_TOBLER_LEVEL));
-    const vec down = if_below(steepness, splat(LW_TOBLER_BEST),
-                              times(times(times(under, under), share), splat(LW_TOBLER_LEVEL)),
-                              times(growth, splat(LW_TOBLER_DOWNHILL)));
-    return (Factors){if_below(slope, zero, down, up), if_below(zero, slope, down, up)};
+INLINE void tobler_factors(const vec *slope, double too_steep, Factors *factors) {
+    const vec zero = splat(0);
+    vec steepness[ABREAST], rounded[ABREAST], x[ABREAST], square[ABREAST], even[ABREAST],
+        odd[ABREAST], above[ABREAST], under[ABREAST], share[ABREAST];
+    EACH steepness[v] = greater(slope[v], minus(zero, slope[v]));
+    EACH x[v] = times(splat(LW_TOBLER_RATE), steepness[v]);
+    EACH rounded[v] = plus(times(x[v], splat(LW_PER_LOG_2)), splat(LW_ROUNDER));
+    EACH {
+        const vec doublings = minus(rounded[v], splat(LW_ROUNDER));
+        x[v] = minus(minus(x[v], times(doublings, splat(LW_LOG_2_HIGH))),
+                     times(doublings, splat(LW_LOG_2_LOW)));
+    }
+    EACH square[v] = times(x[v], x[v]);
+    polynomial(lw_even, 4, square, even);
+    polynomial(lw_odd, 3, square, odd);
+    EACH odd[v] = times(odd[v], x[v]);
+    EACH above[v] = plus(even[v], odd[v]), under[v] = minus(even[v], odd[v]);
+    EACH share[v] = over(splat(1), times(above[v], under[v]));
+    EACH above[v] = times(times(above[v], above[v]), as_exponent(rounded[v]));
+    EACH share[v] = if_below(steepness[v], splat(too_steep), share[v], splat(NAN));
+    EACH {
+        const vec growth = times(above[v], share[v]), up = times(growth, splat(LW_TOBLER_LEVEL));
+        const vec gentle = times(times(times(under[v], under[v]), share[v]), splat(LW_TOBLER_LEVEL));
+        const vec down = if_below(steepness[v], splat(LW_TOBLER_BEST), gentle,
+                                  times(growth, splat(LW_TOBLER_DOWNHILL)));
+        factors->there[v] = if_below(slope[v], zero, down, up);
+        factors->back[v] = if_below(zero, slope[v], down, up);
+    }
 }
 
 /* As the sweep meets the steps: a backward one goes against each. */
-INLINE Factors factors_of(const lw_ground *ground, ptrdiff_t node, int move, double weight) {
+INLINE void factors_of(const lw_ground *ground, ptrdiff_t node, int move, double weight,
+                       Factors *factors) {
     const lw_slopes *slopes = &ground->slopes;
     const ptrdiff_t other = node + (move / 3 - 1) * ground->stride + move % 3 - 1;
-    Factors real;
     if (slopes->table) {
         const int row = move - (move > 4);
-        real.there = load(slopes->table + row * slopes->table_row + node);
-        real.back = load(slopes->table + (7 - row) * slopes->table_row + other);
+        const double *there = slopes->table + row * slopes->table_row + node;
+        const double *back = slopes->table + (7 - row) * slopes->table_row + other;
+        EACH factors->there[v] = load((ground->is_backward ? back : there) + v * LANES);
+        EACH factors->back[v] = load((ground->is_backward ? there : back) + v * LANES);
     } else {
-        const vec rise = minus(load(slopes->heights + other), load(slopes->heights + node));
-        real = tobler_factors(over(rise, splat(weight * slopes->length_of_weight)),
-                              slopes->too_steep);
+        const double *from = slopes->heights + (ground->is_backward ? other : node);
+        const double *to = slopes->heights + (ground->is_backward ? node : other);
+        const vec run = splat(weight * slopes->length_of_weight);
+        vec slope[ABREAST];
+        EACH slope[v] = over(minus(load(to + v * LANES), load(from + v * LANES)), run);
+        tobler_factors(slope, slopes->too_steep, factors);
     }
-    return ground->is_backward ? (Factors){real.back, real.there} : real;
 }
 
 /* Price the steps between each cell and the one at `move`, which is 0 to 3: above it, or to its
@@ -70,13 +89,17 @@ INLINE void price_move(const lw_ground *ground, const lw_block *block, const Scr
     out_of[0] = INFINITY;
     for (int row = up; row < block->extent[ROWS]; row++) {
         const vec weight = splat(weights[row - up]);
-        UNROLLED for (int col = 0; col < SIDE; col += LANES) {
-            const int at = row * SIDE + col;
-            const Factors factors = factors_of(ground, block->first + row * ground->stride + col,
-                                               move, weights[row - up]);
-            const vec here = load(costs + at), there = load(costs + at + apart);
-            store(into + at, times(step_price(weight, there, here, payer), factors.back));
-            store(out_of + at + apart, times(step_price(weight, here, there, payer), factors.there));
+        for (int col = 0; col < SIDE; col += ABREAST * LANES) {
+            Factors factors;
+            factors_of(ground, block->first + row * ground->stride + col, move, weights[row - up],
+                       &factors);
+            EACH {
+                const int at = row * SIDE + col + v * LANES;
+                const vec here = load(costs + at), there = load(costs + at + apart);
+                store(into + at, times(step_price(weight, there, here, payer), factors.back[v]));
+                store(out_of + at + apart,
+                      times(step_price(weight, here, there, payer), factors.there[v]));
+            }
         }
     }
 }
