@@ -33,6 +33,8 @@ def test_it_is_the_same_as_a_dense_one(spec, random, name, inward):
     sweep = grid.field_to if inward else grid.field_from
     dense = sweep(roots, **options)
     with kernel(name), sparse_on_any_grid():
+        other_way = grid.field_from if inward else grid.field_to
+        other_way(block_ends(spec, random, 2), max_cost=2 * options["max_cost"])  # leaves traces
         sparse = sweep(roots, **options)
     with sparse_on_any_grid(10**9), threads_on_any_grid():
         outgrown = sweep(roots, **options, workers=2)

@@ -70,7 +70,7 @@ class Parents:
                     )
 
     def choose_among(self, nodes: NDArray[np.intc], watch: Watch) -> None:
-        """They are in rising order."""
+        """They are in rising order. The runs are those of whole rows, so ties fall alike."""
         arrivals, end = cython.declare(Arrivals), 0
         with cython.nogil:
             for at in range(nodes.shape[0]):
@@ -78,8 +78,8 @@ class Parents:
                     watch.poll()
                 if nodes[at] >= end:
                     col = self.lattice.locate(nodes[at])[2]
-                    first = nodes[at] - (col & 1)  # hexes go by the parity of a place in the run
-                    end = first + min(self.lattice.extent[2] - (col & ~1), 16)
+                    first = nodes[at] - col % RUN
+                    end = first + min(self.lattice.extent[2] - col // RUN * RUN, RUN)
                     self._aim(first, cython.address(arrivals))
                     self._choose_in_run(first, end - first, cython.address(arrivals))
                 if self.parents[nodes[at]] == UNDECIDED:

@@ -30,6 +30,7 @@ cdef class BlockSweep:
     cdef Estimates estimates
     cdef Heap queue
     cdef readonly object total_array
+    cdef public object spare_parents
     cdef uint64_t[::1] totals
     cdef BlockState[::1] blocks
     cdef IntList touched, goals

@@ -62,6 +62,7 @@ class BlockSweep:
         self.blocks = lazy_zeros(self.tiling.count, BLOCK_STATE, False, self.watch.is_sliced)
         self.visitor = Visitor(terrain, self.tiling, self.total_array)
         self.queue, self.touched, self.goals = Heap(), IntList(), IntList()
+        self.spare_parents: NDArray[np.intc] | None = None  # by node, for sparse fields
         self.estimates: Estimates = None  # type: ignore[assignment]
 
     def begin(self, backward: bool, max_cost: float) -> int:
@@ -94,6 +95,7 @@ class BlockSweep:
     def let_go(self) -> None:
         """Of totals that were taken, so that they are freed with whatever took them."""
         self.visitor.totals = self.totals = self.total_array = NO_TOTALS
+        self.spare_parents = None
 
     def _make_totals(self) -> int:
         self.totals = self.total_array = lazy_zeros(

@@ -82,7 +82,9 @@ def _few_cells(
     costs = Sparse(size, nodes, fields.totals_at(sweep, nodes), inf)
     if asked.any_angle:
         return costs, None, was_cut_off
-    by_node = lazy_zeros(size, np.intc, False, True)
+    if sweep.spare_parents is None:  # fresh pages would take most of the time
+        sweep.spare_parents = lazy_zeros(size, np.intc, False, True)
+    by_node = sweep.spare_parents
     parents = Parents(sweep.visitor, by_node, True)
     parents.choose_among(nodes, sweep.watch)
     parents.decide_the_rest(sources, initial, sweep.watch)
