@@ -18,10 +18,8 @@ from leastway._maps.grid.sweeps import MOST_BY_DEFAULT
 from leastway._maps.workers import worker_count
 from leastway.integrations.dask import _exchange, field_from
 
-CHUNK, PATTERN = (
-    2048,
-    4096,
-)  # cells a side; a raster is the pattern over and over, from mapped files
+# Cells a side. A raster is the pattern over and over, from mapped files.
+CHUNK, PATTERN = 2048, 4096
 
 
 def run(data, side=16_000):
@@ -45,29 +43,32 @@ def run(data, side=16_000):
 
 
 def rows(name, pattern, side, folder, target):
-    costs, middle = on_disk(pattern, side, folder), [(PATTERN // 2, PATTERN // 2)]
-    default, single = (
-        best_time(partial(in_memory, pattern, middle, workers)) / pattern.size
-        for workers in (None, 1)
-    )
+    costs = on_disk(pattern, side, folder)
+    default, single = (time_a_cell(pattern, workers) for workers in (None, 1))
+    whole = time_a_cell(np.pad(pattern, (0, side - PATTERN), "wrap"), None)
     took, swept = min(timed(costs) for _ in range(2))
     each, threads = took / costs.size, min(worker_count(None), MOST_BY_DEFAULT)
     yield Row(
         f"{side:,} x {side:,} {name} on 2 workers: time for each cell, over that in memory",
-        each / default,
+        each / whole,
         at_most=target,
-        detail=f"{duration(took)}; {each * 1e9:.1f} ns a cell against {default * 1e9:.1f} for "
-        f"{PATTERN} x {PATTERN} with the default threads ({threads})",
+        detail=f"{duration(took)}; {each * 1e9:.1f} ns a cell, and {whole * 1e9:.1f} for the same "
+        f"raster with the default threads ({threads})",
     )
-    yield Row(
-        "… over that in memory on one thread", each / single, detail=f"{single * 1e9:.1f} ns a cell"
-    )
+    work = f"… over that of {PATTERN} x {PATTERN} in memory"
+    yield Row(work, each / default, at_most=target, detail=f"{default * 1e9:.1f} ns a cell")
+    yield Row(f"{work}, on one thread", each / single, detail=f"{single * 1e9:.1f} ns a cell")
     yield Row(
         "… runs of a chunk before its edges are final",
         len(swept) / costs.npartitions,
         "a chunk",
         detail=f"they sweep a cell {sum(swept) / costs.size:.2f} times",
     )
+
+
+def time_a_cell(costs, workers):
+    middle = [(len(costs) // 2,) * 2]
+    return min(best_time(partial(in_memory, costs, middle, workers)) for _ in range(2)) / costs.size
 
 
 def in_memory(costs, sources, workers=None):

@@ -1,4 +1,4 @@
-"""Slopes, continuous fields and catchments. Building the grid is counted, unless a row says not."""
+"""Slopes, continuous fields and catchments. Building the grid is counted."""
 
 import itertools
 import sys
