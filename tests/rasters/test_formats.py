@@ -168,6 +168,24 @@ def test_an_xyz_line_that_is_not_three_numbers_is_named(tmp_path, text, place):
         lw.load(tmp_path / "a.xyz")
 
 
+def test_surfers_text_never_shifts_its_cells(tmp_path):
+    def loaded(cells):
+        (tmp_path / "a.grd").write_text(f"DSAA\n2 2\n500 530\n900 930\n1 4\n{cells}")
+        return lw.load(tmp_path / "a.grd")[:, :].tolist()
+
+    for cells in "1 1.70141e+038\n3 4", "1\t1.70141E38 \r\n\r\n3\r\n4\r\n\x1a":
+        assert loaded(cells) == [[3, 4], [1, math.inf]]
+    faults = {
+        "1,5 2\n3 4\n": "line 6: '1,5' is not a number",
+        "1 2\n3 void 4\n": "line 7: 'void' is not a number",
+        "1 2 9\n3 4\n": "5 cells, not 2 x 2",
+        "1 2\n3\n": "3 cells, not 2 x 2",
+    }
+    for cells, message in faults.items():
+        with pytest.raises(FormatError, match=message):
+            loaded(cells)
+
+
 def arcinfo(folder):
     """A grid of 2 x 3 floats, in one block of 4 x 256."""
     block = np.full((4, 256), np.finfo("f4").min, ">f4")
@@ -324,7 +342,7 @@ def test_a_zip_bomb_and_a_vast_header_are_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(folders, "GZIP_BYTES", 1 << 20)
     with pytest.raises(TooLargeError, match="unpacks to more than 1 MiB"):
         lw.load(zipped(tmp_path / "a.zip", {"a.bil": "1", "a.hdr": bytes(2 << 20)}))
-    (tmp_path / "a.grd").write_text("DSAA\n900000 900000\n0 9e6\n0 9e6\n1 2\n1 2\n")
+    (tmp_path / "a.grd").write_bytes(struct.pack("<4s2h6d2f", b"DSBB", 32000, 32000, *[0, 9] * 4))
     with pytest.raises(TooLargeError, match="over the limit"):
         lw.load(tmp_path / "a.grd")
 

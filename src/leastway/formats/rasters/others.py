@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from leastway._rasters.keywords import grid_keywords
 from leastway.errors import InputError
 from leastway.formats.catalog import FORMATS
-from leastway.formats.rasters import esri, geotiff, netcdf, xyz
+from leastway.formats.rasters import esri, geotiff, netcdf, text_grids
 from leastway.formats.rasters.bands import raster_of
 from leastway.formats.rasters.folders import chosen, rasters_in_zip, set_apart
 from leastway.formats.rasters.lengths import check_length, check_netcdf
@@ -63,11 +63,13 @@ def as_raster(given: Source, options: Mapping[str, Any] | None) -> Iterator[Rast
             yield stack.enter_context(esri.as_raster(source, options))
         else:
             # GDAL's own errors name no line.
-            points = xyz.count_points(source) if source.suffix == ".xyz" else None
+            points = text_grids.count_points(source) if source.suffix == ".xyz" else None
             dataset = stack.enter_context(_dataset(source, layer))
             check_length(source, dataset)
             if dataset.driver == "XYZ":
-                xyz.check_count(source, points or xyz.count_points(source), dataset)
+                text_grids.check_count(source, points or text_grids.count_points(source), dataset)
+            elif dataset.driver == "GSAG":
+                text_grids.check_surfer(source, dataset)
             raster = raster_of(source, dataset, options)
             if _has(source, ".prj") and not dataset.crs and (options or {}).get("crs") is None:
                 source.warn("its .prj cannot be read as a CRS, and is left out; give crs=")

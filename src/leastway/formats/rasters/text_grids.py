@@ -1,4 +1,5 @@
-"""XYZ grids. GDAL takes a word for 0, and so it may a cell that has no line."""
+"""Checks the text that GDAL reads loosely. In an XYZ grid it takes a word for 0, and so it may a
+cell that has no line. In Surfer's it skips a word, and takes a number with a comma for two."""
 
 import math
 import re
@@ -11,6 +12,8 @@ _LINE = r"\s*+{0}{1}++{0}{1}++{0}{1}*+"
 _WITH_POINTS = _LINE.format(_NUMBER.format(r"\."), r"[\s,;]")
 _WITH_COMMAS = _LINE.format(_NUMBER.format(","), r"[\s;]")
 _POINT = re.compile(f"{_WITH_POINTS}|{_WITH_COMMAS}", re.ASCII)
+_NUMBERS = re.compile(r"\s*+(?:{}(?:\s++|$))*+".format(_NUMBER.format(r"\.")), re.ASCII)
+_SURFER_HEADER = 8  # numbers
 
 
 def count_points(source: Source) -> int:
@@ -37,3 +40,14 @@ def check_count(source: Source, count: int, dataset: Any) -> None:
             f"there are {count:,} points for {dataset.height} x {dataset.width} cells; give each "
             "cell one line, with a number such as -9999 where it has no value, and give nodata="
         )
+
+
+def check_surfer(source: Source, dataset: Any) -> None:
+    count = -_SURFER_HEADER
+    for number, line in enumerate(source.stream(), 1):
+        text = line.removeprefix("DSAA" if number == 1 else "").rstrip("\x1a\n")  # DOS's end mark
+        if rest := text[_NUMBERS.match(text).end() :]:  # type: ignore[union-attr]
+            raise source.error(f"{shown(rest.split(' ')[0])} is not a number", number)
+        count += len(text.split())
+    if count != math.prod(dataset.shape):
+        raise source.error(f"there are {count:,} cells, not {dataset.height} x {dataset.width}")
