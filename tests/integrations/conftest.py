@@ -1,3 +1,4 @@
+import os
 from importlib.metadata import distributions
 
 import pytest
@@ -18,7 +19,8 @@ def backend():
 def cluster():
     from distributed import LocalCluster
 
-    workers = {"n_workers": 2, "threads_per_worker": 1, "processes": True, "memory_limit": "400MB"}
+    limit = None if "ASAN_OPTIONS" in os.environ else "400MB"  # the sanitizer keeps freed memory
+    workers = {"n_workers": 2, "threads_per_worker": 1, "processes": True, "memory_limit": limit}
     with LocalCluster(host="127.0.0.1", dashboard_address=None, silence_logs=50, **workers) as made:
         yield made
 
