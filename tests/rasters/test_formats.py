@@ -342,9 +342,11 @@ def test_a_zip_bomb_and_a_vast_header_are_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(folders, "GZIP_BYTES", 1 << 20)
     with pytest.raises(TooLargeError, match="unpacks to more than 1 MiB"):
         lw.load(zipped(tmp_path / "a.zip", {"a.bil": "1", "a.hdr": bytes(2 << 20)}))
-    (tmp_path / "a.grd").write_bytes(struct.pack("<4s2h6d2f", b"DSBB", 32000, 32000, *[0, 9] * 4))
-    with pytest.raises(TooLargeError, match="over the limit"):
-        lw.load(tmp_path / "a.grd")
+    as_text = b"DSAA\n900000 900000\n0 9e6\n0 9e6\n1 2\n1 2\n"
+    for content in as_text, struct.pack("<4s2h6d2f", b"DSBB", 32000, 32000, *[0, 9] * 4):
+        (tmp_path / "a.grd").write_bytes(content)
+        with pytest.raises(TooLargeError, match="over the limit"):
+            lw.load(tmp_path / "a.grd")
 
 
 @pytest.fixture

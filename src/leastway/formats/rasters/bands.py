@@ -14,6 +14,7 @@ from leastway._rasters.raster import Raster, Window, shape_of
 from leastway.errors import InputError
 from leastway.formats.rasters.folders import mask_of
 from leastway.formats.rasters.raster import guarded, opened, transform_of
+from leastway.formats.rasters.text_grids import check_surfer
 from leastway.formats.source import MAX_PIXELS, Source
 
 if TYPE_CHECKING:
@@ -37,6 +38,8 @@ def raster_of(source: Source, dataset: Any, options: Mapping[str, Any] | None) -
         source.check_shape(shape_of(window), MAX_PIXELS)
         size = np.dtype(dataset.dtypes[band - 1]).itemsize + 2
         _checks.room_for(size * int(np.prod(shape_of(window))), "this raster")
+        if dataset.driver == "GSAG":  # after the limits, since it reads the whole file
+            check_surfer(source, dataset)
         with guarded(source, "a raster", alone=False):  # friction is read within another's guard
             return _cells(source, dataset, band, tuple((part.start, part.stop) for part in window))
 

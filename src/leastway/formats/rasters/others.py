@@ -68,8 +68,6 @@ def as_raster(given: Source, options: Mapping[str, Any] | None) -> Iterator[Rast
             check_length(source, dataset)
             if dataset.driver == "XYZ":
                 text_grids.check_count(source, points or text_grids.count_points(source), dataset)
-            elif dataset.driver == "GSAG":
-                text_grids.check_surfer(source, dataset)
             raster = raster_of(source, dataset, options)
             if _has(source, ".prj") and not dataset.crs and (options or {}).get("crs") is None:
                 source.warn("its .prj cannot be read as a CRS, and is left out; give crs=")
