@@ -18,6 +18,7 @@ from leastway.path import Path, Status
 __version__ = "0.1.0"
 __all__ = [
     "WALL",
+    "Crowd",
     "Field",
     "Graph",
     "Grid",
@@ -26,6 +27,7 @@ __all__ = [
     "LeastwayWarning",
     "Path",
     "Place",
+    "Plan",
     "Search",
     "Status",
     "load",
@@ -37,15 +39,19 @@ WALL = float("inf")
 
 # Imported on first use, so that a small script starts about as fast as NumPy does.
 _HOMES = {
+    "Crowd": "_maps.agents.crowd",
     "Graph": "graph",
     "HexGrid": "hexgrid",
     "load": "formats",
     "Place": "_roads.place",
+    "Plan": "_maps.agents.plan",
     "search": "implicit",
     "Search": "_maps.searches",
 }
 
 if _TYPE_CHECKING:
+    from leastway._maps.agents.crowd import Crowd
+    from leastway._maps.agents.plan import Plan
     from leastway._maps.searches import Search
     from leastway._roads.place import Place
     from leastway.formats import load

@@ -16,6 +16,9 @@ class Wording:
     def node(self, label: Any) -> str:
         return brief(label)
 
+    def agent(self, number: int) -> str:
+        return str(number)
+
     def budget(self, name: str, value: float) -> str:
         return f"{name}={value:.12g}"
 

@@ -14,7 +14,7 @@ from leastway.errors import FormatError
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-VERSION = 6  # of the states. Those of 0.1.0 have none
+VERSION = 7  # of the states. Those of 0.1.0 have none
 
 
 def _unpickle(kind: str | type) -> object:

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
+    from leastway._maps.agents.crowd import Crowd
+    from leastway._maps.agents.plan import Plan
     from leastway._maps.searches import Search
     from leastway.field import Field
     from leastway.path import Path
@@ -283,6 +285,49 @@ class Map(Generic[Kind]):
         The options are those of `field_from`. An avoided node holds the cost of stepping off it.
         """
         return self._field(goals, True, initial, max_cost, avoid, workers, progress, any_angle)
+
+    def plan(
+        self,
+        starts: Any,
+        goals: Any,
+        timeout: float | None = 10.0,
+        improve: float = 0.0,
+        optimal: bool = False,
+        seed: int = 0,
+        workers: int | None = None,
+        progress: Progress = None,
+    ) -> Plan:
+        """Paths on which agents go from `starts` to `goals`, all at once and without collisions.
+
+        >>> import leastway as lw
+        >>> plan = lw.Grid(walls=[[0, 0, 0], [1, 0, 1]]).plan([(0, 0), (0, 2)], [(0, 2), (0, 0)])
+        >>> plan.cost, plan.makespan
+        (7.0, 4)
+
+        Each step or wait takes a tick. No two agents share a node, swap, or cross diagonals.
+
+        Args:
+            timeout: The seconds allowed for finding a plan, and with `optimal` for proving it.
+            improve: Further seconds to spend on making it cheaper, on `workers` threads.
+            optimal: Seek the cheapest plan. If time runs out, the best so far is not `is_optimal`.
+            seed: Without `improve`, the same one gives the same plan.
+        """
+        from leastway._maps.agents.planning import checked_options, plan
+
+        options = checked_options(timeout, improve, optimal, seed, workers, progress)
+        return plan(self._snapshot, starts, goals, options)
+
+    def crowd(self, starts: Any, goals: Any, seed: int = 0) -> Crowd:
+        """Agents that move without collisions one tick at a time, while goals and the map change.
+
+        >>> import leastway as lw
+        >>> crowd = lw.Grid(walls=[[0, 0, 0]]).crowd([(0, 0), (0, 1)], [(0, 2), (0, 2)])
+        >>> crowd.step().tolist(), crowd.arrived.tolist()
+        ([[0, 1], [0, 2]], [False, True])
+        """
+        from leastway._maps.agents.crowd import Crowd
+
+        return Crowd(self, starts, goals, seed)
 
     def steps(self, node: Any, *, avoid: Any = None) -> list[tuple[Any, float]]:
         """Each node that one step leads to from `node`, and the cost of the cheapest such step.

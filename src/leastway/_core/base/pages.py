@@ -36,11 +36,11 @@ def lazy_zeros(
     return np.frombuffer(pages, dtype)
 
 
-def sparse_copy(values: Any) -> NDArray[Any]:
-    """It touches only the pages that hold more than zeros."""
+def sparse_copy(values: Any, length: int = 0) -> NDArray[Any]:
+    """Of that length at least. It touches only the pages that hold more than zeros."""
     old = np.asarray(values)
-    new = lazy_zeros(len(old), old.dtype, True)
-    np.copyto(new, old, where=old != 0)
+    new = lazy_zeros(max(len(old), length), old.dtype, True)
+    np.copyto(new[: len(old)], old, where=old != 0)
     return new
 
 

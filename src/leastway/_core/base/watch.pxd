@@ -34,9 +34,9 @@ cdef class Watch:
         self.unclocked = 0
         return seconds() >= self.pause_at
 
-    cdef void set_timeout(self, double timeout) noexcept nogil
+    cpdef void set_timeout(self, double timeout) noexcept nogil
     cdef void begin_slice(self, double timeout, long long max_expansions) noexcept nogil
-    cdef int poll(self) except -1 nogil
+    cpdef int poll(self) except -1 nogil
     cdef int _visit_python(self) except -1 with gil
 
 

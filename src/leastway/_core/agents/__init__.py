@@ -1,0 +1,1 @@
+"""Many agents without collisions: the roadmap, one tick, and a first plan."""

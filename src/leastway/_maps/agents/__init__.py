@@ -1,0 +1,1 @@
+"""Many agents without collisions: plans and crowds."""

@@ -1,0 +1,102 @@
+"""A snapshot's roadmap, which is kept until the map is edited, and agents' ends as its nodes."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from leastway import _checks
+from leastway._core.agents.roadmap import Roadmap
+from leastway._core.grid.steps import GridSteps
+from leastway._core.search.topology import Cache, Topology
+from leastway._maps.grid.snapshot import GridSnapshot
+from leastway._roads.place import listed, places_among
+from leastway.errors import InputError, InputTypeError, TooLargeError
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    from leastway._maps.snapshot import Snapshot
+
+BYTES_PER_STEP, MOST_STEPS = 32, 2**30
+_NO_EXITS = np.empty(0, np.intc)
+
+
+class KeptRoadmap(Cache):
+    """Any edit makes it stale."""
+
+    def __init__(self, topology: Topology) -> None:
+        self.roadmap: Roadmap | None = None
+
+
+def roadmap_of(snapshot: Snapshot, exits: NDArray[np.intc] = _NO_EXITS) -> Roadmap:
+    """The snapshot must be pinned. `exits` are the walls on which agents stand."""
+    if snapshot.roads is not None and snapshot.roads.forbidden:
+        raise InputError(
+            "agents need a graph without forbidden turns: a tick's move cannot depend on the one "
+            "before it"
+        )
+    if len(exits):
+        return _build(snapshot, exits)
+    kept = snapshot.caches.need(KeptRoadmap)
+    if kept.roadmap is None:
+        kept.roadmap = _build(snapshot, exits)
+    return kept.roadmap
+
+
+def _build(snapshot: Snapshot, exits: NDArray[np.intc]) -> Roadmap:
+    topology, diagonals, is_square = snapshot.topology, None, False
+    _checks.room_for(17 * topology.size, "a roadmap for agents on this map")
+    if isinstance(snapshot, GridSnapshot):
+        lattice, steps = snapshot.lattice, GridSteps(snapshot.terrain, False, False)
+        if snapshot.rules.layout is None and snapshot.rules.diagonal:
+            diagonals = lattice
+        elif snapshot.rules.layout is None:
+            is_square = lattice.ndim == 2 and not (lattice.wraps or snapshot.terrain.links.count)
+    else:
+        steps = snapshot.bare_steps(topology, False)  # type: ignore[assignment]
+    facts = topology.two_way, diagonals, is_square
+    return Roadmap(steps, snapshot.open_nodes(), exits, *facts, _check_steps)
+
+
+def _check_steps(count: int) -> None:
+    if count > MOST_STEPS:
+        raise TooLargeError(f"the map has {count:,} steps, and agents can have {MOST_STEPS:,}")
+    _checks.room_for(BYTES_PER_STEP * count, "a roadmap for agents on this map")
+
+
+def check_room(roadmap: Roadmap, goals: int) -> None:
+    _checks.room_for(
+        4 * goals * roadmap.size,
+        f"a table of distances to {_checks.counted(goals, 'goal')} from {roadmap.size:,} nodes",
+    )
+
+
+def nodes_of(snapshot: Snapshot, values: Any, role: str) -> NDArray[np.intc]:
+    """The map's nodes, in a new array."""
+    values = listed(values)
+    _checks.in_order(values, role, "the agents")
+    if snapshot.has_edges and places_among(values):
+        raise InputTypeError(f"agents stand on nodes, but {role} holds a Place; use nearest_node")
+    return np.array(snapshot.names.nodes(values, role), np.intc)
+
+
+def paired_ends(
+    snapshot: Snapshot, starts: Any, goals: Any
+) -> tuple[NDArray[np.intc], NDArray[np.intc]]:
+    sources, targets = nodes_of(snapshot, starts, "starts"), nodes_of(snapshot, goals, "goals")
+    if len(sources) != len(targets):
+        raise InputError(
+            f"each agent has a start and a goal, but there are "
+            f"{_checks.counted(len(sources), 'start')} and {_checks.counted(len(targets), 'goal')}"
+        )
+    return sources, targets
+
+
+def checked_seed(seed: Any) -> int:
+    """As the 64 bits that the kernels take. Close seeds give unrelated bits."""
+    from hashlib import blake2b
+
+    digits = hex(_checks.whole(seed, "seed", 0)).encode()
+    return int.from_bytes(blake2b(digits, digest_size=8).digest())
