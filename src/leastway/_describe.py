@@ -13,6 +13,9 @@ import numpy as np
 from leastway._failure import Failure, Wording
 from leastway._fields import reached
 from leastway._maps import regions, trips
+from leastway._maps.agents import files as plan_files
+from leastway._maps.agents.plan import Plan
+from leastway._maps.agents.reasons import Reason
 from leastway._maps.base import Map
 from leastway._maps.grid.base import CellMap
 from leastway._maps.grid.colours import GROUND_COLOURS, WALL_COLOUR, QuantileScale, ground_colours
@@ -36,9 +39,11 @@ __all__ = [
     "WALL_COLOUR",
     "AnyMap",
     "CellMap",
+    "Plan",
     "QuantileScale",
     "Wording",
     "ground_colours",
+    "plan_files",
     "reached",
 ]
 
@@ -138,9 +143,15 @@ def shares_of(path: Path) -> NDArray[np.float64]:
     return cast("Route", path._route("edges"))._shares()
 
 
-def reason_in(path: Path, wording: Wording) -> str | None:
-    """`path.reason`, in other words."""
-    return path._failure.worded(wording) if isinstance(path._failure, Failure) else path.reason
+def reason_in(answer: Path | Plan, wording: Wording) -> str | None:
+    """`answer.reason`, in other words."""
+    cause = answer._reason if isinstance(answer, Plan) else answer._failure
+    return cause.worded(wording) if isinstance(cause, Failure | Reason) else answer.reason
+
+
+def agents_at_fault(plan: Plan) -> list[int]:
+    """Those that its reason is about."""
+    return list(plan._reason.agents) if isinstance(plan._reason, Reason) else []
 
 
 def path_via_to_nearest(map: AnyMap, stops: Any, goals: Any, **options: Any) -> Path:

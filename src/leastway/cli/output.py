@@ -1,21 +1,21 @@
-"""Where a subcommand's results go, and how they are spelt in JSON and CSV."""
+"""Where a subcommand's results go, and the columns that say where a node is."""
 
 from __future__ import annotations
 
-import csv
-import json
-import math
 import os
-import re
 import sys
 from contextlib import ExitStack
 from pathlib import Path
-from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 from leastway._checks import printable
 from leastway._describe import world_of
 from leastway._files import replacing
+from leastway._files.spelling import as_csv as as_csv
+from leastway._files.spelling import as_json as as_json
+from leastway._files.spelling import cell_columns, encoded
+from leastway._files.spelling import finite as finite
+from leastway._files.spelling import kept_as_text as kept_as_text
 from leastway._roads.place import Place
 from leastway.errors import FileError, InputError
 
@@ -31,19 +31,6 @@ KINDS = {
     ".tiff": "geotiff",
     ".npy": "npy",
 }
-
-_MONTH = (
-    r"(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?"
-    r"|oct(ober)?|(nov|dec)(ember)?)"
-)
-# What a spreadsheet would run as a formula, or turn into a truth value, a number or a date.
-_NOT_KEPT = re.compile(
-    r"\s*[=+\-@\uff1d\uff0b\uff0d\uff20].*|[\t\r\n'].*|true|false"
-    r"|\s*\(?[$\u20ac\u00a3]?[.,]?\d[\d\s./:%)-]*(e[+-]?\d+|[ap]m)?"
-    rf"|\d+[ /-]?{_MONTH}([ /-]?\d+)?|{_MONTH}[ /-]?\d+",
-    re.IGNORECASE | re.DOTALL,
-)
-_PLAIN_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,14}")  # a spreadsheet keeps 15 digits
 
 
 class Outputs:
@@ -100,9 +87,7 @@ class Outputs:
         if self.file is not None and is_worth_keeping:
             content = writers[self.kind]()
             if isinstance(content, str):
-                # Excel takes a CSV for UTF-8 only if it starts with a byte order mark.
-                needs_mark = self.kind == "csv" and not content.isascii()
-                content = content.encode("utf-8-sig" if needs_mark else "utf-8", "backslashreplace")
+                content = encoded(content, self.kind == "csv")
             if callable(content):
                 saves[self.file] = content
             else:
@@ -146,42 +131,10 @@ def lines(texts: Iterable[str]) -> str:
     return "".join(f"{printable(text)}\n" for text in texts)
 
 
-def finite(value: Any) -> Any:
-    """A number or nested lists of them, with None for infinity, which JSON lacks."""
-    if isinstance(value, list):
-        return list(map(finite, value))
-    return value if value < math.inf else None
-
-
-def as_json(value: Any) -> str:
-    return json.dumps(value, allow_nan=False, default=str) + "\n"
-
-
-def as_csv(header: Sequence[Any], rows: Iterable[Iterable[Any]]) -> str:
-    """Labels in the rows must have passed through `kept_as_text`."""
-    written: list[str] = []
-    # The writer quotes a label with a carriage return only if its own lines end in one.
-    writer = csv.writer(SimpleNamespace(write=written.append), lineterminator="\r\n")
-    writer.writerow(header)
-    writer.writerows(rows)
-    return "".join(f"{row[:-2]}\n" for row in written)
-
-
-def kept_as_text(label: Any) -> str:
-    """The label, behind an apostrophe if a spreadsheet would run it or change it."""
-    text = str(label)
-    if _PLAIN_INTEGER.fullmatch(text):
-        return text
-    # Where the list separator is a semicolon or tab, what follows one starts a cell.
-    guarded = re.sub(r"([;\t\r\n])(?=[\s\"]*[=+\-@])", r"\1'", text)
-    return "'" + guarded if _NOT_KEPT.fullmatch(text) else guarded
-
-
 def node_columns(map: Any, nodes: Any) -> dict[str, list[Any]]:
     """The CSV columns that say which nodes these are, and where. A `Place` has no label."""
     if hasattr(map, "shape"):
-        axes = ("row", "col") if len(map.shape) == 2 else ("x", "y", "z")
-        columns = dict(zip(axes, nodes.T.tolist(), strict=True))
+        columns = cell_columns(nodes)
     else:
         columns = {"node": ["" if isinstance(n, Place) else kept_as_text(n) for n in nodes]}
     if world := world_of(map):

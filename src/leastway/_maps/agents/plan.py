@@ -13,6 +13,8 @@ from leastway._names.cells import CellNames
 from leastway.path import Path, Status
 
 if TYPE_CHECKING:
+    import os
+
     from numpy.typing import NDArray
 
     from leastway._maps.agents.reasons import Reason
@@ -95,6 +97,17 @@ class Plan:
         if self._paths is None:
             self._paths = [self._path(agent) for agent in range(self._agents)]
         return self._paths
+
+    def save(self, file: str | os.PathLike[str]) -> None:
+        """Write the plan, whole or not at all, in the form that the file's suffix names.
+
+        `.json` has the figures and each agent's path, or the status and reason if there is no plan.
+        `.csv` has a row for each agent and tick. `.txt` is what mapf-visualizer reads, for 2-D
+        grids of squares. Those two are refused if there is no plan.
+        """
+        from leastway._maps.agents.files import save
+
+        save(self, file)
 
     def __bool__(self) -> bool:
         return self.status is Status.FOUND
