@@ -156,6 +156,16 @@ def lesson():
     plot.animate(grid, grid.path((2, 1), (2, 6), trace=True), IMAGES / "astar.gif", fps=1.25)
 
 
+def agents():
+    """Two teams change sides, through two doors."""
+    walls = np.zeros((5, 11), bool)
+    walls[[0, 2, 4], 5] = True
+    grid = lw.Grid(walls=walls)
+    starts = [(row, col) for col in (2, 8) for row in (0, 2, 4)]
+    goals = [(row, col) for col in (9, 1) for row in (4, 2, 0)]
+    plot.animate(grid, grid.plan(starts, goals), IMAGES / "agents.gif")
+
+
 def save(figure, name, dpi):
     """With a palette, which makes the file a third of the size."""
     stream = io.BytesIO()
@@ -170,3 +180,4 @@ if __name__ == "__main__":
     roads()
     mountains()
     lesson()
+    agents()

@@ -1,4 +1,4 @@
-"""Pictures of maps, paths, fields and searches, with Matplotlib.
+"""Pictures of maps, paths, fields, searches and plans, with Matplotlib.
 
 >>> import leastway as lw
 >>> from matplotlib.figure import Figure

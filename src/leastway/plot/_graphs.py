@@ -55,6 +55,9 @@ class GraphScene(Scene):
     def points(self, nodes: Any) -> NDArray[np.float64]:
         return self._places[self.names.nodes(list(nodes), "the path's nodes")]
 
+    def node_width(self, ax: Axes) -> float:
+        return self._dot if self.is_small else 2 * self._dot
+
     def line_between_discs(self, ax: Axes, nodes: Any) -> NDArray[np.float64]:
         """A path in pieces that stop short of the labels, for drawing on top of them."""
         pixels = ax.transData.transform(self.points(nodes))

@@ -103,6 +103,10 @@ class GridScene(Scene):
         portals = np.flatnonzero(self._grid.portals(cells, cost))
         return np.insert(self._centres(cells), portals + 1, np.nan, axis=0)
 
+    def node_width(self, ax: Axes) -> float:
+        steps = np.eye(2) if self._hexes is not None else self._placing.get_matrix()[:2, :2].T
+        return float(np.hypot(*(steps * (1, self._aspect())).T).min()) * points_per_unit(ax)
+
     def focus(self, points: NDArray[np.float64]) -> None:
         """Keep only the cells round these points, unless that is most of the grid."""
         if not len(points):

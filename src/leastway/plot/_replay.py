@@ -12,25 +12,24 @@ import os
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_rgb
-from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from PIL import Image
 
-from leastway import _checks
 from leastway._checks import counted, printable
-from leastway._describe import QuantileScale, ground_colours
+from leastway._describe import Plan, QuantileScale, ground_colours
 from leastway._files import replacing
 from leastway.errors import InputError
 from leastway.path import Path
 from leastway.plot._graphs import DOT_DEPTH, GraphScene
 from leastway.plot._grids import GridScene
+from leastway.plot._motion import film
 from leastway.plot._paths import through
 from leastway.plot._relief import BRIGHTEST, DARKEST
 from leastway.plot._roads import RoadScene
 from leastway.plot._scene import CLOSED, FAINT, GOAL, INK, OPEN, ROUTES, START, Scene, score
-from leastway.plot._still import cross_avoided, draw_line, draw_visits, focus_on, mark, scene_of
+from leastway.plot._stage import Stage, checked_fps
+from leastway.plot._still import draw_line, draw_visits, focus_on, mark, scene_of
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
@@ -42,26 +41,29 @@ if TYPE_CHECKING:
 
 MOST_FRAMES, MOST_SCORED_FRAMES = 60, 200
 LAST_FRAME_MS = 3000
-DPI = 90
 
 
 def animate(
     map: AnyMap,
-    path: Path,
+    path: Path | Plan,
     file: str | os.PathLike[str],
     *,
     fps: float | None = None,
     avoid: Any = None,
 ) -> None:
-    """Write a GIF that replays the search for `path`, which must be found with `trace=True`.
+    """Write a GIF that replays the search for `path`, which must be found with `trace=True`; or,
+    given a `Plan`, one of its agents on the move.
 
     A small map gets a frame for each node taken from the open list, with F, G and H written on
-    the nodes, at 2 frames a second. A larger one gets 60 frames, at 12 a second. The nodes of
-    `avoid` are crossed out.
+    the nodes, at 2 frames a second. A larger one gets 60 frames, at 12 a second. A plan gets
+    up to 600, at 20 a second. The nodes of `avoid` are crossed out.
     """
     if not isinstance(file, str | os.PathLike) or not os.fspath(file).lower().endswith(".gif"):
         raise InputError(f"a replay is a GIF, so its file must end in .gif, unlike {file!r}")
-    gif = replay(map, path, fps, avoid=avoid)
+    if isinstance(path, Plan):
+        gif = film(map, path, fps, avoid=avoid)
+    else:
+        gif = replay(map, path, fps, avoid=avoid)
     with replacing(file) as stream:
         stream.write(gif)
 
@@ -77,16 +79,14 @@ def replay(
     """`goals` are marked even if the path reaches none. `zooms` may crop what was not searched."""
     scene = scene_of(map, avoid)
     if not isinstance(path, Path) or path.trace is None:
-        raise InputError("a replay needs a path that was found with trace=True")
-    fps = (2 if scene.is_small else 12) if fps is None else _checks.real(fps, "fps")
-    if not 0.1 <= fps <= 50:
-        raise InputError(f"fps must be from 0.1 to 50, not {fps:g}")
+        raise InputError("a replay needs a path that was found with trace=True, or a Plan")
+    fps = checked_fps(fps, 2 if scene.is_small else 12)
 
     ends = [*goals, *path[-1:]]
     scene.include(ends)
     if zooms:
         focus_on(scene, [path], ends)
-    frames, palette = _frames(_Stage(scene), path, path.trace, ends), _palette(scene)
+    frames, palette = _frames(_stage_for(scene), path, path.trace, ends), _palette(scene)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     durations = [round(1000 / fps)] * len(rest) + [LAST_FRAME_MS]
     stream = io.BytesIO()
@@ -114,7 +114,7 @@ def _palette(scene: Scene) -> Image.Image:
     return palette
 
 
-def _frames(stage: _Stage, path: Path, trace: Trace, goals: list[Any]) -> Iterator[Image.Image]:
+def _frames(stage: Stage, path: Path, trace: Trace, goals: list[Any]) -> Iterator[Image.Image]:
     scene, ax, count = stage.scene, stage.ax, len(trace.expanded)
 
     def ends() -> list[Artist]:
@@ -146,12 +146,12 @@ def _frames(stage: _Stage, path: Path, trace: Trace, goals: list[Any]) -> Iterat
             passing.append(scene.ring(ax, visit.node, INK))
         # A trace has no edges, and a line from junction to junction would cut across the roads.
         if not isinstance(scene, RoadScene):
-            passing += stage.route(through(_way_to(visit, parents)))
+            passing += _route(stage, through(_way_to(visit, parents)))
         yield stage.photograph(passing, caption)
 
     outcome = f"Found a path of cost {path.cost:.6g}" if path else f"No path: {path.status}"
     caption = f"{outcome}, after {counted(count, 'expansion')}"
-    yield stage.photograph([*stage.route(path), *ends()], caption)
+    yield stage.photograph([*_route(stage, path), *ends()], caption)
 
 
 def _way_to(visit: Visit, parents: dict[tuple[Any, bool], Any]) -> list[Any]:
@@ -165,51 +165,21 @@ def _way_to(visit: Visit, parents: dict[tuple[Any, bool], Any]) -> list[Any]:
     return list(way if visit.backward else reversed(way))
 
 
-class _Stage:
-    """A canvas that keeps what is painted on it, and forgets what only passes through a frame."""
+def _stage_for(scene: Scene) -> Stage:
+    key = [Patch(color=OPEN, label="open"), Patch(color=CLOSED, label="closed")]
+    if scene.is_small:
+        places = "G + H below" if isinstance(scene, GraphScene) else "G left, H right"
+        key.append(Patch(color="none", label=f"F in bold; {places}"))
+    stage = Stage(scene, key, 3, has_scores=True)
+    stage.develop()
+    return stage
 
-    def __init__(self, scene: Scene) -> None:
-        self.scene = scene
-        width, height = scene.figure_size(True)
-        page = max(width + 0.9, 6.2), height + 1.15
-        self._figure = figure = Figure(page, DPI, facecolor="white")
-        FigureCanvasAgg(figure)
-        self._canvas: Any = figure.canvas
-        left = (page[0] - width + 0.4) / 2
-        self.ax = figure.add_axes(
-            (left / page[0], 0.7 / page[1], width / page[0], height / page[1])
-        )
-        scene.is_backdrop = True
-        scene.frame(self.ax)
-        scene.draw_ground(self.ax)
-        cross_avoided(scene, self.ax)
-        key = [Patch(color=OPEN, label="open"), Patch(color=CLOSED, label="closed")]
-        if scene.is_small:
-            places = "G + H below" if isinstance(scene, GraphScene) else "G left, H right"
-            key.append(Patch(color="none", label=f"F in bold; {places}"))
-        figure.legend(handles=key, loc="lower center", ncols=3, frameon=False, labelcolor=FAINT)
-        self._canvas.draw()
 
-    def paint(self, artists: list[Artist]) -> None:
-        for artist in sorted(artists, key=lambda artist: artist.get_zorder()):
-            self._figure.draw_artist(artist)
-            artist.remove()
-
-    def route(self, path: Path) -> list[Artist]:
-        if len(path) < 2:
-            return []
-        line = draw_line(self.scene, self.ax, path, ROUTES[0], self.scene.is_small)
-        if self.scene.is_small and isinstance(self.scene, GraphScene):
-            line.set_data(*self.scene.line_between_discs(self.ax, path.nodes).T)
-        return [line]
-
-    def photograph(self, passing: list[Artist], caption: str) -> Image.Image:
-        kept = self._canvas.copy_from_bbox(self._figure.bbox)
-        top = 1 - 0.3 / self._figure.get_figheight()
-        title = self._figure.text(
-            0.5, top, caption, ha="center", size=11, color=INK, parse_math=False, usetex=False
-        )
-        self.paint([*passing, title])
-        frame = Image.fromarray(np.asarray(self._canvas.buffer_rgba())).convert("RGB")
-        self._canvas.restore_region(kept)
-        return frame
+def _route(stage: Stage, path: Path) -> list[Artist]:
+    if len(path) < 2:
+        return []
+    scene = stage.scene
+    line = draw_line(scene, stage.ax, path, ROUTES[0], scene.is_small)
+    if scene.is_small and isinstance(scene, GraphScene):
+        line.set_data(*scene.line_between_discs(stage.ax, path.nodes).T)
+    return [line]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from leastway._roads.place import Place
 from leastway.field import Field
 from leastway.plot._courses import Courses, Pieces, as_lines
 from leastway.plot._graphs import DOT_DEPTH, GraphScene
-from leastway.plot._scene import FAINT, ROAD_FIELD, points_per_unit
+from leastway.plot._scene import FAINT, ROAD_FIELD, along, points_per_unit
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -68,6 +69,18 @@ class RoadScene(GraphScene):
     def route(self, path: Path) -> NDArray[np.float64]:
         geometry = getattr(path, "geometry", None)  # a plain list of nodes has none
         return self.points(path.nodes) if geometry is None else self.placed(geometry)
+
+    def follow(self, path: Path, times: NDArray[np.float64]) -> NDArray[np.float64]:
+        """Along each edge's shape, at an even pace."""
+        line = self.route(path)
+        walked = np.append(0, np.hypot(*np.diff(line, axis=0).T).cumsum())
+        strides = np.zeros(len(path))
+        is_move = np.diff(self.names.nodes(path.nodes, "the path's nodes")) != 0
+        strides[1:][is_move] = self._edge_lengths[path.edges]
+        return along(np.interp(times, np.arange(len(path)), strides.cumsum()), walked, line)
+
+    def node_width(self, ax: Axes) -> float:
+        return 2 * self._dot + 4
 
     def focus(self, points: NDArray[np.float64]) -> None:
         """Narrow the bounds to these points and their surroundings."""
@@ -126,6 +139,13 @@ class RoadScene(GraphScene):
         x, y = self.points(nodes).T
         shade = np.power(to_rgb(colour), DOT_DEPTH)
         return [ax.scatter(x, y, self._dot**2, [shade], linewidths=0, zorder=2.7)]
+
+    @cached_property
+    def _edge_lengths(self) -> NDArray[np.float64]:
+        """In the picture's coordinates."""
+        courses, pieces = self._courses, self._courses.pieces(1.0)
+        lengths = np.hypot(*(pieces.ends[:, 1] - pieces.ends[:, 0]).T)
+        return np.bincount(pieces.course, lengths, len(courses.tails))[courses.of_edge]  # type: ignore[return-value]
 
     def _fine_pieces(self) -> Pieces:
         longest = np.ptp(self._whole, axis=0).max() / PIECES_ACROSS

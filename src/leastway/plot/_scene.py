@@ -72,6 +72,19 @@ class Scene:
     def route(self, path: Path) -> NDArray[np.float64]:
         return self.line(path.nodes, path.cost)
 
+    def follow(self, path: Path, times: NDArray[np.float64]) -> NDArray[np.float64]:
+        """The x and y at each time of an agent whose path has a node for each tick. It passes
+        through a portal at once, half-way through the tick."""
+        line = self.route(path)
+        is_lift = np.isnan(line[:, 0])
+        jumps = np.flatnonzero(is_lift) - np.arange(1, is_lift.sum() + 1)
+        times = np.where(np.isin(np.floor(times), jumps), np.floor(times + 0.5), times)
+        return along(times, np.arange(len(path)), line[~is_lift])
+
+    def node_width(self, ax: Axes) -> float:
+        """The room that a node has, in printer's points."""
+        raise NotImplementedError
+
     def placed(self, points: NDArray[np.float64]) -> NDArray[np.float64]:
         """The x and y of some world coordinates."""
         return points[:, :2]
@@ -122,6 +135,13 @@ class Scene:
         if not self.geographic:
             return 1.0
         return 1 / max(math.cos(math.radians(self.bounds[:, 1].mean())), 0.1)
+
+
+def along(
+    where: NDArray[Any], marks: NDArray[Any], points: NDArray[np.float64]
+) -> NDArray[np.float64]:
+    """Points between `points`, each of which lies at one of the rising `marks`."""
+    return np.stack([np.interp(where, marks, axis) for axis in points.T], axis=1)
 
 
 def points_per_unit(ax: Axes) -> float:

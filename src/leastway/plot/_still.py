@@ -8,11 +8,12 @@ import numpy as np
 from matplotlib.patheffects import withStroke
 
 from leastway._checks import brief, flag
-from leastway._describe import AnyMap, CellMap, roots_of, view_graph
+from leastway._describe import AnyMap, CellMap, Plan, roots_of, view_graph
 from leastway.errors import InputTypeError
 from leastway.field import Field
 from leastway.graph import Graph
 from leastway.path import Path
+from leastway.plot._agents import draw_plan
 from leastway.plot._graphs import GraphScene
 from leastway.plot._grids import GridScene
 from leastway.plot._paths import listed_paths
@@ -33,7 +34,7 @@ if TYPE_CHECKING:
 
 def draw(
     map: AnyMap,
-    paths: Path | Iterable[Any] = (),
+    paths: Path | Plan | Iterable[Any] = (),
     *,
     field: Field | NDArray[Any] | None = None,
     avoid: Any = None,
@@ -46,7 +47,8 @@ def draw(
         paths: One path or several. Each is a `Path`, or a list or array of cells or node labels.
             One that was found with `trace=True` also shows its closed nodes in blue and its open
             nodes in yellow, with F, G and H on a small map. On a graph with shapes a `Path`
-            follows them.
+            follows them. Or a `Plan`: each agent's route has a colour, and runs from a disc to a
+            diamond.
         field: Colours each node that it reaches by its cost. An array like a field's `costs`,
             such as the sum of two, is drawn the same way.
         avoid: Nodes to mark with a cross, given as for a query.
@@ -54,7 +56,7 @@ def draw(
         colorbar: Whether to show the scale of the field, or else of the cells' costs.
     """
     scene = scene_of(map, avoid)
-    routes = listed_paths(scene.names, paths)
+    routes = [] if isinstance(paths, Plan) else listed_paths(scene.names, paths)
     colorbar = flag(colorbar, "colorbar")
     if field is not None and not isinstance(field, Field):
         field = _as_costs(field)
@@ -63,7 +65,10 @@ def draw(
 
         width, height = scene.figure_size(any(path.trace is not None for path in routes))
         _, ax = pyplot.subplots(figsize=(width + 1, height + 0.6), layout="compressed")
+    scene.is_backdrop = isinstance(paths, Plan)
     draw_scene(scene, routes, field, ax, colorbar)
+    if isinstance(paths, Plan):
+        draw_plan(scene, ax, paths)
     return ax
 
 
