@@ -12,11 +12,12 @@ from importlib import import_module
 import atheris
 
 from harness import SCRATCH, fuzz
-from samples import COMPANIONS, MAPS, POINTS, POSITIONS, SCENARIOS
+from samples import AGENTS, COMPANIONS, MAPS, POINTS, POSITIONS, SCENARIOS
 
 with atheris.instrument_imports(include=["leastway"]):
     import leastway as lw
     from leastway.formats import FORMATS, read_marks
+    from leastway.formats.agents import read_agents
     from leastway.formats.points import read_points, read_positions
     from leastway.formats.scenarios import read_scenarios
     from leastway.formats.source import Source
@@ -44,6 +45,7 @@ def load(file, **options):
 
 
 READERS = {load: MAPS, read_points: POINTS, read_positions: POSITIONS, read_scenarios: SCENARIOS}
+READERS[read_agents] = AGENTS
 CASES = [(reader, *sample) for reader, samples in READERS.items() for sample in samples]
 
 

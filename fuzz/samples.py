@@ -136,6 +136,12 @@ POINTS = [
     ("a.csv", "lon;lat\n1,5;2\n3;4\n", {"world": True}),
     ("a.csv", "node\na\n2\n", {"nodes": ["a", 2, (1, 2)]}),
 ]
+AGENTS = [
+    ("a.csv", "name,start_row,start_col,goal_row,goal_col\na,1,2,3,4\nb,0,0,1,1\n", {}),
+    ("a.csv", 'from,to\n"(1, 2)","(3, 4)"\n', {"world": True}),
+    ("a.csv", "r1,a,2\nr2,2,a\n", {"nodes": ["a", 2]}),
+    ("a.csv", "p,q\na,2\n", {"nodes": ["a", 2], "start_columns": ["p"], "goal_columns": ["q"]}),
+]
 POSITIONS = [("a.csv", "id,x,y\na,1,2\n2,3,4.5\n", {"labels": ["a", 2]})]
 SCENARIOS = [
     ("a.scen", "version 1\n0\tarena.map\t2\t2\t0\t0\t1\t1\t1.41421356\n", {}),

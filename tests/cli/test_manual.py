@@ -8,8 +8,9 @@ EXAMPLES = dict(re.findall(r"```console\n\$ leastway (.*?)\n(.*?)```", MANUAL, r
 
 
 def without_work(text):
-    """Which search `auto` picks, and how much it expands, is free to change."""
-    return re.sub(r'\(\w+, \d+ expanded\)|"algorithm": "\w+", "expanded": \d+', "", text)
+    """Which search `auto` picks, and how much it expands, is free to change. So is the time."""
+    work = r'\(\w+, \d+ expanded\)|"algorithm": "\w+", "expanded": \d+|\(in [\d.]+ s\)'
+    return re.sub(work, "", text)
 
 
 @pytest.mark.parametrize("line", EXAMPLES)

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from leastway import __version__
-from leastway.cli import check, console, field, info, matrix, path, prepare
+from leastway.cli import agents, check, console, field, info, matrix, path, prepare
 from leastway.cli.flags import in_flags
 from leastway.cli.streams import ReaderLeftError, guarded_streams
 from leastway.errors import LeastwayError, LeastwayWarning
@@ -21,7 +21,8 @@ _INTERRUPTED, _READER_LEFT = 130, 141  # as a shell reports SIGINT and SIGPIPE
 _UsageError: Any = typer.BadParameter.__base__
 
 _app = typer.Typer(add_completion=False, context_settings={"help_option_names": ["-h", "--help"]})
-for _command in (path.path, field.field, matrix.matrix, prepare.prepare, info.info, check.check):
+_QUESTIONS = path.path, field.field, matrix.matrix, agents.agents
+for _command in (*_QUESTIONS, prepare.prepare, info.info, check.check):
     _app.command()(_command)
 
 
@@ -32,7 +33,7 @@ def _leastway(
 ) -> None:
     """Shortest paths on tile maps, robots' maps, cost rasters, voxels and road networks.
 
-    The exit status is 0 for an answer, 1 for no path or a mismatch, and 2 for bad input.
+    The exit status is 0 for an answer, 1 for no path, no plan or a mismatch, and 2 for bad input.
     """
     if version:
         print(f"leastway {__version__}")

@@ -42,7 +42,7 @@ def check(
     for file in files:
         scenarios = read_scenarios(file)
         opened = open_map(map_file or str(scenarios.find_map()))
-        _require_fit(opened, scenarios, file)
+        opened.require_fit(scenarios, file)
         if prepare:
             with console.progress_bar("prepare") as progress:
                 opened.map.prepare(progress=progress)
@@ -51,18 +51,6 @@ def check(
         print(output.as_json(report) if json else _as_text(report), end="", flush=True)
         status |= bool(report["mismatches"])
     return status
-
-
-def _require_fit(opened: MapFile, scenarios: Any, file: str) -> None:
-    shape = getattr(opened.map, "shape", ())
-    if len(shape) != scenarios.starts.shape[1] or scenarios.shape not in (None, shape):
-        wanted = " x ".join(map(str, scenarios.shape or ())) or "3-D"
-        found = " x ".join(map(str, shape)) or "a graph"
-        raise InputError(f"{file} is for a {wanted} grid, but {opened.name} is {found}")
-    is_outside = (np.maximum(scenarios.starts, scenarios.goals) >= shape).any(axis=1)
-    if is_outside.any():
-        line = scenarios.lines[is_outside.argmax()]
-        raise InputError(f"{file}, line {line}: an end is outside the map, whose shape is {shape}")
 
 
 def _run(opened: MapFile, scenarios: Any, rows: range, options: dict[str, Any]) -> dict[str, Any]:

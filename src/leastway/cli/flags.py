@@ -79,6 +79,7 @@ GeoJson = Annotated[bool, option(None, "--geojson", help="Print GeoJSON.")]
 Plot = Annotated[
     str | None, option(None, help="Draw a picture: .png, .svg, .pdf or .jpg.", metavar="FILE")
 ]
+Workers = Annotated[int | None, option(None, help="Threads; by default one a core.", metavar="N")]
 Algorithm = Annotated[
     str | None, option(None, help="auto, astar, dijkstra, bidirectional or jps.", metavar="NAME")
 ]
@@ -338,6 +339,7 @@ _OWN_FLAGS = (
         "max_stretch",
         "total",
     ),
+    *("improve", "optimal", "seed", "start_columns", "goal_columns"),
 )
 _NAMES = "|".join([*(flag.name for flag in _MAP_FLAGS), *_OWN_FLAGS])
 _VALUE = r"True|False|None|'[^']*'|\d+(?:\.\d+)?|\(False, True\)"

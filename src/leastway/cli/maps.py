@@ -6,6 +6,8 @@ import math
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from leastway._describe import CellMap, World, extent_of, view_graph, view_grid, world_of
 from leastway.cli import flags
 from leastway.errors import InputError
@@ -13,10 +15,15 @@ from leastway.errors import InputError
 if TYPE_CHECKING:
     from leastway._geometry.extent import Extent
     from leastway.formats import Marks
+    from leastway.formats.scenarios import Scenarios
 
 
 class MapFile:
     """A map, and what the command needs to know of its file.
+
+    Args:
+        is_orthogonal: Whether a grid has no diagonal steps unless --diagonal is given, whatever
+            is usual for its format.
 
     Attributes:
         map: The map to search, whose walls --radius or --footprint has grown.
@@ -30,7 +37,7 @@ class MapFile:
         files: Every file that it was read from.
     """
 
-    def __init__(self, file: str, map_flags: dict[str, Any]) -> None:
+    def __init__(self, file: str, map_flags: dict[str, Any], is_orthogonal: bool = False) -> None:
         from leastway.formats import format_of
         from leastway.formats.pipes import open_source
 
@@ -38,8 +45,11 @@ class MapFile:
         # One source serves every reading, so a pipe is read once and each warning comes once.
         self._source = open_source(file, self._options.get("encoding"))
         self.name = self._source.name if self._source.is_pipe else file
-        self.format = format_of(self._source, **self._options).name
-        self._options["format"] = self.format
+        chosen = format_of(self._source, **self._options)
+        self.format = self._options["format"] = chosen.name
+        # Tiled maps have no diagonals by default, and their hexes would refuse the option.
+        if is_orthogonal and "diagonal" in chosen.options and self.format != "tiled":
+            self._options.setdefault("diagonal", False)
         if self.format in ("lines", "osm") and "unweighted" in map_flags:
             raise InputError(f"--unweighted is not for roads, such as {self.name}; give --weight")
         if self.format == "lines" and "weight" in map_flags:
@@ -141,6 +151,19 @@ class MapFile:
                 f"{problem}; {remedy_on_grids if self.is_grid else 'give it --positions'}"
             )
         return self.world
+
+    def require_fit(self, scenarios: Scenarios, file: str) -> None:
+        shape = getattr(self.map, "shape", ())
+        if len(shape) != scenarios.starts.shape[1] or scenarios.shape not in (None, shape):
+            wanted = " x ".join(map(str, scenarios.shape or ())) or "3-D"
+            found = " x ".join(map(str, shape)) or "a graph"
+            raise InputError(f"{file} is for a {wanted} grid, but {self.name} is {found}")
+        is_outside = (np.maximum(scenarios.starts, scenarios.goals) >= shape).any(axis=1)
+        if is_outside.any():
+            line = scenarios.lines[is_outside.argmax()]
+            raise InputError(
+                f"{file}, line {line}: an end is outside the map, whose shape is {shape}"
+            )
 
     def world_for_geojson(self) -> World:
         problem = "GeoJSON needs world coordinates, and this map has none"

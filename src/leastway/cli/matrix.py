@@ -33,9 +33,7 @@ def matrix(
     max_cost: Annotated[
         float | None, option(None, help="Leave out dearer pairs.", metavar="N")
     ] = None,
-    workers: Annotated[
-        int | None, option(None, help="Threads; by default one a core.", metavar="N")
-    ] = None,
+    workers: flags.Workers = None,
     json: flags.Json = False,
     csv: flags.Csv = False,
     out: Annotated[

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -25,10 +26,11 @@ from leastway.errors import (
 )
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterator
 
     from leastway._geometry.extent import Extent
     from leastway.cli.maps import MapFile
+    from leastway.formats.points import PointTable
 
 
 class Places(NamedTuple):
@@ -67,13 +69,45 @@ def listed(
     from leastway.formats import points as tables
     from leastway.formats.starting_costs import read_starting_costs
 
-    map = opened.map
-    how |= {"ndim": len(map.shape)} if opened.is_grid else {"nodes": map.nodes}
+    points = read_with(tables.read_points, opened, file, world=world, **how)
+    nodes = located(opened, file, points, world, opened.has_shapes)
+    given = [
+        v if points.kind == "nodes" else ",".join(f"{x:.12g}" for x in v) for v in points.values
+    ]
+    names = [n if n != "" else v for n, v in zip(points.names or given, given, strict=True)]
+    initial = []
+    if initial_column is not None:
+        labels = set(() if opened.is_grid else opened.map.nodes)
+        initial = read_starting_costs(file, points, initial_column, how["encoding"], labels)
+    return Listing(Places(nodes, names), points.lines, initial)
+
+
+def read_with(reader: Callable[..., Any], opened: MapFile, file: Any, **how: Any) -> Any:
+    """Tell a reader of points which kinds this map has."""
+    how |= {"ndim": len(opened.map.shape)} if opened.is_grid else {"nodes": opened.map.nodes}
     degrees_first = opened.world is None or opened.extent.is_on_a_globe
+    with naming_points_encoding():
+        return reader(file, degrees_first=degrees_first, **how)
+
+
+@contextmanager
+def naming_points_encoding() -> Iterator[None]:
+    """Errors otherwise point to --encoding, which is the map's."""
     try:
-        points = tables.read_points(file, world=world, degrees_first=degrees_first, **how)
+        yield
     except FormatError as error:
         raise FormatError(str(error).replace(" encoding=", " points_encoding=")) from None
+
+
+def located(
+    opened: MapFile,
+    file: str,
+    points: PointTable,
+    world: bool,
+    onto_edges: bool,
+    role: str = "the point",
+) -> list[Any]:
+    """The cell, node or place of each of a table's points."""
     if world and points.kind != "world":
         raise InputError(f"{file}: its header says that it lists {points.kind}, so drop --world")
 
@@ -82,16 +116,16 @@ def listed(
         if points.kind == "world":
             given = Points(np.array(values), None, points.geographic)
             unnamed = None if points.has_header else file
-            return _snapped(extent, opened.has_shapes, map, given, unnamed)
+            return _snapped(extent, onto_edges, opened.map, given, unnamed)
         for node in values:
-            names_of(map).node(node, "the point")
+            names_of(opened.map).node(node, role)
         return values
 
     if points.kind == "world":
         extent = opened.extent
         _require_globe(opened, points.geographic)
     try:
-        nodes = nodes_in(slice(None))
+        return nodes_in(slice(None))
     except LeastwayError:
         for row, line in enumerate(points.lines):  # one by one, to name the line
             try:
@@ -99,15 +133,6 @@ def listed(
             except LeastwayError as error:
                 raise InputError(f"{file}, line {line}: {error}") from None
         raise InputError(f"{file}: some points are in degrees and others are not") from None
-    given = [
-        v if points.kind == "nodes" else ",".join(f"{x:.12g}" for x in v) for v in points.values
-    ]
-    names = [n if n != "" else v for n, v in zip(points.names or given, given, strict=True)]
-    initial = []
-    if initial_column is not None:
-        labels = set(how.get("nodes", ()))
-        initial = read_starting_costs(file, points, initial_column, how["encoding"], labels)
-    return Listing(Places(nodes, names), points.lines, initial)
 
 
 def shown(node: Any) -> str:

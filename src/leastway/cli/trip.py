@@ -56,7 +56,7 @@ class Trip:
         self.paths = paths or [
             path_via_to_nearest(opened.map, [start, *waypoints.nodes], goals, **options)
         ]
-        self.reason = reason_in(self.path, _InFlags(opened))
+        self.reason = reason_in(self.path, InFlags(opened))
         if smooth and len(self.path):
             self.paths = [opened.map.smooth(self.path, avoid=options.get("avoid"))]
 
@@ -75,7 +75,7 @@ class Trip:
         return paths
 
 
-class _InFlags(Wording):
+class InFlags(Wording):
     def __init__(self, opened: MapFile) -> None:
         self._opened = opened
         if not opened.is_grid and opened.format not in ("saved", "osm", "lines"):

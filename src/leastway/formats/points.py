@@ -22,6 +22,7 @@ Kind = Literal["cells", "world", "nodes"]
 
 _NAME = ("name", "label", "title", "place", "site", "id")
 _NOTES = ("note", "notes", "comment", "comments", "remark", "remarks", "description")
+_ADVICE = "; a header should say row, col or x, y or lon, lat"
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ class PointTable:
     geographic: bool  # the header called the coordinates longitude and latitude
 
 
-class _Header(NamedTuple):
+class Header(NamedTuple):
     """The table below it, the kind of point, its columns, and whether they are degrees."""
 
     table: Table
@@ -67,36 +68,44 @@ def read_points(
         kind: Kind = "world" if world else "cells" if nodes is None else "nodes"
         known = None if nodes is None else set(nodes)
         # Where a whole line is a label, its spaces and commas separate nothing.
-        is_list = known and any(_find(line.strip(), known) for _, line in source.lines())
+        is_list = known and any(find_label(line.strip(), known) for _, line in source.lines())
         table = read_table(source, "\t" if is_list else None, labels=known or ())
 
-        def form_of(row: Sequence[str]) -> _Header | None:
-            return _form(table, row, kind, ndim, known is not None, degrees_first)
+        def form_of(row: Sequence[str]) -> Header | None:
+            return header_form(table, row, kind, ndim, known is not None, degrees_first)
 
-        header: _Header | None
+        header: Header | None
         if place_columns:
-            header = _chosen_header(table, place_columns, kind, ndim, form_of)
+            header = chosen_header(table, place_columns, kind, ndim, form_of)
         else:
             header = _find_header(table, known or set(), form_of)
         if header:
             table, kind, columns, geographic = header
-            name = _name_column(table, columns)
+            name = name_column(table, columns)
         else:
             table, columns, name = _by_position(table, kind, ndim)
             geographic = False
         name = name if id_column is None else table.find_column("id_column", id_column)
 
-        values: list[Any]
-        if kind == "nodes":
-            values = _nodes(table, columns[0], known or set())
-        else:
-            values = list(
-                map(tuple, _coordinates(table, columns, kind == "cells", geographic).tolist())
-            )
-        names = None if name is None else list(map(as_text, table.column(name)))
-        if names and kind != "nodes" and plain(names[-1]) in ("total", "sum", "grandtotal"):
-            raise source.error("remove this row of totals, or rename the point", table.lines[-1])
+        values = values_under(Header(table, kind, columns, geographic), known or set())
+        names = None if name is None else names_in(table, name, kind)
         return PointTable(kind, values, names, table.lines, header is not None, geographic)
+
+
+def names_in(table: Table, column: int, kind: Kind) -> list[str]:
+    names = list(map(as_text, table.column(column)))
+    if kind != "nodes" and plain(names[-1]) in ("total", "sum", "grandtotal"):
+        raise table.source.error("remove this row of totals, or rename the point", table.lines[-1])
+    return names
+
+
+def values_under(header: Header, nodes: set[Hashable], advice: str | None = None) -> list[Any]:
+    """The point in each row. `advice` ends an error, if the table has no header."""
+    table, kind, columns, geographic = header
+    if kind == "nodes":
+        return _nodes(table, columns[0], nodes, "" if table.names else advice or "")
+    points = _coordinates(table, columns, kind == "cells", geographic, advice or _ADVICE)
+    return list(map(tuple, points.tolist()))
 
 
 def read_positions(file: File, labels: Collection[Hashable]) -> Points:
@@ -106,9 +115,9 @@ def read_positions(file: File, labels: Collection[Hashable]) -> Points:
         known = set(labels)
         table = read_table(source, labels=known)
 
-        def form_of(row: Sequence[str]) -> _Header | None:
+        def form_of(row: Sequence[str]) -> Header | None:
             found = axes.world_columns(row, "keep one pair of them")
-            return found and _Header(table, "world", *found)
+            return found and Header(table, "world", *found)
 
         if header := _find_header(table, set(), form_of):
             table, _, columns, geographic = header
@@ -122,7 +131,7 @@ def read_positions(file: File, labels: Collection[Hashable]) -> Points:
             geographic = False
         if node is None:
             raise source.error("a table of positions needs a column of nodes beside x and y")
-        nodes = [(_find(text, known) or (text,))[0] for text in table.column(node)]
+        nodes = [(find_label(text, known) or (text,))[0] for text in table.column(node)]
         points = _coordinates(table, columns, False, geographic).tolist()
         positions = points_by_node(nodes, points, lambda row: source.place(table.lines[row]))
         for label in labels:
@@ -132,68 +141,67 @@ def read_positions(file: File, labels: Collection[Hashable]) -> Points:
 
 
 def _find_header(
-    table: Table, nodes: set[Hashable], form_of: Callable[[Sequence[str]], _Header | None]
-) -> _Header | None:
+    table: Table, nodes: set[Hashable], form_of: Callable[[Sequence[str]], Header | None]
+) -> Header | None:
     for index in range(min(len(table), MOST_NOTES)):
         row = table.row(index)
-        is_data = any(is_number(cell) or _find(cell, nodes) for cell in row)
+        is_data = any(is_number(cell) or find_label(cell, nodes) for cell in row)
         if not is_data and (form := form_of(row)):
             return form._replace(table=table.with_header(index))
     return None
 
 
-def _form(
+def header_form(
     table: Table,
     row: Sequence[str],
     expected: Kind,
     ndim: int,
     on_graph: bool,
     degrees_first: bool,
-) -> _Header | None:
+) -> Header | None:
     """What the row says as a header, if it is one."""
     own = None
     if on_graph and (node := axes.named(row, axes.NODE_NAMES)) is not None:
-        own = _Header(table, "nodes", [node])
+        own = Header(table, "nodes", [node])
     elif not on_graph and (columns := axes.cell_columns(row, ndim)):
-        own = _Header(table, "cells", columns)
+        own = Header(table, "cells", columns)
     if ndim == 2 and (own is None or expected == "world"):
         remedy = "choose with place_columns="
         if found := axes.world_columns(row, remedy, degrees_first):
-            return _Header(table, "world", *found)
+            return Header(table, "world", *found)
     # Beside coordinates, a column called id or name only names the point.
     if on_graph and own is None:
         column = next(
             (c for name in axes.ID_NAMES if (c := axes.named(row, (name,))) is not None), None
         )
         if column is not None or row[0].lower().endswith("_id"):
-            return _Header(table, "nodes", [column or 0])
+            return Header(table, "nodes", [column or 0])
     return own
 
 
-def _chosen_header(
+def chosen_header(
     table: Table,
     wanted: Sequence[str],
     kind: Kind,
     ndim: int,
-    form_of: Callable[[Sequence[str]], _Header | None],
-) -> _Header:
+    form_of: Callable[[Sequence[str]], Header | None],
+    option: str = "place_columns",
+) -> Header:
     rows = range(min(len(table), MOST_NOTES))
     index = next((i for i in rows if plain(wanted[0]) in map(plain, table.row(i))), None)
     table = table.without_title().with_header(0) if index is None else table.with_header(index)
-    columns = [table.find_column("place_columns", name) for name in wanted]
+    columns = [table.find_column(option, name) for name in wanted]
     form = form_of([(table.names or [])[column] for column in columns])
     if form and len(form.columns) == len(columns):
         return form._replace(table=table, columns=[columns[at] for at in form.columns])
-    if len(set(columns)) != (needed := _needed(kind, ndim)):
+    if len(set(columns)) != (needed := columns_needed(kind, ndim)):
         what = {"nodes": "a node", "cells": "a cell", "world": "a point"}[kind]
         hint = "" if kind == "world" else "; for coordinates add --world"
-        raise InputError(
-            f"place_columns must name {needed} for {what}, not {len(set(columns))}{hint}"
-        )
-    return _Header(table, kind, columns)
+        raise InputError(f"{option} must name {needed} for {what}, not {len(set(columns))}{hint}")
+    return Header(table, kind, columns)
 
 
-def _name_column(table: Table, taken: list[int]) -> int | None:
+def name_column(table: Table, taken: list[int]) -> int | None:
     """The column with a usual name; else one in which no two rows are alike, if it is called an
     id, comes first or holds text."""
     names = table.names or []
@@ -212,20 +220,30 @@ def _name_column(table: Table, taken: list[int]) -> int | None:
 
 def _node_column(table: Table, taken: list[int], nodes: set[Hashable]) -> int | None:
     def has_all_nodes(column: int) -> bool:
-        return len({_find(text, nodes) for text in table.column(column)} - {None}) == len(nodes)
+        return len({find_label(text, nodes) for text in table.column(column)} - {None}) == len(
+            nodes
+        )
 
     spare = [column for column in table.used_columns() if column not in taken]
     found = axes.node_column(table.names or [], spare, has_all_nodes)
     return spare[0] if found is None and spare else found
 
 
-def _needed(kind: Kind, ndim: int) -> int:
+def columns_needed(kind: Kind, ndim: int) -> int:
     return {"nodes": 1, "world": 2, "cells": ndim}[kind]
 
 
 def _by_position(table: Table, kind: Kind, ndim: int) -> tuple[Table, list[int], int | None]:
-    """The table, the point's columns and the name's, where no header tells them."""
-    needed = _needed(kind, ndim)
+    headers = {"nodes": "node, or x and y", "world": "x and y, or lon and lat"}.get(
+        kind, "row and col" if ndim == 2 else "x, y and z"
+    )
+    return unnamed_columns(table, kind, columns_needed(kind, ndim), "the point", headers)
+
+
+def unnamed_columns(
+    table: Table, kind: Kind, needed: int, what: str, headers: str
+) -> tuple[Table, list[int], int | None]:
+    """The table, the columns that hold `what` and the name's, where no header tells them."""
     if needed > 1:
         table = table.without_title()
     columns = table.used_columns()
@@ -237,18 +255,17 @@ def _by_position(table: Table, kind: Kind, ndim: int) -> tuple[Table, list[int],
             return table, columns[:-1], columns[-1]
         if not all(map(is_number, first)):
             return table, columns[1:], columns[0]
-    headers = {"nodes": "node, or x and y", "world": "x and y, or lon and lat"}.get(
-        kind, "row and col" if ndim == 2 else "x, y and z"
-    )
     raise table.source.error(
-        f"it is unclear which of {len(columns)} columns hold the point; "
+        f"it is unclear which of {len(columns)} columns hold {what}; "
         f"add a header that calls them {headers}",
         table.lines[0],
     )
 
 
-def _coordinates(table: Table, columns: list[int], whole: bool, geographic: bool) -> NDArray[Any]:
-    advice = "" if table.names else "; a header should say row, col or x, y or lon, lat"
+def _coordinates(
+    table: Table, columns: list[int], whole: bool, geographic: bool, advice: str = _ADVICE
+) -> NDArray[Any]:
+    advice = "" if table.names else advice
     decimal = None
     if geographic:  # degrees have no thousands, so any mark is the decimal one
         decimal = "," if any("," in "".join(table.sample(c)) for c in columns) else "."
@@ -263,7 +280,7 @@ def _coordinates(table: Table, columns: list[int], whole: bool, geographic: bool
     return values.astype(np.int64) if whole else values
 
 
-def _find(text: str, nodes: set[Hashable]) -> tuple[Hashable] | None:
+def find_label(text: str, nodes: set[Hashable]) -> tuple[Hashable] | None:
     """The label that the text stands for, in a tuple because a label may be falsy."""
     for label in (text, as_text(text), whole_number(text)):
         if label is not None and label in nodes:
@@ -271,10 +288,10 @@ def _find(text: str, nodes: set[Hashable]) -> tuple[Hashable] | None:
     return None
 
 
-def _nodes(table: Table, column: int, nodes: set[Hashable]) -> list[Hashable]:
+def _nodes(table: Table, column: int, nodes: set[Hashable], advice: str) -> list[Hashable]:
     labels = []
     for line, text in zip(table.lines, table.column(column), strict=True):
-        if not (match := _find(text, nodes)):
-            raise table.source.error(f"the graph has no node {shown(text)}", line)
+        if not (match := find_label(text, nodes)):
+            raise table.source.error(f"the graph has no node {shown(text)}{advice}", line)
         labels.append(match[0])
     return labels
