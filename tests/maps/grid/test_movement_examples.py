@@ -21,23 +21,23 @@ def game(monkeypatch):
 
 
 def test_the_crowd_goes_round_a_wall_that_is_drawn(game, tmp_path):
-    screen, crowd = pygame.display.set_mode((1200, 720)), game["Crowd"]()
-    before, began = [list(route) for route in crowd.routes], crowd.places.copy()
+    screen, state = pygame.display.set_mode((1200, 720)), game["Game"]()
     stroke = {"pos": (600, 560), "rel": (0, 440), "buttons": (1, 0, 0)}
     pygame.event.post(pygame.event.Event(pygame.MOUSEMOTION, stroke))
-    assert game["frame"](crowd, screen)
-    assert crowd.walls[15:70, 75].mean() > 0.9
-    assert sum(old[-2:] != new[-2:] for old, new in zip(before, crowd.routes, strict=True)) > 20
-    for route in crowd.routes:
-        assert all(crowd.grid.line_of_sight(a, b) for a, b in itertools.pairwise(route))
-    for _ in range(80):
-        crowd.advance()
-        assert not crowd.walls[tuple(crowd.cells().T)].any()
-    assert np.median(np.linalg.norm(crowd.places - began, axis=1)) > 15
+    assert game["frame"](state, screen)
+    assert state.walls[15:70, 75].mean() > 0.9
+    began, camps = state.cells, state.camps.copy()
+    has_crossed = np.zeros(len(began), bool)
+    for _ in range(150 * game["FRAMES_A_TICK"]):
+        state.advance()
+        assert not state.walls[tuple(state.cells.T)].any()
+        assert len(np.unique(state.cells @ (1000, 1))) == len(began)
+        has_crossed |= (state.cells[:, 1] < 75) != (began[:, 1] < 75)
+    assert has_crossed.sum() > 100 and (state.camps != camps).sum() > 150
 
     pygame.event.post(pygame.event.Event(pygame.MOUSEBUTTONDOWN, pos=(364, 4), button=3))
-    game["frame"](crowd, screen)
-    assert crowd.grid[0, 45] == 1
+    game["frame"](state, screen)
+    assert state.grid[0, 45] == 1
     assert screen.get_at((372, 100))[:3] == game["WALL"]
     pygame.image.save(screen, tmp_path / "crowd.png")
 
