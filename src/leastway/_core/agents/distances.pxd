@@ -1,30 +1,10 @@
 cimport cython
 
+from leastway._core.agents.floats cimport farther
 from leastway._core.agents.roadmap cimport Roadmap
 from leastway._core.base.lists cimport IntList
 from leastway._core.base.machine cimport INF
 from leastway._core.base.watch cimport Watch
-
-cdef extern from *:
-    """
-    static CYTHON_INLINE unsigned int lw_float_bits(float value) {
-        unsigned int bits;
-        memcpy(&bits, &value, 4);
-        return bits;
-    }
-    static CYTHON_INLINE float lw_farther(float distance, float weight) {
-        float sum = distance + weight;
-        if (sum == distance && sum < HUGE_VALF) {
-            unsigned int bits = lw_float_bits(sum) + 1;
-            memcpy(&sum, &bits, 4);
-        }
-        return sum;
-    }
-    """
-    # They rise with the value, if that is not negative.
-    unsigned int float_bits "lw_float_bits"(float value) noexcept nogil
-    # The sum, rounded up if the weight would be lost in it: so every node has a nearer neighbour.
-    float farther "lw_farther"(float distance, float weight) noexcept nogil
 
 cdef float AT_GOAL
 

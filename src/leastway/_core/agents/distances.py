@@ -3,6 +3,7 @@
 import cython
 import numpy as np
 
+from leastway._core.agents.records import record
 from leastway._core.base.pages import lazy_zeros, sparse_copy
 
 if not cython.compiled:
@@ -10,16 +11,15 @@ if not cython.compiled:
 
     from numpy.typing import NDArray
 
+    from leastway._core.agents.floats import farther
     from leastway._core.agents.roadmap import Roadmap
     from leastway._core.base.lists import IntList
     from leastway._core.base.machine import INF
     from leastway._core.base.watch import Watch
 
-    farther: Callable[[float, float], float]  # these two are in the .pxd
-    float_bits: Callable[[float], int]
 
 AT_GOAL = 1e-30  # since 0 stands for a node that has not been reached
-ROW = np.dtype([("radius", np.float32), *[(name, np.intc) for name in ("first", "count", "room")]])
+ROW = record("first count room", radius=np.float32)
 if not cython.compiled:
     NEAR, FAR, KEPT = 1, 2, 3
 

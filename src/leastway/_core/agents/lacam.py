@@ -7,6 +7,8 @@ fixing the moves of the first agents, and in the end of all. So it finds a plan 
 import cython
 import numpy as np
 
+from leastway._core.agents.records import record
+
 if not cython.compiled:
     from numpy.typing import NDArray
 
@@ -18,8 +20,7 @@ if not cython.compiled:
 
     RESTART_ODDS = 1000
 
-_WHOLES = "depth", "parent", "hash", "chain", "above", "below"
-CONFIGURATION = np.dtype([("tries", np.longlong), *[(name, np.intc) for name in _WHOLES]])
+CONFIGURATION = record("depth parent hash chain above below", tries=np.longlong)
 
 PLANNED, NO_PLAN, NO_MEMORY = FOUND, UNREACHABLE, LIMIT  # as Python sees them
 

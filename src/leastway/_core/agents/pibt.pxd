@@ -1,7 +1,8 @@
 cimport cython
 
 from leastway._core.agents.dice cimport Dice, roll
-from leastway._core.agents.distances cimport Distances, farther, float_bits
+from leastway._core.agents.distances cimport Distances
+from leastway._core.agents.floats cimport farther, float_bits
 from leastway._core.agents.roadmap cimport Roadmap
 from leastway._core.base.lists cimport IntList
 from leastway._core.base.machine cimport INF

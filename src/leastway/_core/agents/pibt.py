@@ -7,6 +7,7 @@ must pass in a corridor back up to a junction together (Okumura, 2023).
 import cython
 import numpy as np
 
+from leastway._core.agents.records import record
 from leastway._core.base.lists import doubled
 from leastway._core.base.pages import lazy_zeros
 
@@ -16,24 +17,19 @@ if not cython.compiled:
     from numpy.typing import NDArray
 
     from leastway._core.agents.dice import Dice, roll
-    from leastway._core.agents.distances import Distances, farther, float_bits
+    from leastway._core.agents.distances import Distances
+    from leastway._core.agents.floats import farther, float_bits
+    from leastway._core.agents.records import Struct as Option
+    from leastway._core.agents.records import Struct as Push
     from leastway._core.base.lists import IntList
     from leastway._core.base.machine import INF
 
-    Option: Callable[[int, int, int], object]  # these two are structs
-    Push: Callable[[int, int, int, int, bool, bool], object]
-
     UNDECIDED, FARTHEST_LOOK, DEAD_END, JUNCTION = -1, 256, -1, -2
 
-
-def _record(*names: str) -> np.dtype[np.void]:
-    return np.dtype([(name, np.intc) for name in names])
-
-
-AGENT = _record("here", "there", "goal", "row", "crossing", "wanted")
-SPOT = _record("now", "next")
-PUSH = _record("agent", "first", "end", "partner", "is_forced", "backs_off")
-OPTION = np.dtype([("rank", np.ulonglong), ("node", np.intc), ("crossing", np.intc)])
+AGENT = record("here there goal row crossing wanted")
+SPOT = record("now next")
+PUSH = record("agent first end partner is_forced backs_off")
+OPTION = record("node crossing", rank=np.ulonglong)
 
 
 class Pibt:
@@ -196,8 +192,10 @@ class Pibt:
         return best
 
     def _hindrance(self, agent: int, node: int) -> int:
-        """How many of the agent's neighbours would find it in their way on that node."""
-        here, count = self.agents[agent].here, 0
+        """How many of the agent's neighbours would find it in their way on that node. One that
+        has arrived there counts for more."""
+        here, other = self.agents[agent].here, self.occupant(node)
+        count = 2 * (other >= 0 and self.agents[other].goal == node)
         first = self.roadmap.first_out[here]
         for arc in range(first, min(self.roadmap.first_out[here + 1], first + 26)):
             other = self.occupant(self.roadmap.heads[arc])

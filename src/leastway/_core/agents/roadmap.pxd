@@ -8,13 +8,13 @@ from leastway._core.search.neighbors cimport Neighbors
 
 @cython.final
 cdef class Roadmap:
-    cdef readonly int size, resources, first_exit, most_arcs
+    cdef readonly int size, resources, first_exit, most_arcs, stride
     cdef readonly int[::1] nodes, numbers, first_out, heads, first_in, tails, crossings
     cdef readonly double[::1] prices
     cdef readonly float[::1] weights, weights_in
-    cdef readonly double wait_price
+    cdef readonly double wait_price, unit
     cdef readonly float wait_weight
-    cdef readonly bint is_even, two_way, has_crossings, is_square
+    cdef readonly bint is_even, two_way, has_crossings
 
     # The bodies stand here so that the hot loops of other modules can inline them.
 

@@ -20,7 +20,7 @@ class Roadmap:
     """It never changes. `nodes` has the map's node for each of its own, and `numbers` the reverse,
     with -1 for a wall. The arcs out of node n lie from `first_out[n]` up to the next node's.
 
-    Searches go by `weights`: the `prices`, scaled to fit a float and kept above 0. A roadmap that
+    Searches go by `weights`: the `prices` in a typical `unit`, and kept above 0. A roadmap that
     `is_even` has one price and stores neither, and each weight is 1.
 
     A resource is what only one agent may hold in a tick: a node, or a crossing, which is the point
@@ -41,19 +41,19 @@ class Roadmap:
         exits: NDArray[np.intc],
         two_way: bool,
         diagonals: Lattice | None,
-        is_square: bool,
+        stride: int,
         check_size: "Callable[[int], object]",
     ) -> None:
         """`exits` are walls that can be left, though not entered; they are numbered last, from
-        `first_exit`. `diagonals` is the lattice of a grid that has some. A map `is_square` if its
-        only steps are the four of a plain 2-D grid. `check_size` is told the number of steps before
-        they are stored, and must raise at 2**31."""
+        `first_exit`. `diagonals` is the lattice of a grid that has some. `stride` is that of a 2-D
+        grid with no steps but the straight four, and otherwise 0. `check_size` is told the number
+        of steps before they are stored, and must raise if an int cannot count them."""
         nodes = np.concatenate([np.flatnonzero(is_open), exits], dtype=np.intc)
         numbers = np.full(len(is_open), -1, np.intc)
         numbers[nodes] = np.arange(len(nodes), dtype=np.intc)
         self.nodes, self.numbers, self.size, self.resources = nodes, numbers, len(nodes), len(nodes)
         self.first_exit = len(nodes) - len(exits)
-        self.two_way, self.is_square = two_way and not len(exits), is_square
+        self.two_way, self.stride = two_way and not len(exits), stride
         watch = cython.declare(Watch, Watch())
         lister = cython.declare(Neighbors, steps)
         with cython.nogil:
@@ -117,10 +117,11 @@ class Roadmap:
         self.wait_price = prices.min() if len(prices) else 0.0
         self.is_even = prices.max(initial=0) <= self.wait_price * (1 + 1e-14)
         if self.is_even:
+            self.unit = self.wait_price
             self.prices, self.weights, self.wait_weight = np.empty(0), np.empty(0, np.float32), 1
             return
         positive = prices if self.wait_price else prices[prices > 0]
-        unit = np.median(positive[:: 1 + len(positive) // 999])
+        self.unit = unit = np.median(positive[:: 1 + len(positive) // 999])
         least = max(positive.min() / unit * 1e-7, 1e-20)
         weights = np.empty(len(prices), np.float32)
         np.divide(prices.clip(None, 1e20 * unit), unit, out=weights, casting="same_kind")

@@ -117,11 +117,11 @@ class _Planner:
                 self.allowed[0] = spent + options.improve
             schedule = improved(problem, schedule, options.improve, options.seed, options.workers)
         if options.optimal and not self._is_cheapest(problem.cost(schedule)):
-            from leastway._maps.agents.improving import cheapest
+            from leastway._maps.agents.proving import cheapest
 
             self.watch.set_timeout(max(options.timeout - spent, 0))
-            schedule, ticks = cheapest(problem, schedule, options.seed, self.snapshot)
-            self.bound = ticks * roadmap.wait_price
+            schedule, ticks = cheapest(problem, schedule, options.seed)
+            self.bound = max(self.bound, ticks * roadmap.wait_price)
         return self._answer(roadmap, schedule)
 
     def _problem(self, roadmap: Roadmap) -> Problem:

@@ -46,17 +46,17 @@ def roadmap_of(snapshot: Snapshot, exits: NDArray[np.intc] = _NO_EXITS) -> Roadm
 
 
 def _build(snapshot: Snapshot, exits: NDArray[np.intc]) -> Roadmap:
-    topology, diagonals, is_square = snapshot.topology, None, False
+    topology, diagonals, stride = snapshot.topology, None, 0
     _checks.room_for(17 * topology.size, "a roadmap for agents on this map")
     if isinstance(snapshot, GridSnapshot):
         lattice, steps = snapshot.lattice, GridSteps(snapshot.terrain, False, False)
         if snapshot.rules.layout is None and snapshot.rules.diagonal:
             diagonals = lattice
-        elif snapshot.rules.layout is None:
-            is_square = lattice.ndim == 2 and not (lattice.wraps or snapshot.terrain.links.count)
+        elif snapshot.rules.layout is None and lattice.ndim == 2:
+            stride = 0 if lattice.wraps or snapshot.terrain.links.count else lattice.stride
     else:
         steps = snapshot.bare_steps(topology, False)  # type: ignore[assignment]
-    facts = topology.two_way, diagonals, is_square
+    facts = topology.two_way, diagonals, stride
     return Roadmap(steps, snapshot.open_nodes(), exits, *facts, _check_steps)
 
 

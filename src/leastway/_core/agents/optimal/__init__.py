@@ -1,0 +1,1 @@
+"""The cheapest plan, by conflict-based search, on roadmaps that are even."""

@@ -1,0 +1,40 @@
+"""The cheapest plan. Conflict-based search raises a bound on the cost, and takes turns with
+improving the best plan known, which prunes that search and is the answer if the time runs out."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from leastway._core.agents.optimal.cbs import ConflictSearch
+from leastway._core.agents.schedules import arrivals_and_costs, calmed
+from leastway._maps.agents.improving import better_of, improver, shared_paths
+from leastway._maps.agents.problem import SEARCH_MEMORY
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from leastway._maps.agents.problem import Problem
+
+FIRST_TURN = 64  # expansions, and rounds of improving. Turns are not timed, so that a seed repeats
+
+
+def cheapest(
+    problem: Problem, schedule: NDArray[np.intc], seed: int
+) -> tuple[NDArray[np.intc], int]:
+    """The best schedule found, and the ticks that any must take in all. The roadmap must be even."""
+    watch = problem.distances.watch
+    search = ConflictSearch(problem.distances, problem.starts, problem.goals, SEARCH_MEMORY)
+    paths = shared_paths(problem, schedule)
+    worker = improver(problem, paths, seed, watch)
+    expansions = rounds = FIRST_TURN
+    while True:
+        worker.run(rounds)
+        before, schedule = schedule, better_of(problem, schedule, paths)
+        ticks = int(arrivals_and_costs(problem.roadmap, schedule)[0].sum())
+        if not search.run(ticks, expansions):
+            break
+        expansions, rounds = 2 * expansions, rounds if schedule is before else 2 * rounds
+    if search.solution >= 0:
+        schedule = calmed(problem.roadmap, search.schedule(), watch)
+    return schedule, search.bound
