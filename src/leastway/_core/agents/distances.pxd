@@ -1,6 +1,6 @@
 cimport cython
 
-from leastway._core.agents.floats cimport farther
+from leastway._core.agents.floats cimport farther, float_bits
 from leastway._core.agents.roadmap cimport Roadmap
 from leastway._core.base.lists cimport IntList
 from leastway._core.base.machine cimport INF
@@ -23,6 +23,7 @@ cdef class Distances:
     cdef readonly Roadmap roadmap
     cdef public Watch watch
     cdef float[::1] values, weights
+    cdef unsigned int[::1] bits
     cdef Row[::1] rows
     cdef Py_ssize_t size
     cdef readonly int capacity
@@ -50,7 +51,7 @@ cdef class Distances:
     cdef float _reach(self, int row, int node) except -1 nogil
     @cython.locals(value=float)
     cdef int _fill(self, int row, int node, double radius) except -1 nogil
-    @cython.locals(level=float, count=Py_ssize_t)
+    @cython.locals(level=cython.uint, old=cython.uint, count=Py_ssize_t)
     cdef Py_ssize_t _next_level(self, int row) except -1 nogil
     @cython.locals(limit=float, kept=Py_ssize_t, at=Py_ssize_t, mark=cython.uchar)
     cdef Py_ssize_t _next_band(self, int row) except -1 nogil

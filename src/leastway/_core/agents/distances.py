@@ -11,7 +11,7 @@ if not cython.compiled:
 
     from numpy.typing import NDArray
 
-    from leastway._core.agents.floats import farther
+    from leastway._core.agents.floats import farther, float_bits
     from leastway._core.agents.roadmap import Roadmap
     from leastway._core.base.lists import IntList
     from leastway._core.base.machine import INF
@@ -51,13 +51,14 @@ class Distances:
             lazy_zeros(capacity * self.size, np.float32),
             np.zeros(capacity, ROW),
         )
+        self.bits = self.values.base.view(np.uintc)
         self.frontiers, self.near, self.far = IntList(), IntList(), IntList()
         self.marks = lazy_zeros(0 if self.is_even else self.size, np.uint8)
 
     def grow(self, capacity: int) -> None:
         self.values = sparse_copy(self.values, capacity * self.size)
         self.rows = np.concatenate([self.rows.base, np.zeros(capacity - self.capacity, ROW)])
-        self.capacity = capacity
+        self.bits, self.capacity = self.values.base.view(np.uintc), capacity
 
     def aim(self, row: int, goal: int) -> int:
         """Give the row a new goal. That may be -1, which no node reaches."""
@@ -117,19 +118,19 @@ class Distances:
 
     def _next_level(self, row: int) -> int:
         """Breadth first. Returns the number of nodes expanded."""
-        base, level = row * self.size, farther(self.rows[row].radius, 1)
+        self.rows[row].radius = farther(self.rows[row].radius, 1)
+        base, level = row * self.size, float_bits(self.rows[row].radius)
         self.near.size = count = 0
-        self.near.reserve(self.size)
+        self.near.reserve(self.size + 1)
         for at in range(self.far.size):
             node = self.far.items[at]
             for arc in range(self.roadmap.first_in[node], self.roadmap.first_in[node + 1]):
                 tail = self.roadmap.tails[arc]
-                if not self.values[base + tail]:
-                    self.values[base + tail] = level
-                    self.near.items[count] = tail
-                    count += 1
+                old = self.bits[base + tail]  # with no branch, which would be hard to predict
+                self.bits[base + tail], self.near.items[count] = old | level * (old == 0), tail
+                count += old == 0
         expanded = self.far.size
-        self.far.size, self.near.size, self.rows[row].radius = 0, count, level
+        self.far.size, self.near.size = 0, count
         self.far.extend(self.near)
         return expanded
 

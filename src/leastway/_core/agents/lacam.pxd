@@ -38,6 +38,7 @@ cdef class JointSearch:
     cdef int _find(self, int hash) noexcept nogil
     @cython.locals(count=int, astray=int)
     cdef int _add(self, int parent, int hash) except -1 nogil
+    cdef inline bint _yields(self, int agent) noexcept nogil
     cdef void _drop(self, int at) noexcept nogil
     cdef void _raise(self, int at) noexcept nogil
     cdef inline void _file(self, int at) noexcept nogil

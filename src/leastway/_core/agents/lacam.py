@@ -126,22 +126,22 @@ class JointSearch:
         return -1
 
     def _add(self, parent: int, hash: int) -> int:
-        """Agents on their way keep their order, and those that have arrived come after them."""
+        """Agents on their way keep their order, and those that yield come after them."""
         if self.size == self.seen.shape[0]:
             self._grow()
-        new, count = self.size, 0
+        new, count, astray = self.size, 0, 0
         self.size += 1
         for at in range(self.agents):
             self.records[new, at] = self.pibt.agents[at].there
             agent = self.records[parent, self.agents + at] if parent >= 0 else self.ranking[at]
-            if self.pibt.agents[agent].there != self.pibt.agents[agent].goal:
-                self.records[new, self.agents + count] = agent
-                count += 1
-        if count < self.fewest_astray:
-            self.closest, self.fewest_astray = new, count
+            astray += self.pibt.agents[at].there != self.pibt.agents[at].goal
+            self.records[new, self.agents + count] = agent
+            count += not self._yields(agent)
+        if astray < self.fewest_astray:
+            self.closest, self.fewest_astray = new, astray
         for at in range(self.agents):
             agent = self.ranking[at]
-            if self.pibt.agents[agent].there == self.pibt.agents[agent].goal:
+            if self._yields(agent):
                 self.records[new, self.agents + count] = agent
                 count += 1
         self.seen[new].parent, self.seen[new].hash = parent, hash
@@ -150,6 +150,11 @@ class JointSearch:
         self._file(new)
         self._raise(new)
         return 0
+
+    def _yields(self, agent: int) -> bool:
+        """Whether it has arrived, or its push has failed."""
+        state = self.pibt.agents[agent]
+        return state.there == state.goal or (state.is_stuck and state.there == state.here)
 
     def _drop(self, at: int) -> None:
         above, below = self.seen[at].above, self.seen[at].below

@@ -5,16 +5,21 @@ from leastway._core.agents.distances cimport Distances
 from leastway._core.agents.floats cimport farther, float_bits
 from leastway._core.agents.roadmap cimport Roadmap
 from leastway._core.base.lists cimport IntList
-from leastway._core.base.machine cimport INF
+from leastway._core.base.machine cimport INF, prefetch
 
 cdef enum:
     UNDECIDED = -1
     DEAD_END = -1
     JUNCTION = -2
+    MOST_NEIGHBORS = 27  # of a hub, that an agent takes notice of
     FARTHEST_LOOK = 256  # nodes along a corridor
+    # Strict rules would repeat a circle of moves for ever. So once in so many times an agent takes
+    # no notice of whom it hinders, and once in so many it does not back off.
+    BLIND_ODDS = 16
+    STUBBORN_ODDS = 50
 
 cdef struct Agent:
-    int here, there, goal, row, crossing, wanted
+    int here, there, goal, row, crossing, wanted, root, is_stuck
 
 cdef struct Spot:
     int now, next
@@ -45,20 +50,24 @@ cdef class Pibt:
 
     @cython.locals(agent=int, number=int)
     cpdef tick(self, int[::1] order, IntList nodes)
+    cpdef double remaining(self) noexcept
     @cython.locals(agent=int)
     cdef void begin(self) noexcept nogil
     cdef bint fix(self, int agent, int choice) noexcept nogil
     cdef int move(self, int agent) except -1 nogil
     @cython.locals(agent=int)
     cdef void end(self) noexcept nogil
-    @cython.locals(depth=int, is_forced=bint)
+    @cython.locals(depth=int, is_forced=bint, is_hemmed_in=bint, root=int)
     cdef inline int _move(self, int agent) except -1 nogil
-    @cython.locals(count=int, distance=float, rank=cython.ulonglong, noise=cython.uint, is_lost=bint, first=int)
+    @cython.locals(
+        first=int, count=int, company=int, partner=int, rank=cython.ulonglong, noise=cython.uint,
+        is_lost=bint,
+    )
     cdef inline int _begin_push(self, int depth, int agent, bint is_forced) except -1 nogil
-    @cython.locals(best=int)
+    @cython.locals(best=int, at=int)
     cdef inline int _best(self, int first, int end, bint backs_off) noexcept nogil
-    @cython.locals(count=int)
-    cdef inline int _hindrance(self, int agent, int node) except -1 nogil
+    @cython.locals(is_in_way=int, weight=int, at=int, option=int)
+    cdef inline void _rank_hindrance(self, int here, int pusher, int first, int end) noexcept nogil
     cdef inline bint _is_free(self, int agent, int node, int crossing) noexcept nogil
     cdef inline void _claim(self, int agent, int node, int crossing) noexcept nogil
     cdef inline void _pull(self, int partner, int node) noexcept nogil
@@ -67,5 +76,9 @@ cdef class Pibt:
     cdef bint _can_swap(self, int behind, int ahead) noexcept nogil
     @cython.locals(way=int)
     cdef inline int _way_on(self, int behind, int ahead) noexcept nogil
+    @cython.locals(is_lost=bint, head=int, ahead=int)
     cdef inline bint _rests(self, int agent) noexcept nogil
+    @cython.locals(is_ahead=bint)
+    cdef inline int _queues_behind(self, int agent) noexcept nogil
+    cdef inline void _foresee(self, int soon, int later) noexcept nogil
     cdef int _grow(self) except -1 with gil

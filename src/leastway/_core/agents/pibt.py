@@ -22,11 +22,12 @@ if not cython.compiled:
     from leastway._core.agents.records import Struct as Option
     from leastway._core.agents.records import Struct as Push
     from leastway._core.base.lists import IntList
-    from leastway._core.base.machine import INF
+    from leastway._core.base.machine import INF, prefetch
 
     UNDECIDED, FARTHEST_LOOK, DEAD_END, JUNCTION = -1, 256, -1, -2
+    BLIND_ODDS, STUBBORN_ODDS, MOST_NEIGHBORS = 16, 50, 27
 
-AGENT = record("here there goal row crossing wanted")
+AGENT = record("here there goal row crossing wanted root is_stuck")
 SPOT = record("now next")
 PUSH = record("agent first end partner is_forced backs_off")
 OPTION = record("node crossing", rank=np.ulonglong)
@@ -63,6 +64,11 @@ class Pibt:
         with cython.nogil:
             self.begin()
             for at in range(self.count):
+                if at + 12 < self.count:
+                    prefetch(
+                        cython.address(self.roadmap.first_out[self.agents[order[at + 12]].here])
+                    )
+                    self._foresee(order[at + 3], order[at + 7])
                 if self.agents[order[at]].there == UNDECIDED:
                     self._move(order[at])
             number = 0
@@ -81,11 +87,20 @@ class Pibt:
                 self.agents[agent].here = self.agents[agent].there
                 nodes.append(self.roadmap.nodes[self.agents[agent].here])
 
+    def remaining(self) -> float:
+        """The sum of the agents' distances, of those that have a way."""
+        total = 0.0
+        for agent in range(self.count):
+            distance = self.distances.bound(self.agents[agent].row, self.agents[agent].here)
+            total += distance if distance < INF else 0
+        return total
+
     def begin(self) -> None:
         for agent in range(self.count):
             self.spots[self.agents[agent].here].now = agent + 1
             self.agents[agent].there, self.agents[agent].crossing = UNDECIDED, -1
-            self.agents[agent].wanted = self.agents[agent].here
+            self.agents[agent].root = -1
+            self.agents[agent].wanted, self.agents[agent].is_stuck = self.agents[agent].here, False
 
     def fix(self, agent: int, choice: int) -> bool:
         """Send it along that one of its arcs, or with its degree make it wait. False if it would
@@ -114,8 +129,10 @@ class Pibt:
                 self.spots[self.agents[agent].crossing].next = 0
 
     def _move(self, agent: int) -> int:
-        """`pushes` is the stack of a depth-first search for a free node."""
-        depth = 0
+        """`pushes` is the stack of a depth-first search for a free node. If a push fails with no
+        earlier agent's move to hem it in, it has met a full dead end. The agent then `is_stuck`,
+        and must lose its priority, so that those inside can come out."""
+        depth, root, is_hemmed_in = 0, agent, False
         self._begin_push(0, agent, False)
         while depth >= 0:
             agent, first = self.pushes[depth].agent, self.pushes[depth].first
@@ -124,6 +141,7 @@ class Pibt:
                 depth -= 1
                 if depth >= 0:
                     self.pushes[depth].partner = -1
+                self.agents[root].is_stuck |= depth == 0 and not is_hemmed_in
                 continue
             best = self._best(first, self.pushes[depth].end, self.pushes[depth].backs_off)
             node, crossing = self.options[best].node, self.options[best].crossing
@@ -131,6 +149,8 @@ class Pibt:
             self.options[best] = self.options[self.pushes[depth].end]
             if not self._is_free(agent, node, crossing):
                 self.pushes[depth].partner = -1
+                other = self.spots[node].next - 1
+                is_hemmed_in = is_hemmed_in or (other >= 0 and self.agents[other].root != root)
                 continue
             self._claim(agent, node, crossing)
             other = self.occupant(node)
@@ -149,60 +169,60 @@ class Pibt:
         forced to give way: they queue behind it.
 
         Options are ranked by the cost of arriving through them, with a wait added to those that
-        gain nothing; then by how many neighbours they hinder; and then at random."""
+        gain nothing; then by how much they hinder others; and then at random."""
         here, row = self.agents[agent].here, self.agents[agent].row
+        pusher = self.pushes[depth - 1].agent if depth else -1
         first = count = self.pushes[depth - 1].end if depth else 0
         while first + self.roadmap.degree(here) >= self.options.shape[0]:
             self._grow()
         own, wait = self.distances.exact(row, here), self.roadmap.wait_weight
         is_lost = own == INF  # it has no way to its goal, and so stays unless it must move
-        noise = roll(self.dice, 1 << 30)
         if depth == 0:
             rank = 0 if is_lost else float_bits(farther(own, wait))
             if here >= self.roadmap.first_exit:  # it is on a wall, which it leaves if it can
                 rank = float_bits(INF) + 1
             self.options[count] = Option(rank << 32, here, -1)
             count += 1
+        company, noise = 0, roll(self.dice, 1 << 30)
         for arc in range(self.roadmap.first_out[here], self.roadmap.first_out[here + 1]):
             node = self.roadmap.heads[arc]
-            ahead = self.distances.exact(row, node)
-            distance = farther(ahead, self.roadmap.weight(arc))
-            if ahead >= own:
-                if (depth and not is_forced) or (ahead == INF and not is_lost):
-                    continue
-                distance = farther(distance, wait)
-            noise = noise * cython.cast(cython.uint, 40503) >> 3 ^ noise >> 9
-            rank = float_bits(distance)
-            rank = rank << 32 | self._hindrance(agent, node) << 16 | noise & 0xFFFF
-            self.options[count] = Option(rank, node, self.roadmap.crossing(arc))
-            count += 1
-        partner = -1
-        if count > first and not is_lost:
+            ahead, company = self.distances.exact(row, node), company | self.spots[node].now
+            noise *= cython.cast(cython.uint, 0x9E3779B1)
+            rank = float_bits(farther(ahead, self.roadmap.weight(arc) + (ahead >= own) * wait))
+            self.options[count] = Option(rank << 32 | noise >> 16, node, self.roadmap.crossing(arc))
+            count += ahead < own or ((is_forced or not depth) and (ahead < INF or is_lost))
+        self.agents[agent].root, partner = self.pushes[0].agent if depth else agent, -1
+        if company and count > first and not is_lost:
+            if count > first + 1 and roll(self.dice, BLIND_ODDS):
+                self._rank_hindrance(here, pusher, first, count)
             self.agents[agent].wanted = self.options[self._best(first, count, False)].node
-            if depth == 0 or is_forced:
+            if (is_forced or not depth) and roll(self.dice, STUBBORN_ODDS):
                 partner = self._partner(agent, self.agents[agent].wanted)
         self.pushes[depth] = Push(agent, first, count, partner, is_forced, partner >= 0)
         return 0
 
     def _best(self, first: int, end: int, backs_off: bool) -> int:
-        best = first
+        flip = -cython.cast(cython.ulonglong, backs_off)
+        best, least = first, self.options[first].rank ^ flip
         for at in range(first + 1, end):
-            if (self.options[at].rank < self.options[best].rank) != backs_off:
-                best = at
+            rank = self.options[at].rank ^ flip
+            best, least = at if rank < least else best, min(rank, least)
         return best
 
-    def _hindrance(self, agent: int, node: int) -> int:
-        """How many of the agent's neighbours would find it in their way on that node. One that
-        has arrived there counts for more."""
-        here, other = self.agents[agent].here, self.occupant(node)
-        count = 2 * (other >= 0 and self.agents[other].goal == node)
-        first = self.roadmap.first_out[here]
-        for arc in range(first, min(self.roadmap.first_out[here + 1], first + 26)):
-            other = self.occupant(self.roadmap.heads[arc])
-            if other >= 0 and self.roadmap.heads[arc] != node:
-                row = self.agents[other].row
-                count += self.distances.bound(row, node) < self.distances.bound(row, here)
-        return count
+    def _rank_hindrance(self, here: int, pusher: int, first: int, end: int) -> None:
+        """By how much each option would be in the way: most of all in the pusher's, then in that of
+        an agent that has arrived there, and then in other neighbours'."""
+        for at in range(first, min(end, first + MOST_NEIGHBORS)):
+            node = self.options[at].node
+            other = self.occupant(node)
+            if other < 0 or node == here:
+                continue
+            self.options[at].rank += 3 * (self.agents[other].goal == node) << 16
+            row, weight = self.agents[other].row, 8 if other == pusher else 2
+            behind = self.distances.bound(row, here)
+            for option in range(first, end):
+                is_in_way = self.distances.bound(row, self.options[option].node) < behind
+                self.options[option].rank += (is_in_way & (option != at)) * weight << 16
 
     def _is_free(self, agent: int, node: int, crossing: int) -> bool:
         if self.spots[node].next or (crossing >= 0 and self.spots[crossing].next):
@@ -297,12 +317,41 @@ class Pibt:
         return way
 
     def _rests(self, agent: int) -> bool:
-        """Whether it has arrived, has nowhere to go, or queues behind an agent with its goal."""
-        there = self.agents[agent].there
-        if there != self.agents[agent].here:
-            return there == self.agents[agent].goal
-        other = self.occupant(self.agents[agent].wanted)
-        return other >= 0 and self.agents[other].row == self.agents[agent].row
+        """Whether it has arrived, is stuck, has nowhere to go, or queues behind one that rests."""
+        if self.agents[agent].there != self.agents[agent].here:
+            return self.agents[agent].there == self.agents[agent].goal
+        head = agent
+        while (ahead := self._queues_behind(head)) >= 0:
+            head = ahead
+        while agent != head:  # shorten the queue for those behind
+            ahead = self._queues_behind(agent)
+            self.agents[agent].wanted, agent = self.agents[head].here, ahead
+        state = self.agents[head]
+        is_lost = self.distances.bound(state.row, state.here) == INF
+        return state.there == state.here and (state.is_stuck or state.here == state.goal or is_lost)
+
+    def _queues_behind(self, agent: int) -> int:
+        """The agent with the same goal for whose node it waits; -1 if none."""
+        state = self.agents[agent]
+        other, row = self.occupant(state.wanted), state.row
+        if other < 0 or state.there != state.here or self.agents[other].row != row:
+            return -1
+        is_ahead = self.distances.bound(row, state.wanted) < self.distances.bound(row, state.here)
+        return other if is_ahead else -1
+
+    def _foresee(self, soon: int, later: int) -> None:
+        """Fetch what these agents' moves will read."""
+        here, base = self.agents[soon].here, self.agents[soon].row * self.distances.size
+        for arc in range(self.roadmap.first_out[here], self.roadmap.first_out[here + 1]):
+            prefetch(cython.address(self.distances.values[base + self.roadmap.heads[arc]]))
+            prefetch(cython.address(self.spots[self.roadmap.heads[arc]]))
+        arc = self.roadmap.first_out[self.agents[later].here]
+        if arc < self.roadmap.heads.shape[0]:
+            prefetch(cython.address(self.roadmap.heads[arc]))
+            if not self.roadmap.is_even:
+                prefetch(cython.address(self.roadmap.weights[arc]))
+            if self.roadmap.has_crossings:
+                prefetch(cython.address(self.roadmap.crossings[arc]))
 
     def _grow(self) -> int:
         self.options = doubled(self.options)

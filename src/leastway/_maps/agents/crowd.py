@@ -58,7 +58,7 @@ class Crowd:
     def step(self) -> Any:
         """Move each agent by a step or not at all, and return the new `positions`."""
         with self._turn() as snapshot:
-            return snapshot.labels_of(self._march.tick(snapshot))
+            return self._march.tick(snapshot)
 
     def set_goals(self, agents: Any, goals: Any) -> None:
         """Give `agents` (a number, numbers or a mask) a goal each, or one for all of them."""

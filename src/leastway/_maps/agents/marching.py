@@ -2,20 +2,26 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from leastway._core.agents.distances import Distances
+from leastway._core.agents.lacam import PLANNED, JointSearch
 from leastway._core.agents.pibt import Pibt
+from leastway._core.agents.schedules import calmed
 from leastway._core.base.lists import IntList
 from leastway._core.base.watch import Watch
+from leastway._maps.agents.problem import SEARCH_MEMORY
 from leastway._maps.agents.roadmaps import KeptRoadmap, check_room, roadmap_of
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from leastway._maps.snapshot import Snapshot
+
+PATIENCE = 32  # ticks between looks at the crowd's progress
+SEARCH_WORK = 100_000  # moves of an agent
 
 
 class March:
@@ -34,7 +40,8 @@ class March:
 
     def add(self, snapshot: Snapshot, nodes: NDArray[np.intc], goals: NDArray[np.intc]) -> None:
         check_room(roadmap_of(snapshot), len(np.union1d(self.goals, goals)))
-        order = np.arange(len(self.nodes), len(self.nodes) + len(nodes), dtype=np.intc)
+        # Any order would do. In this one each reads memory near that which the last one read.
+        order = len(self.nodes) + np.lexsort((nodes, goals)).astype(np.intc)
         self._change(
             np.append(self.nodes, nodes), np.append(self.goals, goals), np.append(self.order, order)
         )
@@ -52,16 +59,43 @@ class March:
             order = (stays.cumsum(dtype=np.intc) - 1)[self.order[stays[self.order]]]
             self._change(self.nodes[stays], self.goals[stays], order)
 
-    def tick(self, snapshot: Snapshot) -> IntList:
-        """The new nodes. The snapshot must be pinned. If it raises, no agent has moved."""
+    def tick(self, snapshot: Snapshot) -> Any:
+        """The new positions. The snapshot must be pinned. If it raises, no agent has moved."""
         kept, self.kept = self.kept, None
         if kept is not snapshot.caches.need(KeptRoadmap):
             self._take_up(snapshot)
         if not self.is_enlisted:
             self._enlist()
-        self.pibt.tick(self.order, self.trail)
-        self.nodes, self.kept = self.trail.to_array(), snapshot.caches.need(KeptRoadmap)
-        return self.trail
+        self.ticks += 1
+        if not self.script and self.ticks % PATIENCE == 0:
+            self._check_progress()
+        if self.script:
+            self.nodes = np.asarray(self.roadmap.nodes)[self.script.pop()]
+            self.is_enlisted = bool(self.script)
+            positions = snapshot.names.labels(self.nodes)
+        else:
+            self.pibt.tick(self.order, self.trail)
+            self.nodes, positions = self.trail.to_array(), snapshot.labels_of(self.trail)
+        self.kept = snapshot.caches.need(KeptRoadmap)
+        return positions
+
+    def _check_progress(self) -> None:
+        """A few agents in a tight place can chase each other round for long. If the crowd has come
+        no nearer, a short complete search writes a `script` for it. One that fails is tried again
+        ever more rarely."""
+        remaining, least = self.pibt.remaining(), self.least
+        self.least = min(least, remaining)
+        if remaining < least or self.ticks < self.next_search or (self.nodes == self.goals).all():
+            return
+        self.next_search = 2 * self.ticks
+        numbers = np.asarray(self.roadmap.numbers)
+        if len(set(self.goals.tolist())) == len(self.goals):
+            pibt = Pibt(self.distances, self.seed ^ self.ticks)
+            pibt.enlist(numbers[self.nodes], numbers[self.goals], self.agents_rows)
+            search = JointSearch(pibt, self.order, SEARCH_MEMORY, self.distances.watch)
+            if search.run(SEARCH_WORK // len(self.goals)) == PLANNED:
+                schedule = calmed(self.roadmap, search.way_to_closest(), self.distances.watch)
+                self.script = list(schedule[:0:-1])
 
     def _change(
         self, nodes: NDArray[np.intc], goals: NDArray[np.intc], order: NDArray[np.intc]
@@ -70,7 +104,6 @@ class March:
         self.nodes, self.goals, self.order = nodes, goals, order
 
     def _take_up(self, snapshot: Snapshot) -> None:
-        vars(self).pop("pibt", None), vars(self).pop("distances", None)  # to free their memory
         self.roadmap = roadmap_of(snapshot, self.nodes[~snapshot.are_open(self.nodes)])
         self.seed = (self.seed * 0x9E3779B97F4A7C15 + 1) % 2**64
         self.distances = Distances(self.roadmap, 0, Watch())
@@ -92,6 +125,8 @@ class March:
                 self.rows[goal] = free[at] if at < len(free) else self.rows.pop(next(unused))
                 number = numbers.item(goal)
                 distances.aim(self.rows[goal], number if number < self.roadmap.first_exit else -1)
-        rows = np.array([self.rows[goal] for goal in goals.tolist()], np.intc)[which]
-        self.pibt.enlist(numbers[self.nodes], numbers[self.goals], rows)
+        self.agents_rows = np.array([self.rows[goal] for goal in goals.tolist()], np.intc)[which]
+        self.pibt.enlist(numbers[self.nodes], numbers[self.goals], self.agents_rows)
+        self.script: list[NDArray[np.intc]] = []  # the next tick comes last
+        self.ticks, self.next_search, self.least = 0, 0, np.inf
         self.is_enlisted = True

@@ -96,7 +96,4 @@ def paired_ends(
 
 def checked_seed(seed: Any) -> int:
     """As the 64 bits that the kernels take. Close seeds give unrelated bits."""
-    from hashlib import blake2b
-
-    digits = hex(_checks.whole(seed, "seed", 0)).encode()
-    return int.from_bytes(blake2b(digits, digest_size=8).digest())
+    return pow(0x9E3779B97F4A7C15, _checks.whole(seed, "seed", 0) + 2, 2**64 - 59)
