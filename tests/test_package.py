@@ -61,7 +61,7 @@ def test_a_changed_header_makes_the_build_stale(tmp_path):
 
 
 QUESTIONS = "cost_matrix field_from field_to path path_costs path_to_nearest paths prepare save "
-QUESTIONS += "begin is_prepared path_via steps "
+QUESTIONS += "begin crowd is_prepared path_via plan steps "
 ON_CELLS = QUESTIONS + "cell_at inflated line_of_sight link shape smooth to_world "
 ON_CELLS += "block crs nearest_free spacing transform unblock with_costs"
 ON_ROADS = QUESTIONS + "from_arrays from_networkx from_scipy nearest_node nodes "
@@ -78,6 +78,8 @@ OF_PATHS = "algorithm cost edges expanded found index nodes reason status trace 
         (lw.Graph, ON_ROADS),
         (lw.Place, "distance edge fraction point"),
         (lw.Search, "done run"),
+        (lw.Plan, "is_optimal paths positions reason save"),
+        (lw.Crowd, "add arrived positions remove set_goals step"),
         (lw.Field, "costs isochrones next owner path save to_xarray"),
         (lw.Path, OF_PATHS + "geometry total"),
     ],

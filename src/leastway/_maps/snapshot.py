@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from leastway._core.base.lists import IntList
+    from leastway._core.grid.lattice import Lattice
     from leastway._core.methods.lists import Makers
     from leastway._core.routing.workspace import Outcome, Workspace
     from leastway._core.search.neighbors import Neighbors
@@ -157,6 +158,10 @@ class Snapshot:
     def steps_of_field(self, router: Router, asked: FieldQuery) -> Neighbors:
         """The forward ones that its sweep takes."""
         return router.workspace.forward
+
+    def steps_of_agents(self) -> tuple[Neighbors, Lattice | None, int]:
+        """All the steps at their true prices, and the `diagonals` and `stride` of a `Roadmap`."""
+        return self.bare_steps(self.topology, False), None, 0
 
     def check_continuous(self) -> None:
         """Raise unless the map has continuous fields."""

@@ -44,21 +44,21 @@ class Distances:
         weights: NDArray[np.float32] | None = None,
     ) -> None:
         self.roadmap, self.capacity, self.watch = roadmap, capacity, watch
-        self.size, self.width = self.roadmap.size, 2
+        self.size, self.width = self.roadmap.size, 2.0
         self.is_even = self.roadmap.is_even and weights is None
         self.weights = self.roadmap.weights_in if weights is None else weights
         self.values, self.rows = (
             lazy_zeros(capacity * self.size, np.float32),
             np.zeros(capacity, ROW),
         )
-        self.bits = self.values.base.view(np.uintc)
+        self.bits = np.asarray(self.values).view(np.uintc)
         self.frontiers, self.near, self.far = IntList(), IntList(), IntList()
         self.marks = lazy_zeros(0 if self.is_even else self.size, np.uint8)
 
     def grow(self, capacity: int) -> None:
         self.values = sparse_copy(self.values, capacity * self.size)
         self.rows = np.concatenate([self.rows.base, np.zeros(capacity - self.capacity, ROW)])
-        self.bits, self.capacity = self.values.base.view(np.uintc), capacity
+        self.bits, self.capacity = np.asarray(self.values).view(np.uintc), capacity
 
     def aim(self, row: int, goal: int) -> int:
         """Give the row a new goal. That may be -1, which no node reaches."""

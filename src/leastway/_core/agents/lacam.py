@@ -103,7 +103,7 @@ class JointSearch:
             if self.seen[parent].depth > self.agents:
                 self._drop(parent)
         for at in range(self.agents):
-            is_free = is_free and self.pibt.move(self.records[parent, self.agents + at])
+            is_free = is_free and self.pibt.move(self.records[parent, self.agents + at]) > 0
         self.pibt.end()
         return is_free
 
@@ -152,9 +152,9 @@ class JointSearch:
         return 0
 
     def _yields(self, agent: int) -> bool:
-        """Whether it has arrived, or its push has failed."""
+        """Whether it has arrived, or is stuck."""
         state = self.pibt.agents[agent]
-        return state.there == state.goal or (state.is_stuck and state.there == state.here)
+        return state.there == state.goal or state.is_stuck
 
     def _drop(self, at: int) -> None:
         above, below = self.seen[at].above, self.seen[at].below
@@ -181,7 +181,7 @@ class JointSearch:
     def _grow(self) -> int:
         room = min(max(2 * self.size, 64), self.most)
         seen, records = np.empty(room, CONFIGURATION), np.empty((room, 2 * self.agents), np.intc)
-        seen[: self.size], records[: self.size] = self.seen.base, self.records.base
+        seen[: self.size], records[: self.size] = cython.cast(object, self.seen).base, self.records
         self.seen, self.records, self.buckets = seen, records, np.full(2 * room, -1, np.intc)
         for at in range(self.size):
             self._file(at)

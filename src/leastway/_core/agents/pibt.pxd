@@ -14,9 +14,10 @@ cdef enum:
     MOST_NEIGHBORS = 27  # of a hub, that an agent takes notice of
     FARTHEST_LOOK = 256  # nodes along a corridor
     # Strict rules would repeat a circle of moves for ever. So once in so many times an agent takes
-    # no notice of whom it hinders, and once in so many it does not back off.
+    # no notice of whom it hinders, does not back off, or gives up its priority.
     BLIND_ODDS = 16
     STUBBORN_ODDS = 50
+    YIELD_ODDS = 6
 
 cdef struct Agent:
     int here, there, goal, row, crossing, wanted, root, is_stuck
@@ -80,5 +81,5 @@ cdef class Pibt:
     cdef inline bint _rests(self, int agent) noexcept nogil
     @cython.locals(is_ahead=bint)
     cdef inline int _queues_behind(self, int agent) noexcept nogil
-    cdef inline void _foresee(self, int soon, int later) noexcept nogil
+    cdef inline void _foresee(self, int soon, int later, int last) noexcept nogil
     cdef int _grow(self) except -1 with gil

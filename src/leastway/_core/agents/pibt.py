@@ -25,7 +25,7 @@ if not cython.compiled:
     from leastway._core.base.machine import INF, prefetch
 
     UNDECIDED, FARTHEST_LOOK, DEAD_END, JUNCTION = -1, 256, -1, -2
-    BLIND_ODDS, STUBBORN_ODDS, MOST_NEIGHBORS = 16, 50, 27
+    BLIND_ODDS, STUBBORN_ODDS, YIELD_ODDS, MOST_NEIGHBORS = 16, 50, 6, 27
 
 AGENT = record("here there goal row crossing wanted root is_stuck")
 SPOT = record("now next")
@@ -65,10 +65,7 @@ class Pibt:
             self.begin()
             for at in range(self.count):
                 if at + 12 < self.count:
-                    prefetch(
-                        cython.address(self.roadmap.first_out[self.agents[order[at + 12]].here])
-                    )
-                    self._foresee(order[at + 3], order[at + 7])
+                    self._foresee(order[at + 3], order[at + 7], order[at + 12])
                 if self.agents[order[at]].there == UNDECIDED:
                     self._move(order[at])
             number = 0
@@ -131,9 +128,12 @@ class Pibt:
     def _move(self, agent: int) -> int:
         """`pushes` is the stack of a depth-first search for a free node. If a push fails with no
         earlier agent's move to hem it in, it has met a full dead end. The agent then `is_stuck`,
-        and must lose its priority, so that those inside can come out."""
+        and must lose its priority, so that those inside can come out. So must one now and then
+        that backs off a junction, since its partner may find no room there to pass."""
         depth, root, is_hemmed_in = 0, agent, False
         self._begin_push(0, agent, False)
+        if self.pushes[0].backs_off and self.roadmap.degree(self.agents[root].here) > 2:
+            self.agents[root].is_stuck = roll(self.dice, YIELD_ODDS) == 0
         while depth >= 0:
             agent, first = self.pushes[depth].agent, self.pushes[depth].first
             if first == self.pushes[depth].end:  # it stays, and its pusher tries elsewhere
@@ -318,6 +318,8 @@ class Pibt:
 
     def _rests(self, agent: int) -> bool:
         """Whether it has arrived, is stuck, has nowhere to go, or queues behind one that rests."""
+        if self.agents[agent].is_stuck:
+            return True
         if self.agents[agent].there != self.agents[agent].here:
             return self.agents[agent].there == self.agents[agent].goal
         head = agent
@@ -339,12 +341,13 @@ class Pibt:
         is_ahead = self.distances.bound(row, state.wanted) < self.distances.bound(row, state.here)
         return other if is_ahead else -1
 
-    def _foresee(self, soon: int, later: int) -> None:
+    def _foresee(self, soon: int, later: int, last: int) -> None:
         """Fetch what these agents' moves will read."""
         here, base = self.agents[soon].here, self.agents[soon].row * self.distances.size
         for arc in range(self.roadmap.first_out[here], self.roadmap.first_out[here + 1]):
             prefetch(cython.address(self.distances.values[base + self.roadmap.heads[arc]]))
             prefetch(cython.address(self.spots[self.roadmap.heads[arc]]))
+        prefetch(cython.address(self.roadmap.first_out[self.agents[last].here]))
         arc = self.roadmap.first_out[self.agents[later].here]
         if arc < self.roadmap.heads.shape[0]:
             prefetch(cython.address(self.roadmap.heads[arc]))

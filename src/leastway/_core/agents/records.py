@@ -15,3 +15,6 @@ class Struct:
 
     def __init__(self, *fields: object) -> None:
         self.fields = fields
+
+    def __getattr__(self, name: str) -> Any:
+        raise NotImplementedError

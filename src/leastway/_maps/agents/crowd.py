@@ -18,7 +18,6 @@ from leastway.errors import InputError, InputTypeError, OutsideError, warn
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from leastway._maps.base import Map
     from leastway._maps.snapshot import Snapshot
 
 __all__ = ["Crowd"]
@@ -38,7 +37,7 @@ class Crowd:
     Of agents that share a goal, one arrives and the others queue round it.
     """
 
-    def __init__(self, map: Map[Any], starts: Any, goals: Any, seed: int) -> None:
+    def __init__(self, map: Any, starts: Any, goals: Any, seed: int) -> None:
         self._map, self._lock = map, RLock()
         self._march = March(checked_seed(seed))
         self.add(starts, goals)

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from leastway._maps.snapshot import Snapshot
 
 PATIENCE = 32  # ticks between looks at the crowd's progress
-SEARCH_WORK = 100_000  # moves of an agent
+SEARCH_WORK = 50_000  # moves of an agent, for each look so far
 
 
 class March:
@@ -37,6 +37,8 @@ class March:
         self.seed, self.trail = seed, IntList()
         self.kept: KeptRoadmap | None = None  # that of the version for which the rest was made
         self.is_enlisted = False
+        self.script: list[NDArray[np.intc]] = []  # positions to follow; the next come last
+        self.ticks, self.next_search, self.least = 0, 0, np.inf  # since the last change
 
     def add(self, snapshot: Snapshot, nodes: NDArray[np.intc], goals: NDArray[np.intc]) -> None:
         check_room(roadmap_of(snapshot), len(np.union1d(self.goals, goals)))
@@ -82,7 +84,7 @@ class March:
     def _check_progress(self) -> None:
         """A few agents in a tight place can chase each other round for long. If the crowd has come
         no nearer, a short complete search writes a `script` for it. One that fails is tried again
-        ever more rarely."""
+        ever more rarely, and for longer."""
         remaining, least = self.pibt.remaining(), self.least
         self.least = min(least, remaining)
         if remaining < least or self.ticks < self.next_search or (self.nodes == self.goals).all():
@@ -93,7 +95,10 @@ class March:
             pibt = Pibt(self.distances, self.seed ^ self.ticks)
             pibt.enlist(numbers[self.nodes], numbers[self.goals], self.agents_rows)
             search = JointSearch(pibt, self.order, SEARCH_MEMORY, self.distances.watch)
-            if search.run(SEARCH_WORK // len(self.goals)) == PLANNED:
+            if (
+                search.run(SEARCH_WORK * min(self.ticks // PATIENCE, 16) // len(self.goals))
+                == PLANNED
+            ):
                 schedule = calmed(self.roadmap, search.way_to_closest(), self.distances.watch)
                 self.script = list(schedule[:0:-1])
 
@@ -127,6 +132,5 @@ class March:
                 distances.aim(self.rows[goal], number if number < self.roadmap.first_exit else -1)
         self.agents_rows = np.array([self.rows[goal] for goal in goals.tolist()], np.intc)[which]
         self.pibt.enlist(numbers[self.nodes], numbers[self.goals], self.agents_rows)
-        self.script: list[NDArray[np.intc]] = []  # the next tick comes last
-        self.ticks, self.next_search, self.least = 0, 0, np.inf
+        self.script, self.ticks, self.next_search, self.least = [], 0, 0, np.inf
         self.is_enlisted = True

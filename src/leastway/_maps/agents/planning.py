@@ -148,8 +148,9 @@ class _Planner:
         if not roadmap.is_even:  # the tables have only a float's digits
             from leastway._maps.pairs import path_costs
 
-            ends = map(self.snapshot.names.labels, (self.sources, self.targets))
-            self.bound = fsum(path_costs(self.snapshot, *ends, None, self.options.workers, None))
+            labels, workers = self.snapshot.names.labels, self.options.workers
+            pairs = labels(self.sources), labels(self.targets)
+            self.bound = fsum(path_costs(self.snapshot, *pairs, None, workers, None))
         return Problem(roadmap, distances, starts, goals, lengths)
 
     def _first_plan(self, problem: Problem) -> NDArray[np.intc]:

@@ -22,7 +22,7 @@ FIRST_TURN = 64  # expansions, and rounds of improving. Turns are not timed, so 
 def cheapest(
     problem: Problem, schedule: NDArray[np.intc], seed: int
 ) -> tuple[NDArray[np.intc], int]:
-    """The best schedule found, and the ticks that any must take in all. The roadmap must be even."""
+    """The best schedule found, and the least cost in ticks of any. The roadmap must be even."""
     watch = problem.distances.watch
     search = ConflictSearch(problem.distances, problem.starts, problem.goals, SEARCH_MEMORY)
     paths = shared_paths(problem, schedule)

@@ -8,9 +8,7 @@ import numpy as np
 
 from leastway import _checks
 from leastway._core.agents.roadmap import Roadmap
-from leastway._core.grid.steps import GridSteps
 from leastway._core.search.topology import Cache, Topology
-from leastway._maps.grid.snapshot import GridSnapshot
 from leastway._roads.place import listed, places_among
 from leastway.errors import InputError, InputTypeError, TooLargeError
 
@@ -19,7 +17,7 @@ if TYPE_CHECKING:
 
     from leastway._maps.snapshot import Snapshot
 
-BYTES_PER_STEP, MOST_STEPS = 32, 2**30
+BYTES_PER_NODE, BYTES_PER_STEP, MOST_STEPS = 24, 40, 2**30
 _NO_EXITS = np.empty(0, np.intc)
 
 
@@ -46,17 +44,9 @@ def roadmap_of(snapshot: Snapshot, exits: NDArray[np.intc] = _NO_EXITS) -> Roadm
 
 
 def _build(snapshot: Snapshot, exits: NDArray[np.intc]) -> Roadmap:
-    topology, diagonals, stride = snapshot.topology, None, 0
-    _checks.room_for(17 * topology.size, "a roadmap for agents on this map")
-    if isinstance(snapshot, GridSnapshot):
-        lattice, steps = snapshot.lattice, GridSteps(snapshot.terrain, False, False)
-        if snapshot.rules.layout is None and snapshot.rules.diagonal:
-            diagonals = lattice
-        elif snapshot.rules.layout is None and lattice.ndim == 2:
-            stride = 0 if lattice.wraps or snapshot.terrain.links.count else lattice.stride
-    else:
-        steps = snapshot.bare_steps(topology, False)  # type: ignore[assignment]
-    facts = topology.two_way, diagonals, stride
+    _checks.room_for(BYTES_PER_NODE * snapshot.topology.size, "a roadmap for agents on this map")
+    steps, diagonals, stride = snapshot.steps_of_agents()
+    facts = snapshot.topology.two_way, diagonals, stride
     return Roadmap(steps, snapshot.open_nodes(), exits, *facts, _check_steps)
 
 

@@ -206,6 +206,13 @@ class GridSnapshot(Snapshot):
     def steps_of_field(self, router: Router, asked: FieldQuery) -> GridSteps:
         return _trails_for(router, asked).forward
 
+    def steps_of_agents(self) -> tuple[GridSteps, Lattice | None, int]:
+        lattice, steps = self.lattice, GridSteps(self.terrain, False, False)
+        if self.rules.layout is None and self.rules.diagonal:
+            return steps, lattice, 0
+        is_flat = self.rules.layout is None and lattice.ndim == 2 and not lattice.wraps
+        return steps, None, lattice.stride if is_flat and not self.terrain.links.count else 0
+
     def field(self, router: Router, asked: Sweeping) -> Field:
         costs, parents, was_cut_off = asked.run(self, router, asked.own())
         free = self.caches.need(KeptWalls).free

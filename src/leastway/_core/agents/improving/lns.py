@@ -11,7 +11,6 @@ if not cython.compiled:
     from leastway._core.agents.distances import Distances
     from leastway._core.agents.improving.reservations import FOREVER, Reservations
     from leastway._core.agents.improving.sipp import Sipp
-    from leastway._core.agents.roadmap import Roadmap
     from leastway._core.base.machine import acquire, free_lock, new_lock, release
     from leastway._core.base.watch import Watch
 
@@ -71,6 +70,9 @@ class Improver:
     tried most.
     """
 
+    if not cython.compiled:
+        group, gains, works = list[int](), list[float](), list[float]()
+
     def __init__(
         self,
         distances: Distances,
@@ -120,7 +122,7 @@ class Improver:
     def _choose_arm(self) -> int:
         if roll(self.dice, 10) == 0:
             return roll(self.dice, ARMS)
-        total = 0
+        total = 0.0
         for arm in range(ARMS):
             total += self._merit(arm)
         total *= roll(self.dice, 1 << 20) / 1048576.0

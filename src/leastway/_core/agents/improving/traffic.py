@@ -10,10 +10,8 @@ if not cython.compiled:
 
     from leastway._core.agents.distances import Distances
     from leastway._core.agents.floats import farther
-    from leastway._core.agents.roadmap import Roadmap
     from leastway._core.base.lists import IntList
     from leastway._core.base.machine import INF
-    from leastway._core.base.watch import Watch
 
 
 class Traffic:
@@ -37,9 +35,9 @@ class Traffic:
         )
 
     def spread(self, against: float, along: float, late: float) -> bool:
-        """Route each agent afresh. A step weighs `against` times more for each route the other way,
-        and `along` times more for each through its head. False if the time ran out, after which it
-        is of no more use."""
+        """Route each agent afresh. A step weighs so many waits more for each route `against` it,
+        for each `along` through its head, and for each tick by which it is `late` at another's
+        goal. False if the time ran out, after which it is of no more use."""
         self.against, self.along, self.late, done = against, along, late, 0
         self.routes, self.earlier = self.earlier, self.routes
         self.routes.size = 0
@@ -58,7 +56,7 @@ class Traffic:
         return done == self.starts.shape[0]
 
     def _spare_goals(self, agent: int) -> None:
-        """To pass a goal after its agent has arrived makes that one pay for all the time between."""
+        """To pass a goal after its agent has arrived makes that one pay for the time between."""
         length = self.alone.bound(agent, self.starts[agent])
         for other in range(self.goals.shape[0]):
             goal = self.goals[other]

@@ -22,7 +22,6 @@ cdef class ConflictSearch:
     cdef int[2] children
     cdef Py_ssize_t memory
     cdef readonly int bound, best, solution
-    cdef readonly long long expanded
 
     @cython.locals(status=int)
     cpdef run(self, int best, long long expansions)

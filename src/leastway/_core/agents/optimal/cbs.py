@@ -22,8 +22,8 @@ if not cython.compiled:
 
 
 class ConflictSearch:
-    """Costs are in ticks. It seeks a plan that costs less than the `best` known, and has proved that
-    none costs less than `bound`. `solution` is the branch that has the best, or -1."""
+    """Costs are in ticks. It seeks a plan that costs less than the `best` known, and has proved
+    that none costs less than `bound`. `solution` is the branch that has the best, or -1."""
 
     def __init__(
         self,
@@ -35,7 +35,8 @@ class ConflictSearch:
         self.tree, self.watch, self.memory = Tree(distances, starts, goals), distances.watch, memory
         self.splitter, self.queue, self.cardinal = Splitter(self.tree), Heap(), IntList()
         self.partners = np.zeros(len(starts), np.intc)
-        self.bound, self.best, self.solution, self.expanded = 0, FOREVER, -1, 0
+        self.bound, self.best, self.solution = 0, FOREVER, -1
+        self.children, self.chosen = [-1, -1], Conflict(0, 0, 0, 0)
 
     def run(self, best: int, expansions: int) -> bool:
         """Go on for so many expansions, given a plan of that cost. False once the bound has met the
@@ -80,7 +81,6 @@ class ConflictSearch:
 
     def _expand(self, branch: int) -> int:
         """RUNNING, or LIMIT."""
-        self.expanded += 1
         self.tree.visit(branch)
         cost = self.tree.branches[branch].cost
         self._survey()

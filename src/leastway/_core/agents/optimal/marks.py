@@ -1,4 +1,4 @@
-"""Spans of time at nodes and crossings, which may overlap: an agent's bans, or all agents' paths."""
+"""Spans of time at nodes and crossings, which may overlap: one agent's bans, or all paths."""
 
 import cython
 import numpy as np

@@ -21,9 +21,9 @@ STATE = record("node parent conflicts meetings is_live")
 
 
 class Diagram:
-    """The `states` of tick t begin at `layers[t]`. Each has the `parent` by which it is reached with
-    the fewest `conflicts` with the `others`; its own `meetings` are among those. It `is_live` if it
-    leads to the goal in time. `places` has the last state that was made or read for each node.
+    """The `states` of tick t begin at `layers[t]`. Each has the `parent` by which it is reached
+    with the fewest `conflicts` with the `others`; its own `meetings` are among those. It `is_live`
+    if it leads to the goal in time. `places` has the last state made or read for each node.
     """
 
     def __init__(self, distances: Distances, bans: Marks, others: Marks) -> None:
@@ -74,7 +74,7 @@ class Diagram:
         self.states[0], self.size, self.layers.size = State(start, -1, 0, 0, 0), 1, 0
         self.layers.append(0)
         self.layers.append(1)
-        self.final, self.arrival, work = -1, 0, 0
+        self.final, self.fewest, self.arrival, work = -1, 0, 0, 0
         if start == self.goal and earliest == 0:
             return FOUND
         for tick in range(1, bound + 1):

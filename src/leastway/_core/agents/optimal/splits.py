@@ -27,8 +27,13 @@ class Splitter:
     be the goal at which `a` has arrived (AT_GOAL).
 
     A split adds the constraints for `pair[0]` to the tree, and from `middle` on those for
-    `pair[1]`. Each agent's present path breaks its own.
+    `pair[1]`. Each agent's present path breaks its own. The other arrays too have an item for each
+    of those sides.
     """
+
+    if not cython.compiled:
+        pair = mouths = lasts = soonest = otherwise = until = list[int]()
+        entries = exits = list[Corner]()
 
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
@@ -160,7 +165,7 @@ class Splitter:
         return found
 
     def _visits(self, agent: int, node: int, until: int) -> bool:
-        for tick in range(min(until, self.tree.arrivals[agent]) + 1):  # noqa: SIM110
+        for tick in range(min(until, self.tree.arrivals[agent]) + 1):
             if self.tree.node_at(agent, tick) == node:
                 return True
         return False
