@@ -15,6 +15,7 @@ SUITES = [
     "mixed",
     "odd_cells",
     "units",
+    "agents",
     "terrain",
     "mountains",
     "chunked",

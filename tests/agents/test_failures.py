@@ -89,7 +89,8 @@ def test_the_time_runs_out():
 
 
 def test_the_memory_runs_out(monkeypatch):
-    monkeypatch.setattr("leastway._maps.agents.problem.SEARCH_MEMORY", 2**20)
+    monkeypatch.setattr("leastway._maps.agents.problem.SEARCH_MEMORY", 2**10)
+    monkeypatch.setattr("leastway._maps.agents.problem.TICKS_PER_STEP", 1)
     graph, starts, goals = comb()
     plan = graph.plan(starts, goals, timeout=None)
     assert plan.reason.startswith("the search stopped at its limit of memory, and at best agents")

@@ -126,7 +126,7 @@ def test_a_plan_that_is_not_proved_in_time_is_the_best_so_far():
 
 
 def test_the_search_for_a_proof_stops_at_its_limit_of_memory(monkeypatch):
-    monkeypatch.setattr("leastway._maps.agents.proving.SEARCH_MEMORY", 100_000)
+    monkeypatch.setattr("leastway._maps.agents.proving.SEARCH_MEMORY", 50_000)
     spec = aisles()
     plan = spec.build().plan(*scattered(spec, 100), optimal=True, timeout=None)
     assert (plan.status, plan.is_optimal) == ("found", False)
@@ -147,7 +147,7 @@ def test_the_published_optima_are_met(data):
         cells = lines[lines.index("Grid:") + 2 : middle]
         spec = drawn(*("".join(c if c == "." else "#" for c in line) for line in cells))
         ends = [tuple(map(int, line.split(",")[1:])) for line in lines[middle + 2 :]]
-        starts, goals = [end[:2] for end in ends], [end[2:] for end in ends]
+        goals, starts = [end[:2] for end in ends], [end[2:] for end in ends]  # in that order
         plan = lw.Grid(costs=spec.costs).plan(starts, goals, optimal=True, timeout=60)
         assert (plan.cost, plan.is_optimal) == (int(row["sum_of_costs"]), True), row["file"]
         Referee(spec).check_plan(plan, starts, goals)

@@ -76,6 +76,8 @@ class JointSearch:
                     self._add(parent, hash)
                 else:  # a fresh start now and then gets the search out of a long detour
                     self._raise(known if roll(self.pibt.dice, RESTART_ODDS) else 0)
+            elif roll(self.pibt.dice, RESTART_ODDS) == 0:  # few ticks may obey its constraints
+                self._raise(roll(self.pibt.dice, self.size))
             attempts, work = attempts - 1, work + self.agents
             if work > 10_000:
                 work = 0

@@ -240,11 +240,12 @@ class Pibt:
         self.agents[agent].there, self.agents[agent].crossing = node, crossing
 
     def _pull(self, partner: int, node: int) -> None:
-        arc = self.roadmap.arc_between(self.agents[partner].here, node)
+        here, row = self.agents[partner].here, self.agents[partner].row
+        arc = self.roadmap.arc_between(here, node)
         if (
             self.agents[partner].there == UNDECIDED
             and arc >= 0
-            and self.distances.bound(self.agents[partner].row, node) < INF
+            and (self.distances.bound(row, node) < INF or self.distances.bound(row, here) == INF)
             and self._is_free(partner, node, self.roadmap.crossing(arc))
         ):
             self._claim(partner, node, self.roadmap.crossing(arc))
@@ -286,6 +287,8 @@ class Pibt:
             if way == JUNCTION:
                 return False
             if way == DEAD_END:
+                if self.distances.exact(other_row, ahead) == INF:  # it would never leave by itself
+                    return True
                 break
             behind, ahead = ahead, way
         return self.distances.exact(other_row, behind) < self.distances.exact(other_row, ahead)
