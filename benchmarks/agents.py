@@ -27,7 +27,7 @@ LACAM0 = {  # agents, and the seconds and cost of its first plan
     "Paris_1_256": (1000, 2.784, 234387),
     "maze-32-32-2": (333, 0.031, 74007),
     "room-32-32-4": (341, 0.017, 33717),
-    "empty-8-8": (32, 0.001, 302),
+    "empty-8-8": (32, 0.001, 302),  # it was timed only as under 1 ms
 }
 BEST_IN_5_S = {  # the lower cost of lacam3 and MAPF-LNS2, for as many agents
     "random-32-32-20": 2420,
@@ -180,7 +180,7 @@ print(peak())""")
 
 
 def tick_and_next(grid, starts, goals):
-    """The mean times of 100 ticks, from the 21st, in a crowd and on one field to all its goals."""
+    """The time of a crowd's tick, from the 21st to the 120th, and of one field to all its goals."""
     crowd, field = grid.crowd(starts, np.resize(goals, starts.shape)), grid.field_to(goals)
     for _ in range(20):
         crowd.step()
@@ -193,22 +193,17 @@ def tick_and_next(grid, starts, goals):
 
 
 def crowds():
-    for work, name, rules, target in [
-        ("A tick of 5,000 units with 10 goals in 512 x 512 caves", "caves", "even", 10),
-        ("… in rooms", "rooms", "even", 10),
-        ("… in caves with 8 neighbours", "caves", "diagonal", None),
-        ("… on mixed terrain there", "caves", "mixed", None),
+    caves, rooms = (scattered(f"generated {name}", (512, 512), 5000) for name in ("caves", "rooms"))
+    first = "A tick of 5,000 units with 10 goals in 512 x 512 caves, over `field.next`"
+    for work, units, rules in [
+        (first, caves, {"walls": caves.walls}),
+        ("… with 8 neighbours", caves, {"walls": caves.walls, "diagonal": True}),
+        ("… and on mixed terrain", caves, {"costs": mixed_terrain(caves.walls), "diagonal": True}),
+        ("… in rooms", rooms, {"walls": rooms.walls}),
+        ("… in rooms, with 8 neighbours", rooms, {"walls": rooms.walls, "diagonal": True}),
     ]:
-        units = scattered(f"generated {name}", (512, 512), 5000)
-        ground = (
-            {"costs": mixed_terrain(units.walls)} if rules == "mixed" else {"walls": units.walls}
-        )
-        grid = lw.Grid(**ground, diagonal=rules != "even")
-        tick, step = tick_and_next(grid, units.starts, units.goals[:10])
-        work += "" if work.startswith("…") else ", over `field.next`"
-        yield Row(
-            work, tick / step, at_most=target, detail=f"{duration(tick)} and {duration(step)}"
-        )
+        tick, step = tick_and_next(lw.Grid(**rules), units.starts, units.goals[:10])
+        yield Row(work, tick / step, at_most=10, detail=f"{duration(tick)} and {duration(step)}")
 
     units = scattered("generated caves", (512, 512), 20_000)
     grid, goals = lw.Grid(walls=units.walls), units.goals[:10]

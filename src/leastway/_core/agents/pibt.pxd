@@ -5,7 +5,7 @@ from leastway._core.agents.distances cimport Distances
 from leastway._core.agents.floats cimport farther, float_bits
 from leastway._core.agents.roadmap cimport Roadmap
 from leastway._core.base.lists cimport IntList
-from leastway._core.base.machine cimport INF, prefetch
+from leastway._core.base.machine cimport INF, lowest_bit, prefetch
 
 cdef enum:
     UNDECIDED = -1
@@ -58,6 +58,8 @@ cdef class Pibt:
     cdef int move(self, int agent) except -1 nogil
     @cython.locals(agent=int)
     cdef void end(self) noexcept nogil
+    @cython.locals(best=cython.uint, at=int, arc=int)
+    cdef inline int _move_freely(self, int agent) except -1 nogil
     @cython.locals(depth=int, is_forced=bint, is_hemmed_in=bint, root=int)
     cdef inline int _move(self, int agent) except -1 nogil
     @cython.locals(

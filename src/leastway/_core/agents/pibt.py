@@ -22,7 +22,7 @@ if not cython.compiled:
     from leastway._core.agents.records import Struct as Option
     from leastway._core.agents.records import Struct as Push
     from leastway._core.base.lists import IntList
-    from leastway._core.base.machine import INF, prefetch
+    from leastway._core.base.machine import INF, lowest_bit, prefetch
 
     UNDECIDED, FARTHEST_LOOK, DEAD_END, JUNCTION = -1, 256, -1, -2
     BLIND_ODDS, STUBBORN_ODDS, YIELD_ODDS, MOST_NEIGHBORS = 16, 50, 6, 27
@@ -66,7 +66,7 @@ class Pibt:
             for at in range(self.count):
                 if at + 12 < self.count:
                     self._foresee(order[at + 3], order[at + 7], order[at + 12])
-                if self.agents[order[at]].there == UNDECIDED:
+                if self.agents[order[at]].there == UNDECIDED and not self._move_freely(order[at]):
                     self._move(order[at])
             number = 0
             for at in range(self.count):
@@ -124,6 +124,25 @@ class Pibt:
                 self.spots[self.agents[agent].there].next = 0
             if self.agents[agent].crossing >= 0:
                 self.spots[self.agents[agent].crossing].next = 0
+
+    def _move_freely(self, agent: int) -> int:
+        """With diagonals and no wall beside it, an agent is in no corridor and hinders little. So
+        it takes any best step to an empty node, without ranking them all. 0 if it has not moved."""
+        here, row = self.agents[agent].here, self.agents[agent].row
+        if not self.roadmap.has_crossings or self.roadmap.degree(here) < 8:
+            return 0
+        own, first, best = self.distances.exact(row, here), self.roadmap.first_out[here], 0
+        for at in range(min(self.roadmap.degree(here), MOST_NEIGHBORS)):
+            ahead = self.distances.bound(row, self.roadmap.heads[first + at])
+            best |= ((ahead < own) & (ahead + self.roadmap.weight(first + at) <= own)) << at
+        while best:
+            arc, best = first + lowest_bit(best), best & (best - 1)
+            node, crossing = self.roadmap.heads[arc], self.roadmap.crossings[arc]
+            if self.occupant(node) < 0 and self._is_free(agent, node, crossing):
+                self._claim(agent, node, crossing)
+                self.agents[agent].root = agent
+                return 1
+        return 0
 
     def _move(self, agent: int) -> int:
         """`pushes` is the stack of a depth-first search for a free node. If a push fails with no
