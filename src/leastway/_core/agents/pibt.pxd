@@ -71,6 +71,7 @@ cdef class Pibt:
     cdef inline int _best(self, int first, int end, bint backs_off) noexcept nogil
     @cython.locals(is_in_way=int, weight=int, at=int, option=int)
     cdef inline void _rank_hindrance(self, int here, int pusher, int first, int end) noexcept nogil
+    cdef inline bint _is_in_the_open(self, int node) noexcept nogil
     cdef inline bint _is_free(self, int agent, int node, int crossing) noexcept nogil
     cdef inline void _claim(self, int agent, int node, int crossing) noexcept nogil
     cdef inline void _pull(self, int partner, int node) noexcept nogil

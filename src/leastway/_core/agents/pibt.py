@@ -126,13 +126,13 @@ class Pibt:
                 self.spots[self.agents[agent].crossing].next = 0
 
     def _move_freely(self, agent: int) -> int:
-        """With diagonals and no wall beside it, an agent is in no corridor and hinders little. So
-        it takes any best step to an empty node, without ranking them all. 0 if it has not moved."""
+        """In the open an agent hinders little, so it takes any best step to an empty node, without
+        ranking them all. 0 if it has not moved."""
         here, row = self.agents[agent].here, self.agents[agent].row
-        if not self.roadmap.has_crossings or self.roadmap.degree(here) < 8:
+        if not self._is_in_the_open(here):
             return 0
         own, first, best = self.distances.exact(row, here), self.roadmap.first_out[here], 0
-        for at in range(min(self.roadmap.degree(here), MOST_NEIGHBORS)):
+        for at in range(self.roadmap.full_degree):
             ahead = self.distances.bound(row, self.roadmap.heads[first + at])
             best |= ((ahead < own) & (ahead + self.roadmap.weight(first + at) <= own)) << at
         while best:
@@ -230,11 +230,12 @@ class Pibt:
 
     def _rank_hindrance(self, here: int, pusher: int, first: int, end: int) -> None:
         """By how much each option would be in the way: most of all in the pusher's, then in that of
-        an agent that has arrived there, and then in other neighbours'."""
+        an agent that has arrived there, and then in that of neighbours with other goals."""
+        own_row = self.agents[self.occupant(here)].row
         for at in range(first, min(end, first + MOST_NEIGHBORS)):
             node = self.options[at].node
             other = self.occupant(node)
-            if other < 0 or node == here:
+            if other < 0 or (self.agents[other].row == own_row and other != pusher):
                 continue
             self.options[at].rank += 3 * (self.agents[other].goal == node) << 16
             row, weight = self.agents[other].row, 8 if other == pusher else 2
@@ -242,6 +243,10 @@ class Pibt:
             for option in range(first, end):
                 is_in_way = self.distances.bound(row, self.options[option].node) < behind
                 self.options[option].rank += (is_in_way & (option != at)) * weight << 16
+
+    def _is_in_the_open(self, node: int) -> bool:
+        """Whether it has all its diagonals, so that no neighbour is in a corridor."""
+        return self.roadmap.degree(node) == self.roadmap.full_degree
 
     def _is_free(self, agent: int, node: int, crossing: int) -> bool:
         if self.spots[node].next or (crossing >= 0 and self.spots[crossing].next):
@@ -273,7 +278,7 @@ class Pibt:
         """The agent that this one must back off for; -1 if none. That is one which it faces in a
         corridor, or one beside it which would follow it into a corridor and need to get past."""
         here, other = self.agents[agent].here, self.occupant(wanted)
-        if wanted == here or self._way_on(here, wanted) == JUNCTION:
+        if wanted == here or self._is_in_the_open(here) or self._way_on(here, wanted) == JUNCTION:
             return -1
         if (
             other >= 0

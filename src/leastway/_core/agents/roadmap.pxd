@@ -8,7 +8,7 @@ from leastway._core.search.neighbors cimport Neighbors
 
 @cython.final
 cdef class Roadmap:
-    cdef readonly int size, resources, first_exit, most_arcs, stride
+    cdef readonly int size, resources, first_exit, most_arcs, full_degree, stride
     cdef readonly int[::1] nodes, numbers, first_out, heads, first_in, tails, crossings
     cdef readonly double[::1] prices
     cdef readonly float[::1] weights, weights_in

@@ -24,7 +24,8 @@ class Roadmap:
     `is_even` has one price and stores neither, and each weight is 1.
 
     A resource is what only one agent may hold in a tick: a node, or a crossing, which is the point
-    where diagonals meet. Those are numbered from `size` up to `resources`.
+    where diagonals meet. Those are numbered from `size` up to `resources`. `full_degree` is
+    that of a cell with all its diagonals, and -1 on a map that has none.
     """
 
     if not cython.compiled:  # these are in the .pxd
@@ -74,10 +75,11 @@ class Roadmap:
             with cython.nogil:
                 self._transpose()
 
-        self.has_crossings = diagonals is not None
+        self.has_crossings, self.full_degree = diagonals is not None, -1
         self.crossings = np.empty(count * self.has_crossings, np.intc)
         if diagonals is not None:
             lattice = cython.declare(Lattice, diagonals)
+            self.full_degree = 26 if lattice.ndim == 3 else 8
             scratch = lazy_zeros(len(is_open) * (4 if lattice.ndim == 3 else 1), np.intc)
             with cython.nogil:
                 self._number_crossings(lattice, scratch)
