@@ -63,7 +63,7 @@ cdef class Pibt:
     @cython.locals(depth=int, is_forced=bint, is_hemmed_in=bint, root=int)
     cdef inline int _move(self, int agent) except -1 nogil
     @cython.locals(
-        first=int, count=int, company=int, partner=int, rank=cython.ulonglong, noise=cython.uint,
+        first=int, count=int, company=int, partner=int, rank=cython.ulonglong, noise=cython.ulonglong,
         is_lost=bint,
     )
     cdef inline int _begin_push(self, int depth, int agent, bint is_forced) except -1 nogil

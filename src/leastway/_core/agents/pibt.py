@@ -206,9 +206,9 @@ class Pibt:
         for arc in range(self.roadmap.first_out[here], self.roadmap.first_out[here + 1]):
             node = self.roadmap.heads[arc]
             ahead, company = self.distances.exact(row, node), company | self.spots[node].now
-            noise *= cython.cast(cython.uint, 0x9E3779B1)
+            noise = noise * 0x278DDE6D & 0x3FFFFFFF
             rank = float_bits(farther(ahead, self.roadmap.weight(arc) + (ahead >= own) * wait))
-            self.options[count] = Option(rank << 32 | noise >> 16, node, self.roadmap.crossing(arc))
+            self.options[count] = Option(rank << 32 | noise >> 14, node, self.roadmap.crossing(arc))
             count += ahead < own or ((is_forced or not depth) and (ahead < INF or is_lost))
         self.agents[agent].root, partner = self.pushes[0].agent if depth else agent, -1
         if company and count > first and not is_lost:

@@ -3,7 +3,7 @@ cimport cython
 from leastway._core.agents.roadmap cimport Roadmap
 
 cdef enum:
-    FOREVER = 1 << 30
+    FOREVER = 0x40000000
 
 cdef struct Stay:
     int begin, end, agent, onward, search, label

@@ -4,7 +4,7 @@ from leastway._core.agents.roadmap cimport Roadmap
 from leastway._core.base.lists cimport IntList
 
 cdef enum:
-    FOREVER = 1 << 30
+    FOREVER = 0x40000000
     ANYWHERE = -1
 
 cdef struct Mark:

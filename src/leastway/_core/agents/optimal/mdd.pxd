@@ -8,7 +8,7 @@ from leastway._core.base.lists cimport IntList
 from leastway._core.base.watch cimport Watch
 
 cdef enum:
-    MOST_STATES = 1 << 23
+    MOST_STATES = 0x800000
 
 cdef struct State:
     int node, parent, conflicts, meetings, is_live
