@@ -11,6 +11,7 @@ import pytest
 
 import leastway as lw
 from agents.referee import aisles, drawn, noise, scattered
+from leastway._maps.agents import roadmaps
 from leastway.errors import TooLargeError
 
 ROOMS = drawn("...#.", "#..#.").build()
@@ -86,6 +87,23 @@ def test_the_time_runs_out():
         "the search stopped at its limit, timeout=0.05, and at best agents"
     )
     assert 0 < plan.lower_bound <= graph.path_costs(starts, goals).sum()
+
+
+def test_the_time_runs_out_before_the_distances_are_known():
+    spec = aisles()
+    plan = spec.build().plan(*scattered(spec, 3), timeout=0)
+    assert plan.status == "limit"
+    assert plan.reason.endswith("timeout=0, before it had measured the way for agents 1 and 2")
+
+
+def test_a_map_with_too_many_steps_is_refused_from_a_sample(monkeypatch):
+    grid, counts = lw.Grid(walls=np.zeros((4200, 4200), bool)), []
+    monkeypatch.setattr(roadmaps, "MOST_STEPS", 50_000_000)
+    check = roadmaps._check_steps
+    monkeypatch.setattr(roadmaps, "_check_steps", lambda n: counts.append(n) or check(n))
+    with pytest.raises(TooLargeError, match="a map of 50,000,000 steps, and this one has more"):
+        grid.plan([(0, 0)], [(0, 1)])
+    assert counts[0] < 4 * 4200 * 4199
 
 
 def test_the_memory_runs_out(monkeypatch):

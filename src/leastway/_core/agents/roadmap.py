@@ -48,7 +48,13 @@ class Roadmap:
         """`exits` are walls that can be left, though not entered; they are numbered last, from
         `first_exit`. `diagonals` is the lattice of a grid that has some. `stride` is that of a 2-D
         grid with no steps but the straight four, and otherwise 0. `check_size` is told the number
-        of steps before they are stored, and must raise if an int cannot count them."""
+        of steps before they are stored, and must raise if an int cannot count them. On a large map
+        it is first told a low estimate."""
+        lister = cython.declare(Neighbors, steps)
+        if len(is_open) > 2**24:  # counting them all would make a refusal slow
+            sample = np.random.default_rng(0).integers(len(is_open), size=2**16, dtype=np.intc)
+            self.nodes = sample[np.asarray(is_open)[sample] != 0]
+            check_size(self._count_steps(lister, Watch()) * len(is_open) // len(sample) * 9 // 10)
         nodes = np.concatenate([np.flatnonzero(is_open), exits], dtype=np.intc)
         numbers = np.full(len(is_open), -1, np.intc)
         numbers[nodes] = np.arange(len(nodes), dtype=np.intc)
@@ -56,7 +62,6 @@ class Roadmap:
         self.first_exit = len(nodes) - len(exits)
         self.two_way, self.stride = two_way and not len(exits), stride
         watch = cython.declare(Watch, Watch())
-        lister = cython.declare(Neighbors, steps)
         with cython.nogil:
             most = self._count_steps(lister, watch)
         check_size(most)
@@ -86,7 +91,7 @@ class Roadmap:
 
     def _count_steps(self, steps: Neighbors, watch: Watch) -> int:
         count = cython.declare(cython.Py_ssize_t, 0)
-        for node in range(self.size):
+        for node in range(self.nodes.shape[0]):
             count += steps.list_steps(self.nodes[node])
             if node & 0xFFFF == 0xFFFF:
                 watch.poll()

@@ -143,8 +143,8 @@ class _Planner:
         if roadmap.is_even:
             self.bound = int(lengths.astype(np.int64).sum()) * roadmap.wait_price
         if measured < len(goals):
-            astray = np.flatnonzero(starts != goals).tolist()
-            raise _NoPlanError(Status.LIMIT, reasons.cut_short(astray, self.options.timeout))
+            waiting = range(measured, len(goals))
+            raise _NoPlanError(Status.LIMIT, reasons.unmeasured(waiting, self.options.timeout))
         if not roadmap.is_even:  # the tables have only a float's digits
             from leastway._maps.pairs import path_costs
 

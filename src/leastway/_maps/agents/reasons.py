@@ -75,6 +75,13 @@ def in_deadlock(agents: list[int]) -> Reason:
     return Reason("{agents} cannot get past each other: no order of moves lets all arrive", agents)
 
 
+def unmeasured(agents: Sequence[int], timeout: float) -> Reason:
+    template = (
+        "the search stopped at its limit, {timeout}, before it had measured the way for {agents}"
+    )
+    return Reason(template, agents, timeout)
+
+
 def cut_short(agents: list[int], timeout: float | None) -> Reason:
     """With no timeout it was the memory that ran out."""
     limit = "its limit of memory" if timeout is None else "its limit, {timeout}"

@@ -52,7 +52,7 @@ def _build(snapshot: Snapshot, exits: NDArray[np.intc]) -> Roadmap:
 
 def _check_steps(count: int) -> None:
     if count > MOST_STEPS:
-        raise TooLargeError(f"the map has {count:,} steps, and agents can have {MOST_STEPS:,}")
+        raise TooLargeError(f"agents can have a map of {MOST_STEPS:,} steps, and this one has more")
     _checks.room_for(BYTES_PER_STEP * count, "a roadmap for agents on this map")
 
 
