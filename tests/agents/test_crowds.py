@@ -134,6 +134,30 @@ def test_an_agent_gets_through_a_queue_that_fills_its_corridor():
     assert any(crowd.step()[-1].tolist() == [0, 0] for _ in range(200))
 
 
+@pytest.mark.parametrize("depth", [1, 4])
+def test_a_queue_lets_each_agent_out_of_a_dead_end_in_a_few_ticks(depth):
+    spec = drawn(*["." * 15] * 15, *["#######.#######"] * depth)
+    homes, has_been = np.argwhere(spec.costs == 1)[:60], np.zeros(60, bool)
+    crowd = spec.build().crowd(homes, (14 + depth, 7))
+    for _ in range(60 * (2 * depth + 7)):
+        crowd.step()
+        leaving = crowd.arrived & ~has_been
+        has_been |= leaving
+        crowd.set_goals(leaving, homes[leaving])
+    assert has_been.all()
+
+
+@pytest.mark.parametrize(
+    ("starts", "goals"), [([], []), ([(5, 0)], [(5, 3)]), ([(5, 0), (5, 1)], [(5, 0), (5, 0)])]
+)
+def test_a_stalled_few_are_freed_though_others_can_never_arrive(starts, goals):
+    spec = drawn("#.#.#", "....#", ".####", ".####", "#####", "..#.#")
+    crowd = spec.build().crowd([(0, 1), (1, 0), (2, 0), *starts], [(0, 1), (3, 0), (0, 3), *goals])
+    for _ in range(200):
+        Referee(spec).check_tick(crowd.positions, crowd.step())
+    assert crowd.arrived[:3].all()
+
+
 def test_an_agent_waits_for_a_door_to_open():
     grid = drawn("..#..").build()
     crowd = grid.crowd([(0, 0)], [(0, 4)])

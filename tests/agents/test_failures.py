@@ -94,6 +94,7 @@ def test_the_time_runs_out_before_the_distances_are_known():
     plan = spec.build().plan(*scattered(spec, 3), timeout=0)
     assert plan.status == "limit"
     assert plan.reason.endswith("timeout=0, before it had measured the way for agents 1 and 2")
+    assert spec.build().plan([(0, 0), (0, 1)], [(0, 0), (0, 1)], timeout=0).is_optimal
 
 
 def test_a_map_with_too_many_steps_is_refused_from_a_sample(monkeypatch):

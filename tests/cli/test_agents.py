@@ -79,6 +79,8 @@ def test_a_benchmark_has_the_published_bound(run, data):
         (["Shift 2", "To Col;To Row;ColFrom;RowFrom", "6;0;1;0", "0;3;2;4"], "", None),
         (["Start (row),Start (col),End (row),End (col)", "0,1,0,6", "4,2,3,0"], "", None),
         (["start,goal", '"(0, 1)","(0, 6)"', "4 2,3 0"], "", None),
+        (['"Start (col, row)",goal [Row Col]', '"(1,0)",0 6', "2 4,3 0"], "", None),
+        (["start (cell),goal (cell)", "0 1,0 6", "4 2,3 0"], "", None),
         ([CELLS, "0,1,0,6", "4,2,3,0", "99,99,0,0"], "--count 2", None),
         (
             ["a,b,c,d,e", "0,1,0,6,5", "4,2,3,0,6"],
@@ -117,8 +119,10 @@ def test_coordinates_go_to_cells_and_to_the_nearest_nodes(run):
             "0,1,0,1,500045.0,5200135.0",
         ]
     table("from_lat,from_lon,to_lat,to_lon", "47.0059,8.003,47.003,8.0001")
-    (agent,) = run("agents village.osm a.csv --profile walk --json").json["agents"]
-    assert (agent["world"][0], agent["world"][-1]) == ([8.003, 47.006], [8.0, 47.003])
+    table("from (lat lon),to (lon lat)", "47.0059 8.003,8.0001 47.003", name="b.csv")
+    for file in ("a.csv", "b.csv"):
+        (agent,) = run(f"agents village.osm {file} --profile walk --json").json["agents"]
+        assert (agent["world"][0], agent["world"][-1]) == ([8.003, 47.006], [8.0, 47.003])
 
 
 @pytest.mark.parametrize(
@@ -134,13 +138,16 @@ def test_coordinates_go_to_cells_and_to_the_nearest_nodes(run):
         ([f"name,{CELLS}", "A,0,1,0,6", "A,4,2,3,0"], "", "line 3: the agent on line 2 is called"),
         ([f"name,{CELLS}", "A,0,1,0,6", "Total,0,1,0,6"], "", "line 3: remove this row of totals"),
         (["start_x,start_y,goal_x,goal_y", "0,1,0,2"], "", "call the columns start_row"),
+        (["start (x y),goal (x y)", "0 1,0 2"], "", "call the columns start_row"),
+        (["start (x y z),goal (x y z)", "0 1 0,0 2 0"], "", "'start (x y z)' do not fit the map"),
+        ([f"name,{CELLS}", "1,0,1,0,6", ",4,2,3,0"], "", "line 3: the agent has no name, and"),
         ([CELLS, "0,1,0,6"], "--world", "it lists cells, so drop --world"),
         ([CELLS, "0,1,0,6"], "--count 2", "--count is 2, but a.csv has 1 agent"),
         ([CELLS, "0,1,0,6"], "--count 0", "--count must be 1 or more"),
         ([CELLS, "0,1,0,6"], "--start-columns 0,1", "both --start-columns and --goal-columns"),
         ([CELLS, "0,1,0,6"], "--start-columns p,q --goal-columns 2,3", "--start-columns p is not"),
         ([CELLS, "0,1,0,6"], "--seed -1", "--seed must be 0 or more"),
-        ([CELLS, "0,1,0,6"], "--optimal --diagonal", "use --improve instead"),
+        ([CELLS, "0,1,0,6"], "--optimal --diagonal", "use --improve instead, or on a 2-D"),
         ([CELLS, "0,1,0,6"], "--csv --visualizer", "not both"),
         ([CELLS, "0,1,0,6"], "-o a.csv", "a.csv is an input"),
     ],
@@ -159,9 +166,10 @@ def test_agents_must_fit_the_map(refuse, yard):
 
 
 def test_what_does_not_change_the_plan_gets_a_warning(run):
-    table(f"{CELLS},start_time", "0,0,0,1,5")
+    table(f"{CELLS},start_time,via_row,goal2_row,size", "0,0,0,1,5,1,1,1")
     status, _, err = run("agents lesson.txt a.csv --footprint 1,2")
     assert status == 0 and "'start_time' is left out" in err and "each holds one cell" in err
+    assert err.count("is left out") == 4
 
 
 def test_another_encoding_needs_its_flag(run, refuse):

@@ -24,7 +24,9 @@ _ROLES = {
 }
 _LEVELS = ("z", "layer", "level", "floor")
 _NAMES = ("agent", "agentname", "agentid", "robot", "robotname", "robotid", "unit")
-_UNHEEDED = re.compile(r"time|tick|delay|deadline|speed|priority")
+_UNHEEDED = re.compile(
+    r"time|tick|delay|deadline|speed|priority|size|radius|^via|waypoint|(goal|target|stop)\d"
+)
 
 
 class AgentTable(NamedTuple):
@@ -93,7 +95,7 @@ def read_agents(
 
         def points_of(end: Header) -> PointTable:
             advice = f"; a header should say {wanted.headings()}"
-            values = points.values_under(_unpacked(end, ndim), known or set(), advice)
+            values = points.values_under(_unpacked(end, wanted), known or set(), advice)
             return PointTable(
                 end.kind, values, names, table.lines, bool(table.names), end.geographic
             )
@@ -138,8 +140,12 @@ def _end_in(table: Table, index: int, role: str, wanted: _Wanted) -> Header | No
     row = table.row(index)
     parts = [_part(heading, role) for heading in row]
     form = wanted.form_of(table, parts)
-    if form is None and wanted.kind != "nodes" and "node" in parts:  # all its numbers in one cell
-        form = Header(table, wanted.kind, [parts.index("node")])
+    if "node" in parts and (form is None or form.kind == "nodes"):
+        column = parts.index("node")
+        if within := _form_within(table, row[column], wanted):  # all its numbers in one cell
+            form = within._replace(columns=[column])
+        elif form is None and wanted.kind != "nodes":
+            form = Header(table, wanted.kind, [column])
     for column in form.columns if form else ():
         if parts.count(parts[column]) > 1:
             other = row[parts.index(parts[column], column + 1)]
@@ -148,6 +154,20 @@ def _end_in(table: Table, index: int, role: str, wanted: _Wanted) -> Header | No
                 "choose with start_columns= and goal_columns=",
                 table.lines[index],
             )
+    return form
+
+
+def _form_within(table: Table, heading: str, wanted: _Wanted) -> Header | None:
+    """That of the axes in a heading such as "start (col, row)"."""
+    words = re.findall(r"[^\W\d_]+", "".join(re.findall(r"[(\[].*", heading[:100])))
+    if sum(axes.is_axis(plain(word)) for word in words) < 2:
+        return None
+    form = wanted.form_of(table, words)
+    if form is None or sorted(form.columns) != list(range(len(words))):
+        raise table.source.error(
+            f"the axes in {shown(heading)} do not fit the map; a header should say "
+            f"{wanted.headings()}"
+        )
     return form
 
 
@@ -163,9 +183,9 @@ def _part(heading: str, role: str) -> str:
     return ""
 
 
-def _unpacked(end: Header, ndim: int) -> Header:
+def _unpacked(end: Header, wanted: _Wanted) -> Header:
     """With a column for each number, where the table has them in one, as in "(3, 4)"."""
-    table, size = end.table, points.columns_needed(end.kind, ndim)
+    table, size = end.table, points.columns_needed(end.kind, wanted.ndim)
     if len(end.columns) == size:
         return end
     column, cells = end.columns[0], []
@@ -177,7 +197,8 @@ def _unpacked(end: Header, ndim: int) -> Header:
         cells += numbers
     names = [(table.names or [])[column]] * size
     spread = replace(table, cells=cells, width=size, delimiter=",", names=names)
-    return end._replace(table=spread, columns=list(range(size)))
+    form = _form_within(table, names[0], wanted) or end._replace(columns=list(range(size)))
+    return form._replace(table=spread)
 
 
 def _name_column(ends: list[Header]) -> int | None:
@@ -208,6 +229,13 @@ def _names(table: Table, column: int, kind: Kind) -> list[str]:
             raise table.source.error(
                 f"the agent on line {first[name]} is called {shown(name)} too; rename one, or "
                 "take the names from another column with id_column=",
+                line,
+            )
+    for number, (line, name) in enumerate(zip(table.lines, names, strict=True)):
+        if not name and str(number) in first:
+            raise table.source.error(
+                f"the agent has no name, and its number, {number}, is the name of the one on line "
+                f"{first[str(number)]}",
                 line,
             )
     return names

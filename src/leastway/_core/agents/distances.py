@@ -79,11 +79,11 @@ class Distances:
         done = starts.shape[0]
         with cython.nogil:
             for agent in range(starts.shape[0]):
+                if agent and starts[agent] != goals[agent] and self.watch.poll():
+                    done = agent
+                    break
                 self.aim(agent, goals[agent])
                 distances[agent] = self.exact(agent, starts[agent])
-                if self.watch.poll() and agent + 1 < done:
-                    done = agent + 1
-                    break
         return done
 
     def widen(self, row: int, radius: float) -> int:

@@ -23,7 +23,7 @@ cdef class JointSearch:
     cdef Configuration[::1] seen
     cdef int[:, ::1] records
     cdef int[::1] buckets, ranking
-    cdef int agents, top, most
+    cdef int agents, spare, top, most
     cdef readonly int size, closest, fewest_astray
 
     @cython.locals(status=int)

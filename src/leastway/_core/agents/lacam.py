@@ -33,8 +33,11 @@ class JointSearch:
     ones are a stack, linked from the `top`. `closest` has the fewest agents off their goals.
     """
 
-    def __init__(self, pibt: Pibt, ranking: NDArray[np.intc], memory: int, watch: Watch) -> None:
-        self.pibt, self.ranking, self.watch = pibt, ranking, watch
+    def __init__(
+        self, pibt: Pibt, ranking: NDArray[np.intc], memory: int, watch: Watch, spare: int = 0
+    ) -> None:
+        """So many agents are `spare`, and need not arrive: they have no way, or share a goal."""
+        self.pibt, self.ranking, self.watch, self.spare = pibt, ranking, watch, spare
         self.roadmap, self.agents = self.pibt.roadmap, self.pibt.count
         self.most = min(2 + memory // (8 * self.agents + CONFIGURATION.itemsize + 8), 2**30)
         self.seen, self.records = (
@@ -131,7 +134,7 @@ class JointSearch:
         """Agents on their way keep their order, and those that yield come after them."""
         if self.size == self.seen.shape[0]:
             self._grow()
-        new, count, astray = self.size, 0, 0
+        new, count, astray = self.size, 0, -self.spare
         self.size += 1
         for at in range(self.agents):
             self.records[new, at] = self.pibt.agents[at].there

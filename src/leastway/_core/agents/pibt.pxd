@@ -20,7 +20,7 @@ cdef enum:
     YIELD_ODDS = 6
 
 cdef struct Agent:
-    int here, there, goal, row, crossing, wanted, root, is_stuck
+    int here, there, goal, row, crossing, wanted, root, is_stuck, is_trapped
 
 cdef struct Spot:
     int now, next
@@ -41,7 +41,7 @@ cdef class Pibt:
     cdef Spot[::1] spots
     cdef Option[::1] options
     cdef Push[::1] pushes
-    cdef int[::1] resting
+    cdef int[::1] set_aside
     cdef int count
     cdef Dice dice
 
@@ -49,9 +49,10 @@ cdef class Pibt:
         """-1 for none."""
         return self.spots[node].now - 1
 
-    @cython.locals(agent=int, number=int)
+    @cython.locals(agent=int)
     cpdef tick(self, int[::1] order, IntList nodes)
-    cpdef double remaining(self) noexcept
+    @cython.locals(distances="float[::1]")
+    cpdef remaining(self)
     @cython.locals(agent=int)
     cdef void begin(self) noexcept nogil
     cdef bint fix(self, int agent, int choice) noexcept nogil
@@ -72,6 +73,7 @@ cdef class Pibt:
     @cython.locals(is_in_way=int, weight=int, at=int, option=int)
     cdef inline void _rank_hindrance(self, int here, int pusher, int first, int end) noexcept nogil
     cdef inline bint _is_in_the_open(self, int node) noexcept nogil
+    cdef inline bint _strands(self, int agent, int node) noexcept nogil
     cdef inline bint _is_free(self, int agent, int node, int crossing) noexcept nogil
     cdef inline void _claim(self, int agent, int node, int crossing) noexcept nogil
     cdef inline void _pull(self, int partner, int node) noexcept nogil
@@ -80,6 +82,7 @@ cdef class Pibt:
     cdef bint _can_swap(self, int behind, int ahead) noexcept nogil
     @cython.locals(way=int)
     cdef inline int _way_on(self, int behind, int ahead) noexcept nogil
+    cdef void _reorder(self, int[::1] order) noexcept nogil
     @cython.locals(is_lost=bint, head=int, ahead=int)
     cdef inline bint _rests(self, int agent) noexcept nogil
     @cython.locals(is_ahead=bint)

@@ -27,7 +27,7 @@ if not cython.compiled:
     UNDECIDED, FARTHEST_LOOK, DEAD_END, JUNCTION = -1, 256, -1, -2
     BLIND_ODDS, STUBBORN_ODDS, YIELD_ODDS, MOST_NEIGHBORS = 16, 50, 6, 27
 
-AGENT = record("here there goal row crossing wanted root is_stuck")
+AGENT = record("here there goal row crossing wanted root is_stuck is_trapped")
 SPOT = record("now next")
 PUSH = record("agent first end partner is_forced backs_off")
 OPTION = record("node crossing", rank=np.ulonglong)
@@ -56,11 +56,10 @@ class Pibt:
         agents = np.zeros(len(nodes), AGENT)
         agents["here"], agents["goal"], agents["row"] = nodes, goals, rows
         self.agents, self.count = agents, len(agents)
-        self.pushes, self.resting = np.empty(len(agents), PUSH), np.empty(len(agents), np.intc)
+        self.pushes, self.set_aside = np.empty(len(agents), PUSH), np.empty(len(agents), np.intc)
 
     def tick(self, order: NDArray[np.intc], nodes: IntList) -> None:
-        """Move the agents in this order, and list the map's nodes that they reach. Those that
-        rest go to the end of the order, so that whoever has been longest on the way comes first."""
+        """Move the agents in this order, update it, and list the map's nodes that they reach."""
         with cython.nogil:
             self.begin()
             for at in range(self.count):
@@ -68,35 +67,25 @@ class Pibt:
                     self._foresee(order[at + 3], order[at + 7], order[at + 12])
                 if self.agents[order[at]].there == UNDECIDED and not self._move_freely(order[at]):
                     self._move(order[at])
-            number = 0
-            for at in range(self.count):
-                agent = order[at]
-                if self._rests(agent):
-                    self.resting[at - number] = agent
-                else:
-                    order[number] = agent
-                    number += 1
-            for at in range(number, self.count):
-                order[at] = self.resting[at - number]
+            self._reorder(order)
             self.end()
             nodes.size = 0
             for agent in range(self.count):
                 self.agents[agent].here = self.agents[agent].there
                 nodes.append(self.roadmap.nodes[self.agents[agent].here])
 
-    def remaining(self) -> float:
-        """The sum of the agents' distances, of those that have a way."""
-        total = 0.0
+    def remaining(self) -> NDArray[np.float32]:
+        """Each agent's distance; inf if it has no way."""
+        distances = np.empty(self.count, np.float32)
         for agent in range(self.count):
-            distance = self.distances.bound(self.agents[agent].row, self.agents[agent].here)
-            total += distance if distance < INF else 0
-        return total
+            distances[agent] = self.distances.exact(self.agents[agent].row, self.agents[agent].here)
+        return np.asarray(distances)
 
     def begin(self) -> None:
         for agent in range(self.count):
             self.spots[self.agents[agent].here].now = agent + 1
             self.agents[agent].there, self.agents[agent].crossing = UNDECIDED, -1
-            self.agents[agent].root = -1
+            self.agents[agent].root, self.agents[agent].is_trapped = -1, False
             self.agents[agent].wanted, self.agents[agent].is_stuck = self.agents[agent].here, False
 
     def fix(self, agent: int, choice: int) -> bool:
@@ -106,9 +95,7 @@ class Pibt:
         if choice < self.roadmap.degree(node):
             arc = self.roadmap.first_out[node] + choice
             node, crossing = self.roadmap.heads[arc], self.roadmap.crossing(arc)
-        if self.distances.bound(self.agents[agent].row, node) == INF:
-            return False
-        if not self._is_free(agent, node, crossing):
+        if self._strands(agent, node) or not self._is_free(agent, node, crossing):
             return False
         self._claim(agent, node, crossing)
         return True
@@ -148,7 +135,9 @@ class Pibt:
         """`pushes` is the stack of a depth-first search for a free node. If a push fails with no
         earlier agent's move to hem it in, it has met a full dead end. The agent then `is_stuck`,
         and must lose its priority, so that those inside can come out. So must one now and then
-        that backs off a junction, since its partner may find no room there to pass."""
+        that backs off a junction, since its partner may find no room there to pass.
+
+        A queue does not back off, so an agent that it shuts in `is_trapped`, and gains priority."""
         depth, root, is_hemmed_in = 0, agent, False
         self._begin_push(0, agent, False)
         if self.pushes[0].backs_off and self.roadmap.degree(self.agents[root].here) > 2:
@@ -160,6 +149,8 @@ class Pibt:
                 depth -= 1
                 if depth >= 0:
                     self.pushes[depth].partner = -1
+                if depth > 0 and not is_hemmed_in and not self.pushes[depth].is_forced:
+                    self.agents[agent].is_trapped = self.pushes[depth + 1].is_forced
                 self.agents[root].is_stuck |= depth == 0 and not is_hemmed_in
                 continue
             best = self._best(first, self.pushes[depth].end, self.pushes[depth].backs_off)
@@ -248,6 +239,11 @@ class Pibt:
         """Whether it has all its diagonals, so that no neighbour is in a corridor."""
         return self.roadmap.degree(node) == self.roadmap.full_degree
 
+    def _strands(self, agent: int, node: int) -> bool:
+        """Whether it has a way to its goal now, and would have none from that node."""
+        here, row = self.agents[agent].here, self.agents[agent].row
+        return self.distances.bound(row, here) < self.distances.bound(row, node) == INF
+
     def _is_free(self, agent: int, node: int, crossing: int) -> bool:
         if self.spots[node].next or (crossing >= 0 and self.spots[crossing].next):
             return False
@@ -264,12 +260,11 @@ class Pibt:
         self.agents[agent].there, self.agents[agent].crossing = node, crossing
 
     def _pull(self, partner: int, node: int) -> None:
-        here, row = self.agents[partner].here, self.agents[partner].row
-        arc = self.roadmap.arc_between(here, node)
+        arc = self.roadmap.arc_between(self.agents[partner].here, node)
         if (
             self.agents[partner].there == UNDECIDED
             and arc >= 0
-            and (self.distances.bound(row, node) < INF or self.distances.bound(row, here) == INF)
+            and not self._strands(partner, node)
             and self._is_free(partner, node, self.roadmap.crossing(arc))
         ):
             self._claim(partner, node, self.roadmap.crossing(arc))
@@ -342,6 +337,28 @@ class Pibt:
                 return JUNCTION
             way = node
         return way
+
+    def _reorder(self, order: NDArray[np.intc]) -> None:
+        """Those that rest go to the end, so that whoever has been longest on the way comes first,
+        after any that are trapped."""
+        moving = resting = trapped = 0
+        for at in range(self.count):
+            agent = order[at]
+            if self._rests(agent):
+                self.set_aside[resting] = agent
+                resting += 1
+            elif self.agents[agent].is_trapped:
+                trapped += 1
+                self.set_aside[self.count - trapped] = agent
+            else:
+                order[moving] = agent
+                moving += 1
+        for at in range(moving - 1 if trapped else -1, -1, -1):
+            order[trapped + at] = order[at]
+        for at in range(trapped):
+            order[at] = self.set_aside[self.count - 1 - at]
+        for at in range(resting):
+            order[trapped + moving + at] = self.set_aside[at]
 
     def _rests(self, agent: int) -> bool:
         """Whether it has arrived, is stuck, has nowhere to go, or queues behind one that rests."""

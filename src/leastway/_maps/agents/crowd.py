@@ -13,6 +13,7 @@ from leastway import _arrays, _checks
 from leastway._maps.agents import reasons
 from leastway._maps.agents.marching import March
 from leastway._maps.agents.roadmaps import checked_seed, nodes_of, paired_ends
+from leastway._roads.place import listed
 from leastway.errors import InputError, InputTypeError, OutsideError, warn
 
 if TYPE_CHECKING:
@@ -78,8 +79,12 @@ class Crowd:
             self._march.set_goals(numbers, nodes)
 
     def add(self, starts: Any, goals: Any) -> None:
-        """Add agents after the last. Each start must be free of walls and of other agents."""
+        """Add agents after the last, with a goal each or one for all. Each start must be free of
+        walls and of other agents."""
         with self._turn() as snapshot:
+            if snapshot.names.is_one(goals):
+                starts = listed(starts)
+                goals = [goals] * len(nodes_of(snapshot, starts, "starts"))
             sources, targets = paired_ends(snapshot, starts, goals)
             label, nodes = snapshot.names.label, self._march.nodes
             numbers = len(nodes) + np.arange(len(sources))

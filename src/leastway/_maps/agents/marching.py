@@ -69,7 +69,7 @@ class March:
         if not self.is_enlisted:
             self._enlist()
         self.ticks += 1
-        if not self.script and self.ticks % PATIENCE == 0:
+        if not self.script and self.ticks % PATIENCE == 0 and len(self.nodes):
             self._check_progress()
         if self.script:
             self.nodes = np.asarray(self.roadmap.nodes)[self.script.pop()]
@@ -85,22 +85,23 @@ class March:
         """A few agents in a tight place can chase each other round for long. If the crowd has come
         no nearer, a short complete search writes a `script` for it. One that fails is tried again
         ever more rarely, and for longer."""
-        remaining, least = self.pibt.remaining(), self.least
-        self.least = min(least, remaining)
-        if remaining < least or self.ticks < self.next_search or (self.nodes == self.goals).all():
+        distances, least = self.pibt.remaining(), self.least
+        has_way = distances < np.inf
+        self.least = min(least, distances.sum(dtype=float, where=has_way))
+        if self.least < least or self.ticks < self.next_search:
             return
         self.next_search = 2 * self.ticks
-        numbers = np.asarray(self.roadmap.numbers)
-        if len(set(self.goals.tolist())) == len(self.goals):
-            pibt = Pibt(self.distances, self.seed ^ self.ticks)
-            pibt.enlist(numbers[self.nodes], numbers[self.goals], self.agents_rows)
-            search = JointSearch(pibt, self.order, SEARCH_MEMORY, self.distances.watch)
-            if (
-                search.run(SEARCH_WORK * min(self.ticks // PATIENCE, 16) // len(self.goals))
-                == PLANNED
-            ):
-                schedule = calmed(self.roadmap, search.way_to_closest(), self.distances.watch)
-                self.script = list(schedule[:0:-1])
+        numbers, pibt = (
+            np.asarray(self.roadmap.numbers),
+            Pibt(self.distances, self.seed ^ self.ticks),
+        )
+        pibt.enlist(numbers[self.nodes], numbers[self.goals], self.agents_rows)
+        spare = len(self.goals) - len(np.unique(self.goals[has_way]))
+        search = JointSearch(pibt, self.order, SEARCH_MEMORY, self.distances.watch, spare)
+        work = SEARCH_WORK * min(self.ticks // PATIENCE, 16)
+        if search.run(work // len(self.goals)) == PLANNED:
+            schedule = calmed(self.roadmap, search.way_to_closest(), self.distances.watch)
+            self.script = list(schedule[:0:-1])
 
     def _change(
         self, nodes: NDArray[np.intc], goals: NDArray[np.intc], order: NDArray[np.intc]

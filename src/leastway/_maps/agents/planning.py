@@ -103,7 +103,8 @@ class _Planner:
         if options.optimal and not roadmap.is_even:
             raise InputError(
                 "optimal=True needs a map whose steps all cost the same, and this one's range from "
-                f"{roadmap.wait_price:g} to {np.max(roadmap.prices):g}; use improve= instead"
+                f"{roadmap.wait_price:g} to {np.max(roadmap.prices):g}; use improve= instead, or "
+                "on a 2-D grid with diagonals perhaps diagonal_cost=1"
             )
         if not len(self.sources):
             return self._answer(roadmap, np.empty((1, 0), np.intc))

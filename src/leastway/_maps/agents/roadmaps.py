@@ -33,7 +33,7 @@ def roadmap_of(snapshot: Snapshot, exits: NDArray[np.intc] = _NO_EXITS) -> Roadm
     if snapshot.roads is not None and snapshot.roads.forbidden:
         raise InputError(
             "agents need a graph without forbidden turns: a tick's move cannot depend on the one "
-            "before it"
+            "before it. For a graph that ignores them, give lw.Graph each node's steps"
         )
     if len(exits):
         return _build(snapshot, exits)
