@@ -152,7 +152,8 @@ def python_peers(instance):
     solve = partial(pymapf.solve, problem, "lacam")
     work = f"{len(starts)} agents on {instance.name}, against pymapf's LaCAM"
     row = versus(work, best_time(solve), ours, 100)
-    row.detail += f"; cost {cost:,.0f} against {solve().sum_of_costs:,}"
+    theirs = solve()
+    row.detail += f"; cost {cost:,.0f} against {theirs.sum_of_costs:,}" if theirs else "; no plan"
     yield row
 
     grid = envs.Grid(np.where(instance.walls, -1.0, 1.0).tolist(), edge_collision=True)
