@@ -153,8 +153,9 @@ def test_a_queue_lets_each_agent_out_of_a_dead_end_in_a_few_ticks(depth):
 def test_a_stalled_few_are_freed_though_others_can_never_arrive(starts, goals):
     spec = drawn("#.#.#", "....#", ".####", ".####", "#####", "..#.#")
     crowd = spec.build().crowd([(0, 1), (1, 0), (2, 0), *starts], [(0, 1), (3, 0), (0, 3), *goals])
+    referee = Referee(spec)
     for _ in range(200):
-        Referee(spec).check_tick(crowd.positions, crowd.step())
+        referee.check_tick(crowd.positions, crowd.step())
     assert crowd.arrived[:3].all()
 
 

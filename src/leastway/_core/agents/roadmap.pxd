@@ -40,7 +40,7 @@ cdef class Roadmap:
         """Of a step, or of a wait."""
         return self.crossings[self.arc_between(tail, head)] if self.has_crossings and tail != head else -1
 
-    cdef Py_ssize_t _count_steps(self, Neighbors steps, Watch watch) except -1 nogil
+    cdef Py_ssize_t _count_steps(self, Neighbors steps, int[::1] nodes, Watch watch) except -1 nogil
     @cython.locals(count=int, node=int, head=int)
     cdef int _list_arcs(self, Neighbors steps, int[::1] slots, Watch watch) except -1 nogil
     cdef _weigh(self)

@@ -51,19 +51,19 @@ class Roadmap:
         of steps before they are stored, and must raise if an int cannot count them. On a large map
         it is first told a low estimate."""
         lister = cython.declare(Neighbors, steps)
+        watch = cython.declare(Watch, Watch())
         if len(is_open) > 2**24:  # counting them all would make a refusal slow
             sample = np.random.default_rng(0).integers(len(is_open), size=2**16, dtype=np.intc)
-            self.nodes = sample[np.asarray(is_open)[sample] != 0]
-            check_size(self._count_steps(lister, Watch()) * len(is_open) // len(sample) * 9 // 10)
+            sampled = self._count_steps(lister, sample[np.asarray(is_open)[sample] != 0], watch)
+            check_size(sampled * len(is_open) // len(sample) * 9 // 10)
         nodes = np.concatenate([np.flatnonzero(is_open), exits], dtype=np.intc)
         numbers = np.full(len(is_open), -1, np.intc)
         numbers[nodes] = np.arange(len(nodes), dtype=np.intc)
         self.nodes, self.numbers, self.size, self.resources = nodes, numbers, len(nodes), len(nodes)
         self.first_exit = len(nodes) - len(exits)
         self.two_way, self.stride = two_way and not len(exits), stride
-        watch = cython.declare(Watch, Watch())
         with cython.nogil:
-            most = self._count_steps(lister, watch)
+            most = self._count_steps(lister, self.nodes, watch)
         check_size(most)
         self.first_out, self.heads = np.zeros(self.size + 1, np.intc), np.empty(most, np.intc)
         self.prices = np.empty(most)
@@ -89,10 +89,10 @@ class Roadmap:
             with cython.nogil:
                 self._number_crossings(lattice, scratch)
 
-    def _count_steps(self, steps: Neighbors, watch: Watch) -> int:
+    def _count_steps(self, steps: Neighbors, nodes: NDArray[np.intc], watch: Watch) -> int:
         count = cython.declare(cython.Py_ssize_t, 0)
-        for node in range(self.nodes.shape[0]):
-            count += steps.list_steps(self.nodes[node])
+        for node in range(nodes.shape[0]):
+            count += steps.list_steps(nodes[node])
             if node & 0xFFFF == 0xFFFF:
                 watch.poll()
         return count

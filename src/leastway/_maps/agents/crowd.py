@@ -12,8 +12,7 @@ import numpy as np
 from leastway import _arrays, _checks
 from leastway._maps.agents import reasons
 from leastway._maps.agents.marching import March
-from leastway._maps.agents.roadmaps import checked_seed, nodes_of, paired_ends
-from leastway._roads.place import listed
+from leastway._maps.agents.roadmaps import check_paired, checked_seed, nodes_of
 from leastway.errors import InputError, InputTypeError, OutsideError, warn
 
 if TYPE_CHECKING:
@@ -64,11 +63,9 @@ class Crowd:
         """Give `agents` (a number, numbers or a mask) a goal each, or one for all of them."""
         with self._turn() as snapshot:
             numbers = self._numbers(agents)
-            if snapshot.names.is_one(goals):
-                nodes = np.full(len(numbers), nodes_of(snapshot, [goals], "goals")[0])
-            else:
+            if not snapshot.names.is_one(goals):
                 _checks.in_order(agents, "agents", "goals")
-                nodes = nodes_of(snapshot, goals, "goals")
+            nodes = _goal_nodes(snapshot, goals, len(numbers))
             if len(nodes) != len(numbers):
                 raise InputError(
                     f"each agent takes one goal, but there are "
@@ -82,10 +79,9 @@ class Crowd:
         """Add agents after the last, with a goal each or one for all. Each start must be free of
         walls and of other agents."""
         with self._turn() as snapshot:
-            if snapshot.names.is_one(goals):
-                starts = listed(starts)
-                goals = [goals] * len(nodes_of(snapshot, starts, "starts"))
-            sources, targets = paired_ends(snapshot, starts, goals)
+            sources = nodes_of(snapshot, starts, "starts")
+            targets = _goal_nodes(snapshot, goals, len(sources))
+            check_paired(sources, targets)
             label, nodes = snapshot.names.label, self._march.nodes
             numbers = len(nodes) + np.arange(len(sources))
             if reason := reasons.on_walls(
@@ -135,6 +131,13 @@ class Crowd:
                 f"there is no agent {absent[0]}: the crowd has {len(self):,}, numbered from 0"
             )
         return numbers.astype(np.intp)
+
+
+def _goal_nodes(snapshot: Snapshot, goals: Any, agents: int) -> NDArray[np.intc]:
+    """A single goal stands for each of so many agents."""
+    if snapshot.names.is_one(goals):
+        return nodes_of(snapshot, [goals], "goals").repeat(agents)
+    return nodes_of(snapshot, goals, "goals")
 
 
 def _warn_of_walls(snapshot: Snapshot, goals: NDArray[np.intc], agents: NDArray[np.intp]) -> None:

@@ -76,12 +76,16 @@ def paired_ends(
     snapshot: Snapshot, starts: Any, goals: Any
 ) -> tuple[NDArray[np.intc], NDArray[np.intc]]:
     sources, targets = nodes_of(snapshot, starts, "starts"), nodes_of(snapshot, goals, "goals")
+    check_paired(sources, targets)
+    return sources, targets
+
+
+def check_paired(sources: NDArray[np.intc], targets: NDArray[np.intc]) -> None:
     if len(sources) != len(targets):
         raise InputError(
             f"each agent has a start and a goal, but there are "
             f"{_checks.counted(len(sources), 'start')} and {_checks.counted(len(targets), 'goal')}"
         )
-    return sources, targets
 
 
 def checked_seed(seed: Any) -> int:
