@@ -35,6 +35,9 @@ class MapFile:
         slope_table: The file of --slope-cost, if it named one.
         is_timed: Whether its costs are seconds of walking.
         files: Every file that it was read from.
+        path: The map's own; None for a pipe.
+        given_options, inflations: The keywords of `load`, and of each call of `inflated` after it,
+            that make `map` of that file.
     """
 
     def __init__(self, file: str, map_flags: dict[str, Any], is_orthogonal: bool = False) -> None:
@@ -45,6 +48,7 @@ class MapFile:
         # One source serves every reading, so a pipe is read once and each warning comes once.
         self._source = open_source(file, self._options.get("encoding"))
         self.name = self._source.name if self._source.is_pipe else file
+        self.path = None if self._source.is_pipe else self._source.path
         chosen = format_of(self._source, **self._options)
         self.format = self._options["format"] = chosen.name
         # Tiled maps have no diagonals by default, and their hexes would refuse the option.
@@ -58,7 +62,10 @@ class MapFile:
             self._options["layer"], *others = self._options["layer"]
             if others:
                 raise InputError(f"{self.name} holds lines, of which one --layer is read")
-        self.plain: Any = self._load(map_flags.get("wrap"))
+        self.given_options = self._options | self._wrapping(map_flags.get("wrap"))
+        self.plain: Any = self._load()
+        if "format" not in map_flags:
+            del self.given_options["format"]
         self.map: Any = self.plain
         self.is_grid = isinstance(self.map, CellMap)
         self.has_shapes = not self.is_grid and view_graph(self.map).shapes is not None
@@ -68,19 +75,22 @@ class MapFile:
             for name, form in (("radius", "g"), ("footprint", ""))
             if map_flags.get(name)
         )
+        self.inflations: list[dict[str, Any]] = []
         if clearance := {name: map_flags[name] for name in flags.CLEARANCE if name in map_flags}:
             if not self.is_grid:
                 flag = flags.as_flag(next(iter(clearance)))
                 raise InputError(f"{flag} is for grids, but {self.name} is a graph")
             footprint = clearance.pop("footprint", None)
             if clearance:
-                self.map = self.map.inflated(**{"radius": 0} | clearance)
+                self.inflations.append({"radius": 0} | clearance)
             if footprint is not None:
                 form = "a number of cells for each axis, as in 2,2"
                 sides = flags.whole_numbers_in(
                     footprint.lower().replace("x", ","), "--footprint", form
                 )
-                self.map = self.map.inflated(footprint=sides)
+                self.inflations.append({"footprint": sides})
+        for inflation in self.inflations:
+            self.map = self.map.inflated(**inflation)
 
         self.slope_rules = view_grid(self.map).slope_rules() if self.is_grid else None
         # A margin's penalty is a wish to keep clear, and takes no time.
@@ -169,17 +179,22 @@ class MapFile:
         problem = "GeoJSON needs world coordinates, and this map has none"
         return self.require_world(problem, "write CSV or JSON instead")
 
-    def _load(self, wrap: str | None) -> Any:
+    def _load(self) -> Any:
+        from leastway.formats import load
+
+        return load(self._source, **self.given_options)
+
+    def _wrapping(self, wrap: str | None) -> dict[str, Any]:
         from leastway.formats import load
 
         if wrap is None:
-            return load(self._source, **self._options)
+            return {}
         if wrap.lower() in ("all", "none"):
-            return load(self._source, **self._options, wrap=wrap.lower() == "all")
+            return {"wrap": wrap.lower() == "all"}
         form = "all, none, or axes counted from 0, as in 1 or 0,1"
         axes = flags.whole_numbers_in(wrap, "--wrap", form)
         # Only the map can tell how many axes it has.
         ndim = len(getattr(load(self._source, **self._options, wrap=False), "shape", (0, 0)))
         if not all(0 <= axis < ndim for axis in axes):
             raise InputError(f"--wrap takes axes from 0 to {ndim - 1} on this map, not {wrap!r}")
-        return load(self._source, **self._options, wrap=[axis in axes for axis in range(ndim)])
+        return {"wrap": [axis in axes for axis in range(ndim)]}

@@ -62,7 +62,7 @@ def path(
         bool, option(None, "--explored", help="Show in --plot what the search explored.")
     ] = False,
     animate: Annotated[
-        str | None, option(None, help="Replay the search as a .gif.", metavar="FILE")
+        str | None, option(None, help="Replay the search as a .gif or .html.", metavar="FILE")
     ] = None,
     algorithm: flags.Algorithm = None,
     heuristic_weight: Annotated[
@@ -101,9 +101,11 @@ def path(
 
         suffix = outputs.expect("--plot", plot, pictures.SUFFIXES)
     if animate is not None:
-        from leastway.plot._replay import replay
-
-        outputs.expect("--animate", animate, (".gif",))
+        is_gif = outputs.expect("--animate", animate, (".gif", ".html")) == ".gif"
+        if is_gif:
+            from leastway.plot._replay import replay
+        else:
+            from leastway.play._replay import search_page
     options = _given(
         algorithm=algorithm,
         heuristic_weight=heuristic_weight,
@@ -147,8 +149,12 @@ def path(
     found, report = trip.path, RouteReport(opened, trip, finder, world, names)
 
     if animate is not None:
-        marked = [*waypoints.nodes, *targets]
-        outputs.add(animate, replay(opened.plain, found, goals=marked, avoid=avoided, zooms=True))
+        marked: dict[str, Any] = {"goals": [*waypoints.nodes, *targets], "avoid": avoided}
+        if is_gif:
+            outputs.add(animate, replay(opened.plain, found, **marked, zooms=True))
+        else:
+            marked |= _given(heuristic_weight=heuristic_weight)
+            outputs.add(animate, search_page(opened.plain, found, **marked))
     if plot is not None:
         found.trace = found.trace if explored else None
         outcome = report.figures(found) if found else f"no path ({found.status})"

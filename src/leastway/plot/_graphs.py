@@ -1,4 +1,4 @@
-"""Draws graphs, and finds places for the nodes of small ones that have none."""
+"""Draws graphs."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from matplotlib.transforms import ScaledTranslation
 
 from leastway._checks import printable
 from leastway._describe import QuantileScale, view_graph, world_of
+from leastway._drawing.layout import MOST_LAID_OUT, lay_out
 from leastway.errors import InputError
 from leastway.plot._scene import FAINT, FIELD, INK, Scene, plain_text, points_per_unit, score
 
@@ -26,7 +27,6 @@ if TYPE_CHECKING:
     from leastway.trace import Visit
 
 MOST_LABELLED_NODES, MOST_LABELLED_EDGES = 30, 120
-MOST_LAID_OUT = 500
 DISC = 44  # points across a labelled node, where there is room
 DOT_DEPTH = 2.2  # small dots need a deeper colour than a disc that is written on
 
@@ -42,10 +42,8 @@ class GraphScene(Scene):
             raise InputError("the graph has no nodes to draw")
         if world is not None:
             self._places, self.geographic = world.outline[:, :2], world.geographic
-        elif size <= MOST_LAID_OUT:
-            self._places = lay_out(size, self._tails, self._heads)
         else:
-            raise InputError(f"to draw a graph of over {MOST_LAID_OUT} nodes, give it positions=")
+            self._places = lay_out(size, self._tails, self._heads)
         self._has_positions = world is not None
         self.is_small = size <= MOST_LABELLED_NODES and len(self._tails) <= MOST_LABELLED_EDGES
         low, high = self._places.min(axis=0), self._places.max(axis=0)
@@ -196,27 +194,3 @@ class GraphScene(Scene):
             clip_on=False,
             **style,
         )
-
-
-def lay_out(size: int, tails: NDArray[np.intc], heads: NDArray[np.intc]) -> NDArray[np.float64]:
-    """Points whose distances follow the number of edges between nodes, by stress majorisation
-    (Gansner, Koren and North 2004)."""
-    hops = np.full((size, size), np.inf)
-    hops[tails, heads] = hops[heads, tails] = 1
-    np.fill_diagonal(hops, 0)
-    for middle in range(size):
-        np.minimum(hops, hops[:, middle, None] + hops[middle], out=hops)
-    hops[hops == np.inf] = hops[hops < np.inf].max() + 1
-
-    centring = np.eye(size) - 1 / size
-    spreads, axes = np.linalg.eigh(-centring @ hops**2 @ centring / 2)
-    # The jitter parts nodes that have the same neighbours.
-    points = np.random.default_rng(0).normal(0, 0.05, (size, 2))
-    points += axes[:, :-3:-1] * np.sqrt(spreads[:-3:-1].clip(0))
-    weights = 1 / np.maximum(hops, 1) ** 2 - np.eye(size)
-    solve = np.linalg.pinv(np.diag(weights.sum(axis=1)) - weights)
-    for _ in range(80):
-        x, y = points.T
-        pull = weights * hops / np.maximum(np.hypot(x[:, None] - x, y[:, None] - y), 1e-9)
-        points = solve @ (np.diag(pull.sum(axis=1)) - pull) @ points
-    return points

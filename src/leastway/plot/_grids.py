@@ -16,10 +16,10 @@ from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Affine2D
 
 from leastway._describe import CellMap, QuantileScale, reached, view_grid
+from leastway._drawing.relief import BRIGHTEST, lighting, shaded
 from leastway._geometry.hexes import PITCH
 from leastway.errors import InputError
 from leastway.field import Field
-from leastway.plot._relief import BRIGHTEST, lighting, shaded
 from leastway.plot._scene import (
     FIELD,
     GROUND,

@@ -10,9 +10,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from PIL import GifImagePlugin, Image
 
-from leastway.errors import InputError
 from leastway.plot._agents import COLOURS, MOST_KEYED, Agents, key_of
-from leastway.plot._stage import Stage, checked_fps
+from leastway.plot._stage import Stage
 from leastway.plot._still import focus_on, scene_of
 
 if TYPE_CHECKING:
@@ -40,12 +39,8 @@ def film(
     progress: Callable[[int, int], object] | None = None,
 ) -> bytes:
     """`names` make a key. `zooms` may crop what no agent visits."""
-    scene, frame_ms = scene_of(map, avoid), round(1000 / checked_fps(fps, FPS))
-    if not plan:
-        raise InputError(f"there is no plan to animate: {plan.reason}")
+    scene, frame_ms = scene_of(map, avoid), round(1000 / (fps or FPS))
     paths = plan.paths
-    if not paths:
-        raise InputError("the plan has no agents to animate")
     if zooms:
         scene.include(plan.positions[0])
         focus_on(scene, paths, plan.positions[0])

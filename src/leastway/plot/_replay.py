@@ -16,19 +16,20 @@ from matplotlib.colors import to_rgb
 from matplotlib.patches import Patch
 from PIL import Image
 
-from leastway._checks import counted, printable
+from leastway._checks import counted, printable, real
 from leastway._describe import Plan, QuantileScale, ground_colours
+from leastway._drawing.relief import BRIGHTEST, DARKEST
 from leastway._files import replacing
 from leastway.errors import InputError
 from leastway.path import Path
+from leastway.play._replay import plan_page, search_page
 from leastway.plot._graphs import DOT_DEPTH, GraphScene
 from leastway.plot._grids import GridScene
 from leastway.plot._motion import film
 from leastway.plot._paths import through
-from leastway.plot._relief import BRIGHTEST, DARKEST
 from leastway.plot._roads import RoadScene
 from leastway.plot._scene import CLOSED, FAINT, GOAL, INK, OPEN, ROUTES, START, Scene, score
-from leastway.plot._stage import Stage, checked_fps
+from leastway.plot._stage import Stage
 from leastway.plot._still import draw_line, draw_visits, focus_on, mark, scene_of
 
 if TYPE_CHECKING:
@@ -57,15 +58,31 @@ def animate(
     A small map gets a frame for each node taken from the open list, with F, G and H written on
     the nodes, at 2 frames a second. A larger one gets 60 frames, at 12 a second. A plan gets
     up to 600, at 20 a second. The nodes of `avoid` are crossed out.
+
+    A file that ends in .html gets a page instead, on which to step, scrub and zoom. It needs no
+    server. `fps` is then the steps, or ticks, that it plays in a second.
     """
-    if not isinstance(file, str | os.PathLike) or not os.fspath(file).lower().endswith(".gif"):
-        raise InputError(f"a replay is a GIF, so its file must end in .gif, unlike {file!r}")
+    name = os.fspath(file).lower() if isinstance(file, str | os.PathLike) else ""
+    if not name.endswith((".gif", ".html")):
+        raise InputError(f"a replay's file must end in .gif or .html, unlike {file!r}")
     if isinstance(path, Plan):
-        gif = film(map, path, fps, avoid=avoid)
-    else:
-        gif = replay(map, path, fps, avoid=avoid)
+        if not path:
+            raise InputError(f"there is no plan to animate: {path.reason}")
+        if not len(path.positions[0]):
+            raise InputError("the plan has no agents to animate")
+    elif not isinstance(path, Path) or path.trace is None:
+        raise InputError("a replay needs a path that was found with trace=True, or a Plan")
+    writers: Any = (replay, film) if name.endswith(".gif") else (search_page, plan_page)
+    rate = None if fps is None else _checked_fps(fps)
+    content = writers[isinstance(path, Plan)](map, path, rate, avoid=avoid)
     with replacing(file) as stream:
-        stream.write(gif)
+        stream.write(content)
+
+
+def _checked_fps(fps: Any) -> float:
+    if not 0.1 <= (rate := real(fps, "fps")) <= 50:
+        raise InputError(f"fps must be from 0.1 to 50, not {rate:g}")
+    return rate
 
 
 def replay(
@@ -78,9 +95,8 @@ def replay(
 ) -> bytes:
     """`goals` are marked even if the path reaches none. `zooms` may crop what was not searched."""
     scene = scene_of(map, avoid)
-    if not isinstance(path, Path) or path.trace is None:
-        raise InputError("a replay needs a path that was found with trace=True, or a Plan")
-    fps = checked_fps(fps, 2 if scene.is_small else 12)
+    assert path.trace is not None
+    fps = fps or (2 if scene.is_small else 12)
 
     ends = [*goals, *path[-1:]]
     scene.include(ends)

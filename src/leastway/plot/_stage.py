@@ -10,8 +10,6 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
-from leastway import _checks
-from leastway.errors import InputError
 from leastway.plot._scene import FAINT, INK, Scene
 from leastway.plot._still import cross_avoided
 
@@ -22,13 +20,6 @@ if TYPE_CHECKING:
 
 DPI = 90
 KEY_ROW = 0.25  # inches
-
-
-def checked_fps(fps: Any, usual: float) -> float:
-    rate = usual if fps is None else _checks.real(fps, "fps")
-    if not 0.1 <= rate <= 50:
-        raise InputError(f"fps must be from 0.1 to 50, not {rate:g}")
-    return rate
 
 
 class Stage:

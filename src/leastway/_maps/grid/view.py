@@ -37,6 +37,9 @@ class GridView:
         free = self._snapshot.ground().free
         return math.prod(self.shape) - int.from_bytes(free.tobytes()).bit_count()
 
+    def has_links(self) -> bool:
+        return self._snapshot.terrain.links.count > 0
+
     def blocked_count(self) -> int:
         """Each way counts."""
         return self._snapshot.terrain.barriers.count

@@ -50,7 +50,7 @@ def agents(
     ] = None,
     plot: flags.Plot = None,
     animate: Annotated[
-        str | None, option(None, help="Show the agents moving, as a .gif.", metavar="FILE")
+        str | None, option(None, help="Show the agents moving, as a .gif or .html.", metavar="FILE")
     ] = None,
     timeout: Annotated[float | None, _planning("Give up after so long; 10.", "SECONDS")] = None,
     improve: Annotated[
@@ -81,9 +81,11 @@ def agents(
 
         suffix = outputs.expect("--plot", plot, pictures.SUFFIXES)
     if animate is not None:
-        from leastway.plot._motion import film
-
-        outputs.expect("--animate", animate, (".gif",))
+        is_gif = outputs.expect("--animate", animate, (".gif", ".html")) == ".gif"
+        if is_gif:
+            from leastway.plot._motion import film
+        else:
+            from leastway.play._replay import plan_page
 
     listing = AgentsFile(
         agents_file,
@@ -114,7 +116,9 @@ def agents(
         warn("the search stopped before it had proved a plan the cheapest; try a longer --timeout")
     report = PlanReport(opened, roster, plan, seconds, map_flags.get("diagonal"))
 
-    if animate is not None and plan:
+    if animate is not None and plan and not is_gif:
+        outputs.add(animate, plan_page(opened.plain, plan, names=roster.names))
+    elif animate is not None and plan:
         with console.progress_bar("animate") as progress:
             gif = film(opened.plain, plan, names=roster.names, zooms=True, progress=progress)
         outputs.add(animate, gif)

@@ -1,0 +1,74 @@
+"""`leastway play`: a page on which to draw a map and watch A* think."""
+
+import os
+import threading
+from typing import Annotated, Any
+
+import typer
+
+from leastway.cli import console, flags
+from leastway.cli.flags import as_flag, option
+from leastway.cli.maps import MapFile
+from leastway.errors import InputError, LeastwayError
+
+
+@flags.with_map_flags
+def play(
+    file: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[MAP]", help="A 2-D grid, or a graph with positions. By default an example."
+        ),
+    ] = None,
+    *,
+    port: Annotated[
+        int | None, option(None, help="By default 8642, or any that is free.", metavar="N")
+    ] = None,
+    no_browser: Annotated[
+        bool, option(None, "--no-browser", help="Only print the address.")
+    ] = False,
+    map_flags: dict[str, Any],
+) -> int:
+    """Draw on a map in your browser, and watch the search. Ctrl-C stops it."""
+    import webbrowser
+
+    from leastway.play._desk import Desk
+    from leastway.play._server import HOST, listen, serve
+
+    if port is not None and not 0 <= port <= 65535:
+        raise InputError(f"--port must be from 0 to 65535, not {port}")
+    if file is None and map_flags:
+        raise InputError(
+            f"{as_flag(next(iter(map_flags)))} says how to read a map, so it needs one"
+        )
+    with listen(port) as listener:
+        desk = Desk(None if file is None else _origin_of(MapFile(file, map_flags)))
+        address = f"http://{HOST}:{listener.getsockname()[1]}/"
+        print(address)
+        console.remark("Ctrl-C stops the server")
+        if not no_browser:  # a browser in the terminal holds its caller up
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        serve(desk, listener)
+    return 0
+
+
+def _origin_of(opened: MapFile) -> Any:
+    from leastway.formats import FORMATS
+    from leastway.play._origins import Loading, Origin
+
+    loading = None
+    # A program cannot read a pipe again, nor spell the function that a table of slopes became.
+    if opened.path is not None and opened.slope_table is None:
+        options = {
+            name: os.path.abspath(os.path.expanduser(value))
+            if name in ("positions", "friction") and value is not None
+            else value
+            for name, value in opened.given_options.items()
+        }
+        takes_rules = "diagonal" in FORMATS[opened.format].options
+        loading = Loading(os.path.abspath(opened.path), options, opened.inflations, takes_rules)
+    try:
+        return Origin(os.path.basename(opened.name), opened.map, opened.marks(), loading)
+    except LeastwayError as error:
+        error.args = (f"{opened.name}: {error}",)
+        raise

@@ -1,0 +1,107 @@
+"""Answers the page's requests, whatever carries them.
+
+The page owns its drawing. What is kept here is only a cache, so a new server can take over.
+"""
+
+from __future__ import annotations
+
+import json
+import warnings
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
+
+from leastway import _checks
+from leastway.errors import InputError, LeastwayError, LeastwayWarning
+from leastway.play import _origins, _program
+from leastway.play._board import Board, Request
+from leastway.play._examples import EXAMPLES
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from leastway.play._origins import Origin
+
+MOST_TABS = 4
+_QUESTIONS: dict[str, Callable[[Board, Request], dict[str, Any]]] = {
+    "path": Board.path,
+    "search": Board.search,
+    "field": Board.field,
+    "tick": Board.tick,
+    "download": Board.download,
+    "program": _program.program,
+}
+
+
+class UnknownDrawingError(LeastwayError):
+    """The page must send its drawing along."""
+
+
+class Desk:
+    """`home` is the map that the command was given, if any."""
+
+    def __init__(self, home: Origin | None) -> None:
+        self._home = home
+        self._boards: dict[str, tuple[Any, Board]] = {}  # by tab, each with its version
+        self._kept_origin = lru_cache(MOST_TABS)(self._read_origin)
+
+    def answer(self, question: str, request: Any) -> dict[str, Any]:
+        """With its `warnings`. Calls must take turns, as catching those is not safe in threads."""
+        if not isinstance(request, dict):
+            raise InputError(f"a request is an object, not {_checks.brief(request)}")
+        _checks.choice(question, "the question", ["maps", "picture", *_QUESTIONS])
+        with warnings.catch_warnings(
+            record=True, action="always", category=LeastwayWarning
+        ) as caught:
+            if question == "maps":
+                answer = self._maps()
+            elif question == "picture":
+                answer = self._picture(request.get("source"))
+            else:
+                answer = _QUESTIONS[question](self._board(request), request)
+        said = [str(w.message) for w in caught if w.category is LeastwayWarning]
+        return answer | {"warnings": list(dict.fromkeys(said))}
+
+    def _maps(self) -> dict[str, Any]:
+        """The first is the one to open."""
+        maps = [{"name": name, "source": {"example": name}} for name in EXAMPLES]
+        if (home := self._home) is not None:
+            maps.insert(0, {"name": home.picture["name"], "source": {"file": home.digest}})
+        return {"maps": maps}
+
+    def _picture(self, source: Any) -> dict[str, Any]:
+        if isinstance(source, dict) and "text" in source:
+            self._kept_origin.cache_clear()  # so that its warnings come again
+        return self._origin(source).picture
+
+    def _board(self, request: Request) -> Board:
+        tab, version = _checks.brief(request.get("tab")), request.get("version")
+        if (drawing := request.get("drawing")) is not None:
+            if not isinstance(drawing, dict):
+                raise InputError(f"a drawing is an object, not {_checks.brief(drawing)}")
+            origin = self._origin(drawing.get("source"))
+            self._boards[tab] = version, Board(origin, drawing.get("rules"), drawing.get("edits"))
+        if tab not in self._boards or self._boards[tab][0] != version:
+            raise UnknownDrawingError("the server does not have this drawing")
+        self._boards[tab] = self._boards.pop(tab)
+        if len(self._boards) > MOST_TABS:
+            del self._boards[next(iter(self._boards))]
+        return self._boards[tab][1]
+
+    def _origin(self, source: Any) -> Origin:
+        if not isinstance(source, dict):
+            raise InputError(f"a map's source is an object, not {_checks.brief(source)}")
+        if "file" not in source:
+            return self._kept_origin(json.dumps(source))
+        if self._home is None or source["file"] != self._home.digest:
+            raise InputError(
+                "this drawing is of another map than the server now has; start leastway play on "
+                "that map again, or reload the page for the new one"
+            )
+        return self._home
+
+    @staticmethod
+    def _read_origin(key: str) -> Origin:
+        source = json.loads(key)
+        if "text" in source:
+            return _origins.pasted(source["text"], source.get("values"))
+        return _origins.example(source.get("example"))

@@ -1,0 +1,82 @@
+"""A search or a plan as one HTML file, which needs no server and fetches nothing."""
+
+from __future__ import annotations
+
+import zlib
+from base64 import b64encode
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from leastway._checks import printable
+from leastway._describe import names_of
+from leastway.errors import TooLargeError, warn
+from leastway.play._outcomes import outcome_of
+from leastway.play._pages import import_map, page
+from leastway.play._parcel import pack
+from leastway.play._sheets import Sheet, sheet_of
+from leastway.play._timeline import MOST_STEPS, timeline_of
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+
+    from leastway._describe import AnyMap, Plan
+    from leastway.path import Path
+
+MOST_POSITIONS = 20_000_000
+
+
+def search_page(
+    map: AnyMap,
+    path: Path,
+    fps: float | None = None,
+    *,
+    goals: Iterable[Any] = (),
+    avoid: Any = None,
+    heuristic_weight: float = 1.0,
+) -> bytes:
+    """The path must have a trace. `goals` are marked even if it reaches none."""
+    sheet, trace = sheet_of(map), path.trace
+    assert trace is not None
+    if is_cut := len(trace.expanded) > MOST_STEPS:
+        warn(f"the replay shows the first {MOST_STEPS:,} of {len(trace.expanded):,} steps")
+    search = outcome_of(sheet, path, heuristic_weight) | {
+        "timeline": timeline_of(sheet, trace),
+        "isCut": is_cut,
+    }
+    starts = [visit.node for visit in trace.expanded[:1]] or path[:1]
+    ends = {"starts": sheet.spots(starts), "goals": sheet.spots([*goals, *path[-1:] * bool(path)])}
+    return _page(map, sheet, fps, avoid, {"search": search, **ends})
+
+
+def plan_page(
+    map: AnyMap,
+    plan: Plan,
+    fps: float | None = None,
+    *,
+    avoid: Any = None,
+    names: Sequence[str] | None = None,
+) -> bytes:
+    sheet, paths = sheet_of(map), plan.paths
+    if (plan.makespan + 1) * len(paths) > MOST_POSITIONS:
+        raise TooLargeError(
+            f"a page holds {MOST_POSITIONS:,} positions, and this plan has {len(paths):,} agents "
+            f"for {plan.makespan + 1:,} ticks; write a .gif"
+        )
+    content = {
+        "positions": np.array([sheet.numbers(nodes) for nodes in plan.positions]),
+        "arrivals": np.array([len(path) - 1 for path in paths], np.intc),
+        "names": names and [printable(name) for name in names],
+        "cost": plan.cost,
+    }
+    return _page(map, sheet, fps, avoid, {"plan": content})
+
+
+def _page(map: AnyMap, sheet: Sheet, fps: float | None, avoid: Any, more: dict[str, Any]) -> bytes:
+    names = names_of(map)
+    avoided = [] if avoid is None else names.labels(names.nodes_or_mask(avoid, "avoid"))
+    content = {"picture": sheet.picture(), "avoided": sheet.spots(avoided), "speed": fps, **more}
+    # In base64, no label can be taken for markup.
+    parcel = b64encode(zlib.compress(pack(content))).decode()
+    html = page("replay.html").replace('"MODULES"', import_map("replay.js"))
+    return html.replace("PARCEL", parcel, 1).encode()

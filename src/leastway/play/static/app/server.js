@@ -1,0 +1,44 @@
+// Asks _server.py.
+
+import { unpack } from "../parcel.js";
+
+const MOST_BYTES = 16 << 20; // as in _server.py
+const TAB = crypto.randomUUID().slice(0, 13);
+let sentVersion = null;
+
+export class ServerGone extends Error {
+  message =
+    "the server has stopped. Your drawing is safe in this tab: run leastway play again to go on";
+}
+
+export class Refusal extends Error {}
+
+export async function ask(question, request = {}) {
+  const body = new Blob([JSON.stringify(request)]);
+  if (body.size > MOST_BYTES) throw new Refusal("this is too much to send; the limit is 16 MiB");
+  let [response, content] = [null, null];
+  try {
+    response = await fetch(`_private/${question}`, { method: "POST", body: await body.text() });
+    content = await response.arrayBuffer();
+  } catch {
+    throw new ServerGone();
+  }
+  if (response.ok) return unpack(content);
+  const said = new TextDecoder().decode(content) || `the server answered ${response.status}`;
+  throw Object.assign(new Refusal(said), { status: response.status });
+}
+
+/** The drawing goes along only if the server does not have it. */
+export async function askAbout(drawing, question, request = {}) {
+  const { source, rules, edits } = drawing.state;
+  const brief = { ...request, tab: TAB, version: drawing.version };
+  if (sentVersion === brief.version) {
+    try {
+      return await ask(question, brief);
+    } catch (error) {
+      if (error.status !== 409) throw error;
+    }
+  }
+  sentVersion = brief.version;
+  return ask(question, { ...brief, drawing: { source, rules, edits } });
+}
