@@ -30,6 +30,7 @@ SUITES = [
     "growth",
     "trips",
     "movement",
+    "page",
     "straightness",
 ]
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import tempfile
+import warnings
 from pathlib import Path as File
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
@@ -11,9 +12,10 @@ import numpy as np
 
 from leastway import _checks
 from leastway._roads.place import Place
-from leastway.errors import InputError, TooLargeError
+from leastway.errors import InputError, LeastwayWarning, TooLargeError
 from leastway.grid import Grid
-from leastway.play._outcomes import outcome_of
+from leastway.play._outcomes import has_diagonals, outcome_of
+from leastway.play._preparing import Preparation
 from leastway.play._timeline import MOST_STEPS, timeline_of
 
 if TYPE_CHECKING:
@@ -24,6 +26,7 @@ if TYPE_CHECKING:
 
 Request = dict[str, Any]
 MOST_AGENTS = 5000
+SLOW = 0.003  # seconds for a path
 
 
 class Board:
@@ -34,6 +37,9 @@ class Board:
 
     Args:
         edits: Runs of (first, count, value) over the sheet's values, in order. None is a wall.
+
+    Attributes:
+        used_index: Whether the last automatic path was found on a copy that had been prepared.
     """
 
     def __init__(self, origin: Origin, rules: Any, edits: Any) -> None:
@@ -44,24 +50,33 @@ class Board:
             self.values[first:stop] = value
         if self.runs:
             self.map = self.sheet.with_values(self.map, self.values)
+        self.used_index = False
+        self._preparation: Preparation | None = None
         self._crowd: Any = None
         self._crowd_at: Any = None  # its goal and agents, as the page will next send them
 
     def path(self, request: Request) -> dict[str, Any]:
         ends, options = self.ends(request), self.options(request)
-        path, seconds = self._timed(ends, options)
+        if "algorithm" in options:  # only the automatic one takes an index
+            return self._answer(ends, options, *_timed(self.map, ends, options))
+        prepared = self._preparation and self._preparation.map
+        self.used_index = prepared is not None
+        path, seconds = _timed(prepared or self.map, ends, options)
+        if seconds > SLOW and self.origin.is_grid and not self.map.is_prepared:
+            self._preparation = self._preparation or Preparation(self.map)
         return self._answer(ends, options, path, seconds)
 
     def search(self, request: Request) -> dict[str, Any]:
         ends, options = self.ends(request), self.options(request)
         traced = self.map.path(*ends, **options, trace=True, max_expansions=MOST_STEPS)
         # Tracing takes many times as long as searching, so the time is that of a second run.
-        plain, seconds = self._timed(ends, options | {"algorithm": traced.algorithm})
+        plain, seconds = _timed(self.map, ends, options | {"algorithm": traced.algorithm})
         is_cut = traced.status == "limit"
         return self._answer(ends, options, plain if is_cut else traced, seconds) | {
             "timeline": timeline_of(self.sheet, traced.trace),
             "isCut": is_cut,
             "isTaut": "any_angle" in options,
+            "hasDiagonals": "any_angle" in options or has_diagonals(self.map),
         }
 
     def field(self, request: Request) -> dict[str, Any]:
@@ -73,13 +88,20 @@ class Board:
         seconds = perf_counter() - began
         costs, onward = field.costs.ravel(), np.arange(self.sheet.size, dtype=np.intc)
         reached = np.flatnonzero(costs < np.inf)
-        onward[reached] = self.sheet.numbers(field.next(self.sheet.labels(reached)))
+        # Of forbidden turns, which the page speaks of in its own words.
+        with warnings.catch_warnings(action="ignore", category=LeastwayWarning):
+            onward[reached] = self.sheet.numbers(field.next(self.sheet.labels(reached)))
         answer = self._answer(ends, options, field.path(start), seconds)
         return answer | {"costs": costs, "next": onward, "reached": len(reached)}
 
     def tick(self, request: Request) -> dict[str, Any]:
         """Moves the agents toward the goal. One that has arrived is not sent again."""
         goal, agents = self.sheet.end(request.get("goal"), "the goal"), request.get("agents")
+        if self.origin.picture.get("hasTurns"):
+            raise InputError(
+                "a crowd cannot heed forbidden turns, and this map has some; an extract's "
+                "footways, with --profile walk, have none"
+            )
         if isinstance(goal, Place):
             goal = self.map.nearest_node(goal.point)
         began = perf_counter()
@@ -113,11 +135,6 @@ class Board:
             raise InputError("any-angle paths are for grids of squares")
         return options
 
-    def _timed(self, ends: list[Any], options: dict[str, Any]) -> tuple[Path, float]:
-        began = perf_counter()
-        path = self.map.path(*ends, **options)
-        return path, perf_counter() - began
-
     def _answer(
         self, ends: list[Any], options: dict[str, Any], path: Path, seconds: float
     ) -> dict[str, Any]:
@@ -143,6 +160,12 @@ class Board:
             for agent in np.flatnonzero(self.values[agents] == np.inf):
                 nodes[agent] = self.map.nearest_free(nodes[agent], avoid=nodes)
         return nodes
+
+
+def _timed(map: Any, ends: list[Any], options: dict[str, Any]) -> tuple[Path, float]:
+    began = perf_counter()
+    path = map.path(*ends, **options)
+    return path, perf_counter() - began
 
 
 def _checked_runs(edits: Any, size: int) -> list[tuple[int, int, float]]:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from leastway._describe import Wording, reason_in
+from leastway._describe import Wording, reason_in, view_grid
 from leastway._roads.place import Place
+from leastway.grid import Grid
 
 if TYPE_CHECKING:
     from leastway.path import Path
@@ -15,6 +16,10 @@ if TYPE_CHECKING:
 class _OnThePage(Wording):
     def node(self, label: Any) -> str:
         return "pin" if isinstance(label, Place) else super().node(label)
+
+
+def has_diagonals(map: Any) -> bool:
+    return isinstance(map, Grid) and view_grid(map).rules.diagonal
 
 
 def outcome_of(sheet: Sheet, path: Path, heuristic_weight: float) -> dict[str, Any]:

@@ -41,7 +41,10 @@ def program(board: Board, request: Request) -> dict[str, Any]:
         lines = [*building, "", *placing]
     else:
         lines = [building[0], *placing, *building[1:], ""]
-    lines += _question(name, board.options(request), request.get("view", "path"))
+    options, view = board.options(request), request.get("view", "path")
+    if board.used_index and view == "path" and "algorithm" not in options:
+        lines.append("grid.prepare()  # for many queries; without it, an equal path may be chosen")
+    lines += _question(name, options, view)
     used = {match[1] for line in lines for match in re.finditer(r"[ (](base64|zlib|np)\.", line)}
     imports = [line for module, line in _IMPORTS.items() if module in used]
     return {

@@ -11,7 +11,7 @@ import numpy as np
 from leastway._checks import printable
 from leastway._describe import names_of
 from leastway.errors import TooLargeError, warn
-from leastway.play._outcomes import outcome_of
+from leastway.play._outcomes import has_diagonals, outcome_of
 from leastway.play._pages import import_map, page
 from leastway.play._parcel import pack
 from leastway.play._sheets import Sheet, sheet_of
@@ -43,6 +43,7 @@ def search_page(
     search = outcome_of(sheet, path, heuristic_weight) | {
         "timeline": timeline_of(sheet, trace),
         "isCut": is_cut,
+        "hasDiagonals": has_diagonals(map),
     }
     starts = [visit.node for visit in trace.expanded[:1]] or path[:1]
     ends = {"starts": sheet.spots(starts), "goals": sheet.spots([*goals, *path[-1:] * bool(path)])}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import json
 import re
 import socket
@@ -58,6 +59,7 @@ def serve(desk: Desk, listener: socket.socket) -> None:
     """Until Ctrl-C."""
     # Or each answer's body would wait some 40 ms for its head to be acknowledged.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    gc.set_threshold(100_000)  # a long trace makes a million tuples, and no cycles
     server_for(desk).run([listener])
 
 

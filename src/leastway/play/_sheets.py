@@ -192,6 +192,7 @@ class GraphSheet(Sheet):
             "heads": view.heads,
             "values": narrowed(self.values()),
             "isDirected": view.directed,
+            "hasTurns": bool(view.forbidden),
             "firstBends": shapes and shapes.first.astype(np.intc),
             "bends": shapes and self._on_page(shapes.bends),
             "names": list(map(_name, self._graph.nodes)) if is_labelled else None,

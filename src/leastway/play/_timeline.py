@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from leastway.play._sheets import Sheet
     from leastway.trace import Trace, Visit
 
-MOST_STEPS = 200_000
+MOST_STEPS = 100_000
 NEVER = 2**31 - 1
 _COLUMNS = "opened", "left", "parents", "replaces", "order"
 

@@ -6,7 +6,9 @@ const ALGORITHMS = {
   bidirectional: "Two-way Dijkstra",
   jps: "Jump point search",
   sweep: "Block sweep",
-  eikonal: "Continuous field",
+  landmarks: "Prepared: landmarks",
+  subgoals: "Prepared: subgoals",
+  hierarchy: "Prepared: hierarchy",
 };
 const WHOLE = new Intl.NumberFormat("en");
 const COST = new Intl.NumberFormat("en", { maximumSignificantDigits: 6 });

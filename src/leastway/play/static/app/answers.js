@@ -7,7 +7,7 @@ import { Player } from "../steps/player.js";
 import { lastStep, showOutcome, showStep } from "../steps/searches.js";
 import { cost, duration, sentence, whole } from "../words.js";
 import { queries, view } from "./controls.js";
-import { clearProblem, complain, note } from "./messages.js";
+import { clearProblem, complain, note, setBusy } from "./messages.js";
 import { askAbout, ServerGone } from "./server.js";
 
 const RETRY_MS = 1000;
@@ -39,16 +39,17 @@ export class Answers {
     this.#isStale = true;
     if (this.#isAsking) return;
     this.#isAsking = true;
-    byId("panes").ariaBusy = "true";
+
     clearTimeout(this.#retry);
     try {
       while (this.#isStale) {
         this.#isStale = false;
+        setBusy(true);
         await this.#ask();
       }
     } finally {
       this.#isAsking = false;
-      byId("panes").ariaBusy = "false";
+      setBusy(false);
     }
   }
 

@@ -57,6 +57,7 @@ export function showControls({ picture, state, canUndo, canRedo }) {
   const facts = new Set([view(), picture.kind, picture.rulesAreFixed ? "fixed" : ""]);
   if (byId("other-algorithm").value) facts.add("two");
   if (!picture.light) facts.add("flat");
+  if (picture.hasTurns) facts.add("turns");
   for (const part of document.querySelectorAll("[data-for]")) {
     part.hidden = !part.dataset.for
       .split(" ")

@@ -5,7 +5,7 @@ import { clamp } from "../draw/pens.js";
 import { duration, sentence, whole } from "../words.js";
 import { view } from "./controls.js";
 import { clearProblem, complain, note } from "./messages.js";
-import { askAbout } from "./server.js";
+import { askAbout, ServerGone } from "./server.js";
 
 const MOST_AGENTS = 5000; // as in _board.py
 const RETRY_MS = 1000;
@@ -20,6 +20,7 @@ export class Crowd {
 
   constructor(pane, drawing) {
     Object.assign(this, { pane, drawing });
+    drawing.addEventListener("commit", () => this.#run()); // the change may undo a refusal
     byId("add-agents").onclick = () => this.scatter();
     byId("remove-agents").onclick = () => this.clear();
     byId("pause-agents").onclick = () => {
@@ -91,6 +92,7 @@ export class Crowd {
         problem = sentence(error.message);
         if (view() !== "crowd") break;
         complain(error);
+        if (!(error instanceof ServerGone)) break;
         this.#stand(problem);
         await new Promise((wake) => setTimeout(wake, RETRY_MS));
       }

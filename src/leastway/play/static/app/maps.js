@@ -2,7 +2,7 @@
 
 import { byId, element } from "../dom.js";
 import { sentence } from "../words.js";
-import { complain, dismiss, note } from "./messages.js";
+import { complain, dismiss, note, setBusy } from "./messages.js";
 import { ask } from "./server.js";
 
 /** Opens the drawing that this tab last had, or else the server's first map. */
@@ -17,9 +17,9 @@ export async function openMaps(drawing) {
     list.selectedIndex = place < 0 ? maps.length : place;
   };
   const open = async (state) => {
-    byId("panes").ariaBusy = "true"; // until the first answer on the new map
+    setBusy(true); // until the first answer on the new map
     const notes = await drawing.open(state).catch((error) => {
-      byId("panes").ariaBusy = "false";
+      setBusy(false);
       throw error;
     });
     dismiss();

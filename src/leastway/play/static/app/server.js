@@ -14,11 +14,11 @@ export class ServerGone extends Error {
 export class Refusal extends Error {}
 
 export async function ask(question, request = {}) {
-  const body = new Blob([JSON.stringify(request)]);
-  if (body.size > MOST_BYTES) throw new Refusal("this is too much to send; the limit is 16 MiB");
+  const body = new TextEncoder().encode(JSON.stringify(request));
+  if (body.length > MOST_BYTES) throw new Refusal("this is too much to send; the limit is 16 MiB");
   let [response, content] = [null, null];
   try {
-    response = await fetch(`_private/${question}`, { method: "POST", body: await body.text() });
+    response = await fetch(`_private/${question}`, { method: "POST", body, cache: "no-store" });
     content = await response.arrayBuffer();
   } catch {
     throw new ServerGone();

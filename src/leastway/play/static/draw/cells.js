@@ -7,7 +7,7 @@ import { addArrow, Batches, clamp, fill, setFont, stroke, towards } from "./pens
 import { colourOf, pixelOf, ramp, theme } from "./theme.js";
 
 /** With less room than this, a cell is a patch of pixels with no outline. */
-export const LEAST_OUTLINED = 7;
+const LEAST_OUTLINED = 7;
 const LEAST_WRITTEN_ON = 26;
 const SHADES = 64;
 
@@ -53,9 +53,25 @@ export class CellSheet {
   }
 
   /** The points from a node to the next. There are none over a link or a seam. */
-  course(tail, head, mayBeLong = false) {
+  course(tail, head) {
     const ends = [this.pointOf(tail), this.pointOf(head)];
-    return mayBeLong || Math.hypot(...towards(...ends)) < 1.5 ? ends : [];
+    return Math.hypot(...towards(...ends)) < 1.5 ? ends : [];
+  }
+
+  /** The same for a jump, which may turn once: from a diagonal, or from one axis to the other. */
+  jump(tail, head, hasDiagonals) {
+    const [from, to] = [this.pointOf(tail), this.pointOf(head)];
+    const way = towards(from, to);
+    const slant = Math.min(...way.map(Math.abs));
+    const diagonal = from.map((start, axis) => start + slant * Math.sign(way[axis]));
+    const turns = hasDiagonals
+      ? [diagonal]
+      : [
+          [to[0], from[1]],
+          [from[0], to[1]],
+        ];
+    const turn = turns.find((turn) => this.#isClear(from, turn) && this.#isClear(turn, to));
+    return turn ? [from, turn, to] : [];
   }
 
   radius(camera) {
@@ -63,7 +79,7 @@ export class CellSheet {
   }
 
   hasRoomForScores(camera) {
-    return camera.room >= 30;
+    return camera.room >= 28;
   }
 
   addOutline(path, point, camera, share = 1) {
@@ -144,6 +160,15 @@ export class CellSheet {
     context.globalAlpha = 0.65;
     stroke(context, arrows, theme.ink, 1.3);
     context.globalAlpha = 1;
+  }
+
+  #isClear(from, to) {
+    const way = towards(from, to);
+    for (let step = Math.max(...way.map(Math.abs)); step > 0; step--) {
+      const [col, row] = from.map((start, axis) => start + step * Math.sign(way[axis]));
+      if (!this.isOpen(row * this.cols + col)) return false;
+    }
+    return true;
   }
 
   #pixel(node) {

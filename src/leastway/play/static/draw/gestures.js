@@ -3,6 +3,8 @@
 import { byId, onKeys } from "../dom.js";
 
 const STEP = 1.5;
+// A pointermove waits for the next frame, by when the server could have answered.
+const MOVE = "onpointerrawupdate" in window ? "pointerrawupdate" : "pointermove";
 
 /**
  * `grab(pixel, isTouch)` may take a press for itself, by returning an object with `move(pixel)`,
@@ -19,7 +21,7 @@ export function followPointers({ surface, camera }, grab = () => null) {
     const isPlain = pointers.size === 1 && event.button === 0 && !event.shiftKey;
     grip = isPlain ? grab(pixelOf(event), event.pointerType === "touch") : null;
   });
-  surface.addEventListener("pointermove", (event) => {
+  surface.addEventListener(MOVE, (event) => {
     if (!pointers.has(event.pointerId)) return;
     const before = spread(pointers);
     pointers.set(event.pointerId, pixelOf(event));

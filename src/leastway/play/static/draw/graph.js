@@ -69,7 +69,9 @@ export class GraphSheet {
   }
 
   radius(camera) {
-    return this.names ? clamp(camera.room * 0.2, 3, 28) : clamp(camera.room * 0.16, 1.2, 7);
+    return this.names
+      ? clamp(camera.room * 0.2, 3, 28)
+      : clamp(camera.room * 0.2, this.isSlow ? 1 : 2.2, 7);
   }
 
   hasRoomForScores(camera) {
@@ -129,7 +131,10 @@ export class GraphSheet {
     const cost = (edge) => (field.costs[tails[edge]] + field.costs[heads[edge]]) / 2;
     const reached = this.edges.within(camera.window(8)).filter((edge) => cost(edge) < Infinity);
     const colour = (edge) => colourOf(field.pixelOf(cost(edge)));
-    this.#strokeEdges(context, camera, reached, colour, this.#width(camera) * 2.5);
+    const width = this.#width(camera) * 2.5;
+    // The pale end of the scale needs a rim, to show on the page.
+    if (!this.isSlow) this.#strokeEdges(context, camera, reached, () => theme.faint, width + 1.5);
+    this.#strokeEdges(context, camera, reached, colour, width);
     const [arrows, taken] = [new Path2D(), new Set()];
     for (const edge of reached) {
       const isForward = field.next[tails[edge]] === heads[edge];
@@ -155,7 +160,7 @@ export class GraphSheet {
   }
 
   #width(camera) {
-    return clamp(camera.room / 14, 0.6, this.names ? 2 : 3);
+    return clamp(camera.room / 14, this.isSlow ? 0.5 : 1, this.names ? 2 : 3);
   }
 
   #extent(edge) {

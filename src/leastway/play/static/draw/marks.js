@@ -15,7 +15,7 @@ export function drawLine(context, camera, sheet, points, isUnderText = false) {
   const [line, rings] = [new Path2D(), new Path2D()];
   const width = clamp(sheet.radius(camera) * 0.3, 2.5, 7);
   points.forEach((point, at) => {
-    if (!point) return;
+    if (!point || goesStraightOn(points[at - 1], point, points[at + 1])) return;
     const [x, y] = camera.toScreen(point);
     if (points[at - 1]) line.lineTo(x, y);
     else line.moveTo(x, y);
@@ -26,6 +26,17 @@ export function drawLine(context, camera, sheet, points, isUnderText = false) {
   stroke(context, line, theme.path, width * (isUnderText ? 1.5 : 1));
   context.globalAlpha = 1;
   stroke(context, rings, theme.path, 2);
+  if (!isUnderText || !sheet.names) return;
+  const discs = new Path2D();
+  for (const point of points.filter(Boolean)) sheet.addOutline(discs, point, camera);
+  context.globalCompositeOperation = "destination-out";
+  fill(context, discs, theme.ink);
+  context.globalCompositeOperation = "source-over";
+}
+
+/** Such a point adds nothing to a line, and a round join is slow to draw. */
+function goesStraightOn(before, point, after) {
+  return before && after && point.every((at, axis) => at - before[axis] === after[axis] - at);
 }
 
 /** The shape and the letter tell the ends apart, as well as the colour. */

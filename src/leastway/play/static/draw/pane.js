@@ -101,9 +101,10 @@ export class Pane {
       this.scene;
     const on = [context, this.camera, sheet];
     const isWritten = Boolean(timeline || field) && sheet.hasRoomForScores(this.camera);
-    drawCrosses(...on, avoided);
+
     if (timeline && step <= timeline.steps) drawExpansion(...on, timeline, step);
     else if (route) drawLine(...on, route, isWritten);
+    drawCrosses(...on, avoided);
     if (timeline) drawScores(...on, timeline, step);
     if (agents) drawAgents(...on, agents);
     for (const point of starts) drawPin(...on, point, false, isWritten);

@@ -32,7 +32,7 @@ function listOf(timeline, step) {
   });
   if (open.length > MOST_ROWS)
     rows.push(row("td", "more", [`and ${whole(open.length - MOST_ROWS)} more`]));
-  const title = `Open${timeline.backward[open[0]] ? " from the goal" : " list"} (${whole(open.length)})`;
+  const title = `${timeline.backward[open[0]] ? "Goal's open" : "Open"} (${whole(open.length)})`;
   const head = element("thead", "", row("th", "", [title, ...columns]));
   return element("div", "open-list", element("table", "", head, element("tbody", "", ...rows)));
 }

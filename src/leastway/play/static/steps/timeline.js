@@ -79,15 +79,13 @@ export class Timeline {
 
   /** The points from the start to an entry, by its parents. Null lifts the pen. */
   wayTo(last) {
-    const points = [];
+    const [points, { algorithm, hasDiagonals }] = [[], this.search];
     for (let entry = last; this.parents[entry] >= 0; entry = this.parents[entry]) {
       const parent = this.parents[entry];
-      const [tail, head] = this.backward[entry] ? [entry, parent] : [parent, entry];
-      const course = this.sheet.course(
-        this.nodes[tail],
-        this.nodes[head],
-        this.search.algorithm === "jps",
-      );
+      const ends = [this.nodes[parent], this.nodes[entry]];
+      if (this.backward[entry]) ends.reverse();
+      const course =
+        algorithm === "jps" ? this.sheet.jump(...ends, hasDiagonals) : this.sheet.course(...ends);
       if (course.length) points.push(...(this.backward[entry] ? course : course.reverse()));
       else if (this.sheet.lattice) points.push(this.pointOf(entry), null, this.pointOf(parent));
     }
