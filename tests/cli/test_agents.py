@@ -215,6 +215,7 @@ def test_names_stay_text(run, monkeypatch):
     out = run("agents lesson.txt a.csv --plot p.svg --animate p.gif").out
     assert "\x1b" not in out and "<b>\\x1b" in out
     assert "1  $\\no$<b>\\x1b" in ElementTree.parse("p.svg").getroot().itertext()
+    assert "wrote p.html" in run("agents lesson.txt a.csv --animate p.html").out
     with Image.open("p.gif") as gif:
         assert gif.n_frames == 2
 

@@ -81,10 +81,10 @@ class Board:
 
     def field(self, request: Request) -> dict[str, Any]:
         """The cost to the goal from every node, and the way down from the start."""
-        ends, options = self.ends(request), self.options(request)
+        ends, options = self.ends(request), self.options(request, "field")
         start, goal = ends
         began = perf_counter()
-        field = self.map.field_to([goal], any_angle=options.get("any_angle", False))
+        field = self.map.field_to([goal], **options)
         seconds = perf_counter() - began
         costs, onward = field.costs.ravel(), np.arange(self.sheet.size, dtype=np.intc)
         reached = np.flatnonzero(costs < np.inf)
@@ -125,12 +125,14 @@ class Board:
     def ends(self, request: Request) -> list[Any]:
         return [self.sheet.end(request.get(role), f"the {role}") for role in ("start", "goal")]
 
-    def options(self, request: Request) -> dict[str, Any]:
-        """The keywords of `path`, but for defaults. It checks their values itself."""
+    def options(self, request: Request, view: str = "path") -> dict[str, Any]:
+        """The keywords of `path` or `field_to`, but for defaults. Those check the values."""
         usual = {"algorithm": "auto", "heuristic_weight": 1, "any_angle": False}
         options = {
             name: request[name] for name in usual if request.get(name, usual[name]) != usual[name]
         }
+        if view == "field" and options.keys() - {"any_angle"}:
+            raise InputError("a field has no choice of algorithm, nor a heuristic to weigh")
         if "any_angle" in options and not isinstance(self.map, Grid):
             raise InputError("any-angle paths are for grids of squares")
         return options
@@ -154,12 +156,15 @@ class Board:
         return self.origin.is_grid and self.values[int(node)] == np.inf
 
     def _off_walls(self, agents: NDArray[np.intp]) -> Any:
-        """Their nodes, with those that were painted over moved to the nearest room."""
+        """Their nodes. One that was painted over moves to the nearest room, if there is any."""
         nodes = self.sheet.labels(agents)
-        if self.origin.is_grid:
-            for agent in np.flatnonzero(self.values[agents] == np.inf):
-                nodes[agent] = self.map.nearest_free(nodes[agent], avoid=nodes)
-        return nodes
+        if not self.origin.is_grid:
+            return nodes
+        buried = np.flatnonzero(self.values[agents] == np.inf)
+        room = max(np.count_nonzero(self.values < np.inf) - (len(agents) - len(buried)), 0)
+        for agent in buried[:room]:
+            nodes[agent] = self.map.nearest_free(nodes[agent], avoid=nodes)
+        return np.delete(nodes, buried[room:], axis=0)
 
 
 def _timed(map: Any, ends: list[Any], options: dict[str, Any]) -> tuple[Path, float]:

@@ -36,6 +36,10 @@ class UnknownDrawingError(LeastwayError):
     """The page must send its drawing along."""
 
 
+class OtherMapError(LeastwayError):
+    """The page has outlived its server, and should ask again until the right one is back."""
+
+
 class Desk:
     """`home` is the map that the command was given, if any."""
 
@@ -93,7 +97,7 @@ class Desk:
         if "file" not in source:
             return self._kept_origin(json.dumps(source))
         if self._home is None or source["file"] != self._home.digest:
-            raise InputError(
+            raise OtherMapError(
                 "this drawing is of another map than the server now has; start leastway play on "
                 "that map again, or reload the page for the new one"
             )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import tempfile
+from contextlib import suppress
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
@@ -13,7 +14,7 @@ import numpy as np
 
 from leastway import _checks
 from leastway._describe import CellMap, view_graph, view_grid, world_of
-from leastway.errors import InputError, TooLargeError
+from leastway.errors import FormatError, InputError, TooLargeError
 from leastway.formats import Marks, format_of, load, read_marks
 from leastway.formats.source import Source
 from leastway.grid import Grid
@@ -171,14 +172,19 @@ def pasted(text: Any, values: Any) -> Origin:
         )
     if not text.strip():
         raise InputError("there is nothing in the box")
-    options = {}
+    options: dict[str, Any] = {}
     if values is not None:
         options["values"] = _checks.choice(values, "values", ("walls", "walkable", "costs"))
     with tempfile.TemporaryDirectory(prefix="leastway-") as folder:
         (file := Path(folder, "pasted.txt")).write_bytes(text.encode(errors="replace"))
         source = Source(file)
         source.name = "the pasted text"
-        if (format := format_of(source, **options).name) not in _PASTED_FORMATS:
-            raise InputError(f"the box takes a matrix or a text map, and this reads as {format}")
-        map = load(source, format=format, **options)
-        return Origin("Pasted map", map, read_marks(source, format=format, **options))
+        options["format"] = "matrix"  # also for what could as well be a table of edges
+        with suppress(FormatError):
+            if (name := format_of(source, values=values).name) in _PASTED_FORMATS:
+                options["format"] = name
+        try:
+            return Origin("Pasted map", load(source, **options), read_marks(source, **options))
+        except FormatError as error:
+            said = re.sub("; give values=.*", "; choose below what the numbers are", str(error))
+            raise FormatError(said) from None

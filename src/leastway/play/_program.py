@@ -41,7 +41,8 @@ def program(board: Board, request: Request) -> dict[str, Any]:
         lines = [*building, "", *placing]
     else:
         lines = [building[0], *placing, *building[1:], ""]
-    options, view = board.options(request), request.get("view", "path")
+    view = _checks.choice(request.get("view", "path"), "the view", ("path", "search", "field"))
+    options = board.options(request, view)
     if board.used_index and view == "path" and "algorithm" not in options:
         lines.append("grid.prepare()  # for many queries; without it, an equal path may be chosen")
     lines += _question(name, options, view)
@@ -53,8 +54,8 @@ def program(board: Board, request: Request) -> dict[str, Any]:
     }
 
 
-def _question(name: str, options: dict[str, Any], view: Any) -> list[str]:
-    if _checks.choice(view, "the view", ("path", "search", "field")) == "field":
+def _question(name: str, options: dict[str, Any], view: str) -> list[str]:
+    if view == "field":
         asking = [f"field = {_call(f'{name}.field_to', '[goal]', **options)}"]
         asking.append("path = field.path(start)")
     else:

@@ -23,7 +23,7 @@ except ImportError:
         'the page needs Starlette and uvicorn; run pip install ".[play]" in the Leastway checkout'
     ) from None
 
-from leastway.play._desk import Desk, UnknownDrawingError
+from leastway.play._desk import Desk, OtherMapError, UnknownDrawingError
 from leastway.play._pages import STATIC, page
 from leastway.play._parcel import pack
 
@@ -99,7 +99,7 @@ def _app(desk: Desk) -> Starlette:
             answer = desk.answer(request.path_params["question"], asked)
             return Response(pack(answer), media_type="application/octet-stream")
         except LeastwayError as error:
-            statuses = {UnknownDrawingError: 409, TooLargeError: 413}
+            statuses = {UnknownDrawingError: 409, OtherMapError: 410, TooLargeError: 413}
             said = str(error).encode(errors="backslashreplace")
             return PlainTextResponse(said, statuses.get(type(error), 400))
         except MemoryError:

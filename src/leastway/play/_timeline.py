@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -27,15 +29,15 @@ def timeline_of(sheet: Sheet, trace: Trace) -> dict[str, Any]:
     # A node has several entries at once where the way that it was entered matters.
     waiting: dict[tuple[Any, bool], list[int]] = {}
     steps = min(len(trace.expanded), MOST_STEPS)
-    lasting = {*trace.expanded, *trace.open}
+    doomed = Counter(chain(*trace.opened)) - Counter(chain(trace.expanded, trace.open))
 
     def add(visit: Visit, step: int, parent: int) -> None:
         rivals = waiting.setdefault((visit.node, visit.backward), [])
-        beaten = next(
-            (r for r in rivals if visits[r] not in lasting and visit.g <= visits[r].g), -1
-        )
+        dearer = [r for r in rivals if doomed[visits[r]] and visit.g <= visits[r].g]
+        beaten = min(dearer, key=lambda rival: visits[rival].g) if dearer else -1
         if beaten >= 0:
             rivals.remove(beaten)
+            doomed[visits[beaten]] -= 1
             left[beaten] = step
         rivals.append(len(visits))
         visits.append(visit)
@@ -76,4 +78,4 @@ def _roots(trace: Trace, first: int) -> list[Visit]:
             if not visit.backward:
                 return roots
             roots.append(visit)
-    return roots + [visit for visit in trace.open if visit.parent is None and visit not in roots]
+    return roots + [visit for visit in trace.open if visit.parent is None and visit.backward]

@@ -6,10 +6,11 @@ const MOST_BYTES = 16 << 20; // as in _server.py
 const TAB = crypto.randomUUID().slice(0, 13);
 let sentVersion = null;
 
-export class ServerGone extends Error {
-  message =
-    "the server has stopped. Your drawing is safe in this tab: run leastway play again to go on";
-}
+const STOPPED =
+  "the server has stopped. Your drawing is safe in this tab: run leastway play again to go on";
+
+/** Asking again will do, once the user has brought the server back. */
+export class ServerGone extends Error {}
 
 export class Refusal extends Error {}
 
@@ -21,10 +22,11 @@ export async function ask(question, request = {}) {
     response = await fetch(`_private/${question}`, { method: "POST", body, cache: "no-store" });
     content = await response.arrayBuffer();
   } catch {
-    throw new ServerGone();
+    throw new ServerGone(STOPPED);
   }
   if (response.ok) return unpack(content);
   const said = new TextDecoder().decode(content) || `the server answered ${response.status}`;
+  if (response.status === 410) throw new ServerGone(said);
   throw Object.assign(new Refusal(said), { status: response.status });
 }
 
