@@ -1,4 +1,5 @@
-"""Runs the README's first Python example and first command against an installed Leastway."""
+"""Runs the README's first Python example and first command against an installed Leastway, and
+checks that it has the page's files."""
 
 import doctest
 import os
@@ -29,3 +30,10 @@ with tempfile.TemporaryDirectory() as folder, chdir(folder):
     failed, attempted = doctest.DocTestRunner().run(test)
     assert attempted and not failed
     subprocess.run([program, *shlex.split(command, comments=True)], check=True)
+
+page = Path("leastway", "play", "static")
+installed, own = (
+    {file.relative_to(root) for file in (root / page).rglob("*")}
+    for root in (Path(leastway.__file__).parents[1], CHECKOUT / "src")
+)
+assert installed == own, f"the page's files differ: {installed ^ own}"

@@ -74,7 +74,8 @@ def run(data):
 def terrains(data):
     files = [maps.find(data, f"{name}.map") for name in ("Berlin_0_1024", "TheFrozenSea")]
     found = {file.stem: np.isinf(lw.load(file)[:]) for file in files if file}
-    for name, walls in (found or {"Caves": maps.generated("generated caves", SHAPE).walls}).items():
+    found["Generated rooms"] = maps.generated("generated rooms", SHAPE).walls
+    for name, walls in found.items():
         yield name, np.where(walls, np.inf, 1)
         yield f"{name}, mixed terrain", maps.mixed_terrain(walls)
 

@@ -149,6 +149,12 @@ def reason_in(answer: Path | Plan, wording: Wording) -> str | None:
     return cause.worded(wording) if isinstance(cause, Failure | Reason) else answer.reason
 
 
+def missed_goals(path: Path) -> list[Any]:
+    """The first of the goals that it did not reach, if it knows that."""
+    failure = path._failure
+    return [failure.goal] if isinstance(failure, Failure) and failure.goal_count else []
+
+
 def agents_at_fault(plan: Plan) -> list[int]:
     """Those that its reason is about."""
     return list(plan._reason.agents) if isinstance(plan._reason, Reason) else []

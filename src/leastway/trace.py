@@ -35,7 +35,8 @@ class Trace(NamedTuple):
     Attributes:
         expanded: The nodes in the order in which they were taken from the open list.
         open: Those still on the open list at the end, least `f` first.
-        opened: For each of `expanded`, the nodes that it put on the open list or improved.
+        opened: For each of `expanded`, the nodes that it put on the open list or improved; or
+            gave a straighter way that costs the same.
     """
 
     expanded: list[Visit]

@@ -113,6 +113,7 @@ def test_pins_are_snapped_onto_roads_and_joined_along_them(town, random, view):
     town.weights[closed] = np.inf
     answer, best = tab.ask(view), town.cost(*places)
     assert answer["cost"] == (close(best) if best < math.inf else None)
+    assert "Place" not in str(answer["reason"])
     if best < math.inf:
         line = answer["route"]["points"].reshape(-1, 2)
         assert line[[0, -1]].ravel() == pytest.approx(answer["ends"]["points"])
@@ -129,6 +130,11 @@ def test_a_crowd_moves_by_the_rules_of_the_drawing(spec, random):
         referee.check_tick(tab.cells(agents), tab.cells(moves["after"]))
         assert moves["arrived"].tolist() == (moves["after"] == tab.goal).tolist()
         agents = [node for node in moves["after"].tolist() if node != tab.goal]
+
+
+def test_a_crowd_is_refused_where_turns_are_forbidden():
+    with pytest.raises(InputError, match="cannot heed forbidden turns"):
+        Tab.on_file(MAPS / "village.osm").ask("tick", agents=[0])
 
 
 def test_an_agent_that_is_painted_over_moves_to_the_nearest_room():
@@ -250,15 +256,23 @@ def test_a_matrix_is_pasted_in_any_usual_form(text):
     [
         (" \n", "nothing in the box"),
         ("0 1 0\n0 0\n0 0 0", "the pasted text, line 2"),
-        ("0 5\n2 0", "0 could mean .*; choose below"),
+        ("0 5\n2 0", "more here than 0s, 1s and one 9; choose below"),
         ("from,to\na,b", "the pasted text"),
         ('{"tilewidth": 8, "tilesets": [{"source": "/etc/hostname"}]}', "the pasted text"),
         ("[[[0]]]", "3-D"),
+        ("..\n.x", "'x'[^=]*$"),
     ],
 )
 def test_what_cannot_be_pasted_is_refused_with_the_cause(text, problem):
     with pytest.raises(lw.LeastwayError, match=problem):
         Tab(source={"text": text})
+
+
+def test_the_page_is_told_what_a_map_refuses_and_where_its_clearance_ends():
+    assert Tab().picture["refused"] == []
+    assert Tab.on_file(MAPS / "lesson.txt", wrap="all").picture["refused"] == ["jps", "any_angle"]
+    [note] = Tab.on_file(MAPS / "room.yaml", radius=0.3).picture["notes"]
+    assert "those that you paint get none" in note
 
 
 def test_marks_that_the_page_leaves_out_are_noted():

@@ -148,13 +148,13 @@ def path(
     names = [] if goals is None else typed.names + listed.names
     found, report = trip.path, RouteReport(opened, trip, finder, world, names)
 
-    if animate is not None:
-        marked: dict[str, Any] = {"goals": [*waypoints.nodes, *targets], "avoid": avoided}
-        if is_gif:
-            outputs.add(animate, replay(opened.plain, found, **marked, zooms=True))
-        else:
-            marked |= _given(heuristic_weight=heuristic_weight)
-            outputs.add(animate, search_page(opened.plain, found, **marked))
+    if animate is not None and is_gif:
+        marked = [*waypoints.nodes, *targets]
+        outputs.add(animate, replay(opened.plain, found, goals=marked, avoid=avoided, zooms=True))
+    elif animate is not None:
+        facts = _given(heuristic_weight=heuristic_weight, title=os.path.basename(file))
+        facts |= {"stops": waypoints.nodes, "goals": targets, "avoid": avoided}
+        outputs.add(animate, search_page(opened.plain, found, **facts))
     if plot is not None:
         found.trace = found.trace if explored else None
         outcome = report.figures(found) if found else f"no path ({found.status})"

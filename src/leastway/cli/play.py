@@ -67,8 +67,10 @@ def _origin_of(opened: MapFile) -> Any:
         }
         takes_rules = "diagonal" in FORMATS[opened.format].options
         loading = Loading(os.path.abspath(opened.path), options, opened.inflations, takes_rules)
+    notes = ["the file's walls have their clearance, but those that you paint get none"]
     try:
-        return Origin(os.path.basename(opened.name), opened.map, opened.marks(), loading)
+        name, marks = os.path.basename(opened.name), opened.marks()
+        return Origin(name, opened.map, marks, loading, notes if opened.inflations else [])
     except LeastwayError as error:
         error.args = (f"{opened.name}: {error}",)
         raise

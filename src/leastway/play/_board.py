@@ -75,7 +75,6 @@ class Board:
         return self._answer(ends, options, plain if is_cut else traced, seconds) | {
             "timeline": timeline_of(self.sheet, traced.trace),
             "isCut": is_cut,
-            "isTaut": "any_angle" in options,
             "hasDiagonals": "any_angle" in options or has_diagonals(self.map),
         }
 
@@ -98,10 +97,7 @@ class Board:
         """Moves the agents toward the goal. One that has arrived is not sent again."""
         goal, agents = self.sheet.end(request.get("goal"), "the goal"), request.get("agents")
         if self.origin.picture.get("hasTurns"):
-            raise InputError(
-                "a crowd cannot heed forbidden turns, and this map has some; an extract's "
-                "footways, with --profile walk, have none"
-            )
+            raise InputError("a crowd cannot heed forbidden turns, and this map has some")
         if isinstance(goal, Place):
             goal = self.map.nearest_node(goal.point)
         began = perf_counter()

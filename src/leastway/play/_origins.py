@@ -31,6 +31,9 @@ MOST_PASTED = 4_000_000  # characters
 _PASTED_FORMATS = "text", "matrix", "json-matrix", "movingai"
 
 
+_UNCLEAR_NUMBERS = "there is more here than 0s, 1s and one 9; choose below what the numbers are"
+
+
 class Loading(NamedTuple):
     """The calls that read a map from its file: `load`, and then `inflated` for each inflation."""
 
@@ -53,9 +56,16 @@ class Origin:
         stem: The name of its downloads, without a suffix.
     """
 
-    def __init__(self, name: str, map: Any, marks: Marks, loading: Loading | None = None) -> None:
+    def __init__(
+        self,
+        name: str,
+        map: Any,
+        marks: Marks,
+        loading: Loading | None = None,
+        notes: Sequence[str] = (),
+    ) -> None:
         self.name, self.map, self.loading, self._marks = name, map, loading, marks
-        self.is_grid = isinstance(map, CellMap)
+        self.is_grid, self._notes = isinstance(map, CellMap), notes
         if not self.is_grid and world_of(map) is None:
             raise InputError("the page needs to know where the nodes lie; give it positions=")
         self.sheet = sheet_of(map)
@@ -79,7 +89,8 @@ class Origin:
             "rules": self.rules,
             "rulesAreFixed": not (self.is_bare or (self.loading and self.loading.takes_rules)),
             "unit": self._unit(),
-            "notes": notes,
+            "notes": [*self._notes, *notes],
+            "refused": self._refused(),
         }
 
     @cached_property
@@ -101,7 +112,7 @@ class Origin:
         if not self.is_grid:
             return False
         view = view_grid(self.map)
-        has_more = view.has_links() or view.blocked_count() or view.slope_rules()
+        has_more = len(view.links()[0]) or view.blocked_count() or view.slope_rules()
         return not has_more and self.map.transform is None
 
     def changes_for(self, rules: Any) -> dict[str, Any]:
@@ -148,6 +159,19 @@ class Origin:
                 self._by_rules[key] = map
         return self._by_rules[key]
 
+    def _refused(self) -> list[str]:
+        """The page's options that this map does not take."""
+        if not isinstance(self.map, Grid):
+            return ["jps", "any_angle"]
+        trials: dict[str, Any] = {"jps": {"algorithm": "jps"}, "any_angle": {"any_angle": True}}
+        refused = []
+        for name, options in trials.items():
+            try:
+                self.map.path((0, 0), (0, 0), **options)
+            except InputError:
+                refused.append(name)
+        return refused
+
     def _unit(self) -> str | None:
         """Of the costs, if it is known."""
         if self.is_grid:
@@ -186,5 +210,5 @@ def pasted(text: Any, values: Any) -> Origin:
         try:
             return Origin("Pasted map", load(source, **options), read_marks(source, **options))
         except FormatError as error:
-            said = re.sub("; give values=.*", "; choose below what the numbers are", str(error))
-            raise FormatError(said) from None
+            said = re.sub("0 could mean .*", _UNCLEAR_NUMBERS, str(error))
+            raise FormatError(re.sub(r"(;|, or) [^;,]*(legend|empty)=.*", "", said)) from None

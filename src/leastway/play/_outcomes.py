@@ -2,20 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING, Any
 
-from leastway._describe import Wording, reason_in, view_grid
-from leastway._roads.place import Place
+from leastway._describe import view_grid
 from leastway.grid import Grid
 
 if TYPE_CHECKING:
     from leastway.path import Path
     from leastway.play._sheets import Sheet
-
-
-class _OnThePage(Wording):
-    def node(self, label: Any) -> str:
-        return "pin" if isinstance(label, Place) else super().node(label)
 
 
 def has_diagonals(map: Any) -> bool:
@@ -26,7 +21,7 @@ def outcome_of(sheet: Sheet, path: Path, heuristic_weight: float) -> dict[str, A
     return {
         "route": sheet.route(path),
         "cost": path.cost if path else None,
-        "reason": reason_in(path, _OnThePage()),
+        "reason": path.reason and re.sub(r"<Place \(.*?>", "pin", path.reason),
         "expanded": path.expanded,
         "algorithm": path.algorithm,
         "weight": heuristic_weight,

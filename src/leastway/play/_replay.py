@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from leastway._checks import printable
-from leastway._describe import names_of
+from leastway._describe import missed_goals, names_of
 from leastway.errors import TooLargeError, warn
 from leastway.play._outcomes import has_diagonals, outcome_of
 from leastway.play._pages import import_map, page
@@ -18,7 +18,7 @@ from leastway.play._sheets import Sheet, sheet_of
 from leastway.play._timeline import MOST_STEPS, timeline_of
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
+    from collections.abc import Sequence
 
     from leastway._describe import AnyMap, Plan
     from leastway.path import Path
@@ -31,11 +31,13 @@ def search_page(
     path: Path,
     fps: float | None = None,
     *,
-    goals: Iterable[Any] = (),
+    stops: Sequence[Any] = (),
+    goals: Sequence[Any] = (),
     avoid: Any = None,
     heuristic_weight: float = 1.0,
+    title: str = "",
 ) -> bytes:
-    """The path must have a trace. `goals` are marked even if it reaches none."""
+    """The path must have a trace. `stops` and `goals` are marked even if it reaches none."""
     sheet, trace = sheet_of(map), path.trace
     assert trace is not None
     if is_cut := len(trace.expanded) > MOST_STEPS:
@@ -45,9 +47,14 @@ def search_page(
         "isCut": is_cut,
         "hasDiagonals": has_diagonals(map),
     }
-    starts = [visit.node for visit in trace.expanded[:1]] or path[:1]
-    ends = {"starts": sheet.spots(starts), "goals": sheet.spots([*goals, *path[-1:] * bool(path)])}
-    return _page(map, sheet, fps, avoid, {"search": search, **ends})
+    legs = [visit.node for visit in trace.expanded if visit.parent is None and not visit.backward]
+    places = {
+        "starts": legs[:1] or path[:1],
+        "stops": stops or legs[1:],
+        "goals": goals or (path[-1:] if path else missed_goals(path)),
+    }
+    spots = {role: sheet.spots(nodes) for role, nodes in places.items()}
+    return _page(map, sheet, fps, avoid, title, {"search": search, **spots})
 
 
 def plan_page(
@@ -57,6 +64,7 @@ def plan_page(
     *,
     avoid: Any = None,
     names: Sequence[str] | None = None,
+    title: str = "",
 ) -> bytes:
     sheet, paths = sheet_of(map), plan.paths
     if (plan.makespan + 1) * len(paths) > MOST_POSITIONS:
@@ -70,13 +78,20 @@ def plan_page(
         "names": names and [printable(name) for name in names],
         "cost": plan.cost,
     }
-    return _page(map, sheet, fps, avoid, {"plan": content})
+    return _page(map, sheet, fps, avoid, title, {"plan": content})
 
 
-def _page(map: AnyMap, sheet: Sheet, fps: float | None, avoid: Any, more: dict[str, Any]) -> bytes:
+def _page(
+    map: AnyMap, sheet: Sheet, fps: float | None, avoid: Any, title: str, more: dict[str, Any]
+) -> bytes:
     names = names_of(map)
     avoided = [] if avoid is None else names.labels(names.nodes_or_mask(avoid, "avoid"))
-    content = {"picture": sheet.picture(), "avoided": sheet.spots(avoided), "speed": fps, **more}
+    content: dict[str, Any] = {
+        "picture": sheet.picture(),
+        "avoided": sheet.spots(avoided),
+        "speed": fps,
+    }
+    content |= {"title": printable(title), **more}
     # In base64, no label can be taken for markup.
     parcel = b64encode(zlib.compress(pack(content))).decode()
     html = page("replay.html").replace('"MODULES"', import_map("replay.js"))

@@ -121,6 +121,7 @@ class CellSheet(Sheet):
             "layout": view.rules.layout,
             "stretch": downward * min(max(height / width, 0.1), 10),
             "values": narrowed(self.values()),
+            "links": np.column_stack(view.links()).astype(np.intc),
             "blocked": np.column_stack([cells, cells + moves, are_two_way]).astype(np.intc),
         }
         if (heights := view.elevation()) is not None:

@@ -85,6 +85,27 @@ def test_a_bad_matrix_stays_in_its_box_and_a_good_one_can_be_undone(user):
     assert user.cost() == cost > 20 and user.page.input_value("#maps") == "A wall and a swamp"
 
 
+def test_each_map_keeps_its_drawing_and_the_last_choice_wins(user):
+    user.drag(*FENCE)
+    cost = user.cost()
+    user.paste(LANE)
+    held = []
+    user.page.route("**/_private/picture", lambda route: held.append(route))
+    user.page.select_option("#maps", "A maze")
+    user.select("#maps", "A wall and a swamp")
+    with user.page.expect_response("**/_private/picture"):
+        held[0].continue_()
+    user.page.unroute("**/_private/picture")
+    user.wait()
+    assert user.cost() == cost
+    user.page.reload()
+    expect(user.page.locator(".caption").first).to_contain_text(f"cost {cost:g}")
+    user.click("#reset")
+    assert user.cost() == 20
+    user.select("#maps", "Pasted map")
+    assert user.cost() == 5
+
+
 def test_the_keyboard_alone_paints_moves_the_ends_and_steps(user):
     user.paste(LANE, (3, 5))
     user.page.focus(".surface")

@@ -65,6 +65,17 @@ def test_a_robots_map_has_row_0_at_the_bottom_and_zooms_about_the_pointer(visit)
         assert seen[1][1] == pytest.approx(seen[0][1] / 1.5**2, rel=0.2)
 
 
+def test_the_eraser_brings_back_a_files_own_cost(visit, tmp_path):
+    lw.Grid(costs=[[1, 1, 7, 1, 1]]).save(tmp_path / "a.lw")
+    with serving(tmp_path / "a.lw") as address:
+        user = visit(address)
+        user.shape = 1, 5
+        for tool, readout in ("wall", "wall"), ("erase", "cost 7"):
+            user.choose("tool", tool)
+            user.drag((0, 2))
+            assert user.text("#readout") == f"(0, 2) · {readout}"
+
+
 def test_labels_stay_text(visit, tmp_path):
     labels = ["<img src=x onerror=fail()>", "</script><b>&amp;"]
     positions = dict(zip(labels, [(0, 1), (1, 0)], strict=True))

@@ -1,5 +1,7 @@
 """Stepping through a search, on the live page and in a replay."""
 
+import re
+
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -76,7 +78,12 @@ def test_small_maps_show_f_g_and_h_in_the_cells(lesson):
 
 
 @pytest.mark.parametrize(
-    "options", [{}, {"heuristic_weight": 2.5}, {"algorithm": "bidirectional"}, {"algorithm": "jps"}]
+    "options",
+    [
+        {},
+        {"heuristic_weight": 2.5},
+        *({"algorithm": a} for a in ("dijkstra", "bidirectional", "jps")),
+    ],
 )
 def test_the_head_of_the_open_list_is_always_expanded_next(visit, tmp_path, options):
     costs = np.random.default_rng(1).choice([1, 1, 1, 1, 3, np.inf], (9, 9))
@@ -97,6 +104,32 @@ def test_the_head_of_the_open_list_is_always_expanded_next(visit, tmp_path, opti
         assert "not the least" in story or scores[0] == min(scores)
         assert "heuristic_weight" in options or scores == sorted(scores)
     assert any("not the least" in story for *_, story in steps) == ("heuristic_weight" in options)
+
+    best = {}
+    for opened, (*_, story) in zip(path.trace.opened, steps, strict=True):
+        cheaper = sum(v.g < best.get((v.node, v.backward), 0) - 1e-6 for v in opened)
+        best |= {(v.node, v.backward): v.g for v in opened}
+        assert re.findall(r"a cheaper way to (\d)", story) == [str(cheaper)] * (cheaper > 0)
+
+
+def test_a_replay_tells_of_waypoints_taut_paths_and_missed_goals(visit, tmp_path):
+    def replay(grid, path):
+        lw.plot.animate(grid, path, tmp_path / "a.html")
+        user = visit((tmp_path / "a.html").as_uri())
+        user.click("#last")
+        return user
+
+    trip = replay(LESSON, LESSON.path_via([(1, 0), (0, 0), (0, 2)], trace=True))
+    assert trip.text(".story") == "The legs together make a path of cost 3."
+    trip.fill("#scrub", 2)
+    assert trip.text(".story").endswith("it is a waypoint, so a new search starts from there.")
+    wide = lw.Grid(costs=[[1e5] * 5] * 4)
+    taut = replay(wide, wide.path((0, 0), (3, 4), any_angle=True, trace=True))
+    assert taut.text(".story").endswith("pulled tight they give a path of cost 500,000.")
+    taut.click("#first")
+    assert taut.open_list() == [["(0, 0)", "524264", "0", "524264"]]
+    missed = replay(LESSON, LESSON.path((1, 0), (1, 3), avoid=[(0, 2)], trace=True))
+    assert len(missed.where("goal"))
 
 
 def test_two_searches_run_side_by_side(user):

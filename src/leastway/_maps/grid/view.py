@@ -37,8 +37,11 @@ class GridView:
         free = self._snapshot.ground().free
         return math.prod(self.shape) - int.from_bytes(free.tobytes()).bit_count()
 
-    def has_links(self) -> bool:
-        return self._snapshot.terrain.links.count > 0
+    def links(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """The cell that each leaves, and the one that it leads to. Each way counts."""
+        with self._snapshot.pinned():
+            tails, heads, _ = self._snapshot.terrain.links.arrays()
+        return self.names.labels(tails), self.names.labels(heads)
 
     def blocked_count(self) -> int:
         """Each way counts."""

@@ -117,7 +117,8 @@ def agents(
     report = PlanReport(opened, roster, plan, seconds, map_flags.get("diagonal"))
 
     if animate is not None and plan and not is_gif:
-        outputs.add(animate, plan_page(opened.plain, plan, names=roster.names))
+        page = plan_page(opened.plain, plan, names=roster.names, title=os.path.basename(file))
+        outputs.add(animate, page)
     elif animate is not None and plan:
         with console.progress_bar("animate") as progress:
             gif = film(opened.plain, plan, names=roster.names, zooms=True, progress=progress)

@@ -12,7 +12,10 @@ export function element(tag, className = "", ...children) {
 /** Calls `keys[event.key]`, unless the key is meant for a dialog, a field or the browser. */
 export function onKeys(target, keys) {
   target.addEventListener("keydown", (event) => {
-    const isTyped = event.target.closest("dialog, textarea, select, input[type=number]");
+    const owners = ["dialog", "textarea", "[type=number]"];
+    if (!event.ctrlKey && !event.metaKey) owners.push("select");
+    if (event.key.length > 1) owners.push("[type=range]");
+    const isTyped = event.target.closest(owners.join());
     const name = event.key.length === 1 ? event.key.toLowerCase() : event.key;
     const action = keys[event.ctrlKey || event.metaKey ? `Ctrl+${name}` : name];
     if (!action || isTyped || event.altKey) return;

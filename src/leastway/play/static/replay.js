@@ -20,14 +20,16 @@ const pane = new Pane(byId("panes"), camera);
 watchTheme(byId("theme"), () => pane.redraw());
 pane.show({ sheet, avoided: pointsOf(sheet, replay.avoided) });
 camera.aim(sheet);
+if (replay.title) document.title = byId("title").textContent = replay.title;
 followPointers(pane);
 followZoomControls(camera);
 onArrows(pane.surface, (right, down) => camera.pan(-60 * right, -60 * down));
 if (replay.search) playSearch(replay);
 else playPlan(replay);
 
-function playSearch({ search, starts, goals, speed }) {
-  pane.show({ starts: pointsOf(sheet, starts), goals: pointsOf(sheet, goals) });
+function playSearch({ search, speed }) {
+  for (const role of ["starts", "stops", "goals"])
+    pane.show({ [role]: pointsOf(sheet, replay[role]) });
   showOutcome(pane, search);
   new Player((position) => showStep([pane], position)).begin(lastStep([pane]), speed);
 }

@@ -20,7 +20,10 @@ export const counted = (count, noun) => `${whole(count)} ${noun}${count === 1 ? 
 export const sentence = (text) => `${text[0].toUpperCase()}${text.slice(1)}.`;
 
 export function algorithmName(name, weight = 1) {
-  const title = ALGORITHMS[name] ?? name[0].toUpperCase() + name.slice(1);
+  const title = name
+    .split("+")
+    .map((part) => ALGORITHMS[part] ?? part)
+    .join(", then ");
   return weight === 1 ? title : `${title}, weight ${weight}`;
 }
 
@@ -32,8 +35,13 @@ export function score(value) {
   return String(Number(value < 1 ? value.toPrecision(2) : value.toFixed(1)));
 }
 
+/** The same where there is room for all its digits. */
+export const fullScore = (value) =>
+  value >= 100 && value < 1e15 ? value.toFixed(0) : score(value);
+
 export function cost(value, unit = null) {
-  if (unit === "metres") return value < 1000 ? `${score(value)} m` : `${score(value / 1000)} km`;
+  if (unit === "metres")
+    return value < 1000 ? `${score(value)} m` : `${fullScore(value / 1000)} km`;
   if (unit !== "seconds") return value >= 1e12 ? value.toPrecision(6) : COST.format(value);
   const seconds = Math.round(value);
   const minutes = Math.round(value / 60);

@@ -14,9 +14,14 @@ export function covered(sheet, camera, from, to, size) {
 }
 
 /** For `drawing.paint`. On a graph a cost multiplies the edge's own weight. */
-export function paintOf(sheet, tool, cost) {
+export function paintOf({ sheet, state }, tool, cost) {
   if (tool === "wall") return () => Infinity;
-  if (sheet.lattice) return () => (tool === "cost" ? cost : sheet.floor);
+  if (sheet.lattice && tool === "cost") return () => cost;
+  if (sheet.lattice) {
+    // A file's costs are data, which the eraser brings back.
+    const keepsCosts = tool === "erase" && "file" in state.source;
+    return (cell) => (keepsCosts && sheet.base[cell] < Infinity ? sheet.base[cell] : sheet.floor);
+  }
   return (edge) =>
     tool === "cost" && sheet.base[edge] < Infinity ? cost * sheet.base[edge] : sheet.base[edge];
 }

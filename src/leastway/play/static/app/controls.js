@@ -42,7 +42,7 @@ export function queries() {
 /** For a map that has just been opened. */
 export function fitToMap({ picture, sheet }) {
   for (const option of document.querySelectorAll("option[value=jps]")) {
-    option.disabled = picture.kind !== "squares" || Boolean(picture.light);
+    option.disabled = picture.refused.includes("jps");
     if (option.disabled && option.selected) option.parentElement.value = "astar";
   }
   const across = Math.max(sheet.rows ?? 0, sheet.cols ?? 0);
@@ -56,7 +56,8 @@ export function fitToMap({ picture, sheet }) {
 export function showControls({ picture, state, canUndo, canRedo }) {
   const facts = new Set([view(), picture.kind, picture.rulesAreFixed ? "fixed" : ""]);
   if (byId("other-algorithm").value) facts.add("two");
-  if (!picture.light) facts.add("flat");
+  if (!picture.refused.includes("any_angle")) facts.add("legs");
+  if (byId("any-angle").checked) facts.add("any-angle");
   if (picture.hasTurns) facts.add("turns");
   for (const part of document.querySelectorAll("[data-for]")) {
     part.hidden = !part.dataset.for

@@ -19,6 +19,7 @@ export class Drawing extends EventTarget {
   #areEditsStale = false;
   #history = [];
   #place = -1;
+  #openings = 0;
   #pictures = new Map();
 
   /** Plain data that is never changed in place: source, edits, ends and rules. */
@@ -38,13 +39,15 @@ export class Drawing extends EventTarget {
 
   /** A map as it comes, or with the rest of a `state`. Returns what there is to say about it. */
   async open({ source, ...rest }) {
+    const turn = ++this.#openings;
     const picture = await this.#pictureOf(source);
+    if (turn !== this.#openings) return []; // the user has chosen another since
     this.#show({ source, edits: [], ends: picture.ends, rules: picture.rules, ...rest }, picture);
     this.commit();
     return [...picture.notes, ...picture.warnings];
   }
 
-  /** Gives each of these cells or edges the value `valueOf(index)`. */
+  /** Gives each of these cells or edges the value `valueFor(index)`. */
   paint(indices, valueFor) {
     const { values, light } = this.sheet;
     const changed = indices.filter(
@@ -69,6 +72,11 @@ export class Drawing extends EventTarget {
     this.version++;
     this.#tell("change");
     this.commit();
+  }
+
+  /** Back to the map as it came. */
+  reset() {
+    return this.open({ source: this.#state.source });
   }
 
   /** Makes all changes since the last commit one step to undo. */

@@ -14,9 +14,10 @@ export async function copyAsPython(drawing) {
   const said = await copying
     .then(() => "It is on your clipboard.")
     .catch(() => "Select it, and copy it.");
-  byId("program-note").textContent = needs
-    ? `${said} Run it beside ${needs}, which has been downloaded.`
-    : said;
+  const notes = [said];
+  if (queries().length > 1) notes.push("It runs the first of the two algorithms.");
+  if (needs) notes.push(`Run it beside ${needs}, which has been downloaded.`);
+  byId("program-note").textContent = notes.join(" ");
   byId("program-dialog").showModal();
 }
 

@@ -22,7 +22,8 @@ export function followHands(panes, drawing, crowd) {
     if (tool === "agents")
       crowd.drop(sheet.lattice ? covered(sheet, camera, from, to, size) : [sheet.nodeAt(to)]);
     else if (tool !== "pan")
-      drawing.paint(covered(sheet, camera, from, to, size), paintOf(sheet, tool, cost));
+      drawing.paint(covered(sheet, camera, from, to, size), paintOf(drawing, tool, cost));
+    describe(to);
   }
 
   /** 0 for the start, 1 for the goal, or undefined. */

@@ -71,6 +71,7 @@ function followControls() {
     undo: () => drawing.travel(-1),
     redo: () => drawing.travel(1),
     clear,
+    reset: () => drawing.reset(),
     python: () => copyAsPython(drawing),
     "download-map": () => downloadMap(drawing),
     "download-costs": () => downloadCosts(drawing),
@@ -93,6 +94,6 @@ function followControls() {
 
 function clear() {
   const { sheet } = drawing;
-  drawing.paint(Int32Array.from(sheet.values.keys()), paintOf(sheet, "erase"));
+  drawing.paint(Int32Array.from(sheet.values.keys()), paintOf(drawing, "clear"));
   drawing.commit();
 }

@@ -3,13 +3,14 @@
 import { score } from "../words.js";
 import { Bitmap } from "./bitmap.js";
 import { Hexes, Squares } from "./lattices.js";
-import { addArrow, Batches, clamp, fill, setFont, stroke, towards } from "./pens.js";
+import { addArrow, addDisc, Batches, clamp, fill, setFont, stroke, towards } from "./pens.js";
 import { colourOf, pixelOf, ramp, theme } from "./theme.js";
 
 /** With less room than this, a cell is a patch of pixels with no outline. */
 const LEAST_OUTLINED = 7;
 const LEAST_WRITTEN_ON = 26;
 const SHADES = 64;
+const MOST_LINK_LINES = 200;
 
 export class CellSheet {
   spacing = 1;
@@ -27,7 +28,7 @@ export class CellSheet {
     this.size = this.rows * this.cols;
     this.bounds = this.lattice.bounds;
     this.stretch = picture.stretch;
-    this.blocked = picture.blocked;
+    [this.links, this.blocked] = [picture.links, picture.blocked];
     this.light = picture.light;
     this.base = picture.values;
     this.values = Float64Array.from(picture.values);
@@ -64,12 +65,8 @@ export class CellSheet {
     const way = towards(from, to);
     const slant = Math.min(...way.map(Math.abs));
     const diagonal = from.map((start, axis) => start + slant * Math.sign(way[axis]));
-    const turns = hasDiagonals
-      ? [diagonal]
-      : [
-          [to[0], from[1]],
-          [from[0], to[1]],
-        ];
+    const square = (axis) => from.with(axis, to[axis]);
+    const turns = hasDiagonals ? [diagonal] : [square(0), square(1), diagonal];
     const turn = turns.find((turn) => this.#isClear(from, turn) && this.#isClear(turn, to));
     return turn ? [from, turn, to] : [];
   }
@@ -110,7 +107,7 @@ export class CellSheet {
   drawGround(context, camera) {
     if (this.#colours?.theme !== theme) {
       const shades = ramp([theme.floor, theme.dear], SHADES);
-      this.#colours = { theme, shades, wall: pixelOf(theme.wall) };
+      this.#colours = { theme, shades, wall: pixelOf(theme.wall), cheap: pixelOf(theme.cheap) };
       this.#ground ??= new Bitmap(this.cols, this.rows);
       for (let node = 0; node < this.size; node++) this.#ground.pixels[node] = this.#pixel(node);
       this.#ground.touch();
@@ -131,6 +128,7 @@ export class CellSheet {
       }
       context.globalAlpha = 1;
     }
+    this.#drawLinks(context, camera);
     this.#drawBlockedSteps(context, camera);
   }
 
@@ -176,7 +174,10 @@ export class CellSheet {
     if (cost === Infinity) return this.#colours.wall;
     const share =
       cost > this.floor ? Math.log(cost / this.floor) / Math.log(this.dearest / this.floor) : 0;
-    const pixel = this.#colours.shades[Math.ceil(Math.min(share, 1) * (SHADES - 1))];
+    const pixel =
+      cost < this.floor
+        ? this.#colours.cheap
+        : this.#colours.shades[Math.ceil(Math.min(share, 1) * (SHADES - 1))];
     if (!this.light) return pixel;
     const light = this.light[node] + 1;
     const redAndBlue = (((pixel & 0xff00ff) * light) >>> 8) & 0xff00ff;
@@ -244,6 +245,22 @@ export class CellSheet {
     context.globalAlpha = 0.22;
     stroke(context, rules, theme.rule, 1);
     context.globalAlpha = 1;
+  }
+
+  /** A ring on each end, and if there are few a line between them. */
+  #drawLinks(context, camera) {
+    const [rings, lines] = [new Path2D(), new Path2D()];
+    for (let at = 0; at < this.links.length; at += 4) {
+      const ends = [at, at + 2].map((end) =>
+        camera.toScreen(this.lattice.centre(this.links[end], this.links[end + 1])),
+      );
+      for (const end of ends) addDisc(rings, end, clamp(camera.room * 0.36, 2, 24));
+      if (this.links.length > 4 * MOST_LINK_LINES) continue;
+      lines.moveTo(...ends[0]);
+      lines.lineTo(...ends[1]);
+    }
+    stroke(context, rings, theme.faint, 1.5);
+    stroke(context, lines, theme.faint, 0.6);
   }
 
   /** A bar between the two cells. If the way back is open, it is bent to point that way. */

@@ -39,21 +39,22 @@ function goesStraightOn(before, point, after) {
   return before && after && point.every((at, axis) => at - before[axis] === after[axis] - at);
 }
 
-/** The shape and the letter tell the ends apart, as well as the colour. */
-export function drawPin(context, camera, sheet, point, isGoal, isAside) {
+/** The shape and the letter tell the start, a waypoint and the goal apart, as well as the colour. */
+export function drawPin(context, camera, sheet, point, letter, isAside) {
   let [centre, radius] = [camera.toScreen(point), pinRadius(camera, sheet)];
-  const colour = isGoal ? theme.goal : theme.start;
+  const colour = { S: theme.start, V: theme.ink, G: theme.goal }[letter];
   if (isAside) {
     stroke(context, sheet.addOutline(new Path2D(), point, camera), colour, 3);
     [centre, radius] = [centre.map((at) => at - sheet.radius(camera) * 0.85), 9];
   }
-  const shape = isGoal
-    ? addDiamond(new Path2D(), centre, radius * 1.25)
-    : addDisc(new Path2D(), centre, radius);
+  const shape =
+    letter === "G"
+      ? addDiamond(new Path2D(), centre, radius * 1.25)
+      : addDisc(new Path2D(), centre, radius);
   stroke(context, shape, theme.paper, 4);
   fill(context, shape, colour);
   setFont(context, radius * 1.1, theme.paper, 700);
-  context.fillText(isGoal ? "G" : "S", centre[0], centre[1] + 1);
+  context.fillText(letter, centre[0], centre[1] + 1);
 }
 
 export function drawCrosses(context, camera, sheet, points) {

@@ -13,7 +13,7 @@ export class Pane {
    * Besides these it may hold a `field`; a `timeline` and its `step`; a `route`, `agents` or a
    * `cursor`. Lists hold points on the sheet.
    */
-  scene = { sheet: null, starts: [], goals: [], avoided: [] };
+  scene = { sheet: null, starts: [], stops: [], goals: [], avoided: [] };
   #layers = [GROUND, COLOURS, MARKS].map(() => element("canvas"));
   #lowestStale = null;
   #drawnFrom = null; // the camera, when the lower layers were last drawn
@@ -97,7 +97,7 @@ export class Pane {
   }
 
   #drawMarks(context) {
-    const { sheet, field, timeline, step, route, agents, starts, goals, avoided, cursor } =
+    const { sheet, field, timeline, step, route, agents, starts, stops, goals, avoided, cursor } =
       this.scene;
     const on = [context, this.camera, sheet];
     const isWritten = Boolean(timeline || field) && sheet.hasRoomForScores(this.camera);
@@ -107,8 +107,9 @@ export class Pane {
     drawCrosses(...on, avoided);
     if (timeline) drawScores(...on, timeline, step);
     if (agents) drawAgents(...on, agents);
-    for (const point of starts) drawPin(...on, point, false, isWritten);
-    for (const point of goals) drawPin(...on, point, true, isWritten);
+    for (const [letter, points] of Object.entries({ V: stops, S: starts, G: goals })) {
+      for (const point of points) drawPin(...on, point, letter, isWritten);
+    }
     if (cursor) drawCursor(...on, cursor);
   }
 

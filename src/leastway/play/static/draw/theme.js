@@ -1,6 +1,18 @@
 // The canvas's colours, which style.css defines for light and for dark.
 
-const NAMES = ["paper", "ink", "faint", "floor", "dear", "wall", "rule", "road", "open", "closed"];
+const NAMES = [
+  "paper",
+  "ink",
+  "faint",
+  "cheap",
+  "floor",
+  "dear",
+  "wall",
+  "rule",
+  "road",
+  "open",
+  "closed",
+];
 const MARKS = ["path", "start", "goal", "agent", "near", "midway", "far"];
 const DARK = matchMedia("(prefers-color-scheme: dark)");
 

@@ -1,7 +1,7 @@
 // The sentence and the open list beside a map.
 
 import { element } from "../dom.js";
-import { algorithmName, score, whole } from "../words.js";
+import { algorithmName, fullScore, whole } from "../words.js";
 import { storyOf } from "./story.js";
 
 const MOST_ROWS = 40;
@@ -27,12 +27,16 @@ function listOf(timeline, step) {
   const columns = timeline.hasEstimates ? ["F", "G", "H"] : ["G"];
   const rows = open.slice(0, MOST_ROWS).map((entry) => {
     const scores = { F: timeline.f(entry), G: timeline.g[entry], H: timeline.h[entry] };
-    const cells = [timeline.nameOf(entry), ...columns.map((name) => score(scores[name]))];
-    return row("td", timeline.opened[entry] === step ? "fresh" : "", cells);
+    const cells = [timeline.nameOf(entry), ...columns.map((name) => fullScore(scores[name]))];
+    return row(
+      "td",
+      timeline.opened[entry] === step && !timeline.isTie(entry) ? "fresh" : "",
+      cells,
+    );
   });
   if (open.length > MOST_ROWS)
     rows.push(row("td", "more", [`and ${whole(open.length - MOST_ROWS)} more`]));
-  const title = `${timeline.backward[open[0]] ? "Goal's open" : "Open"} (${whole(open.length)})`;
+  const title = `${whole(open.length)} open${timeline.backward[open[0]] ? ", from the goal" : ""}`;
   const head = element("thead", "", row("th", "", [title, ...columns]));
   return element("div", "open-list", element("table", "", head, element("tbody", "", ...rows)));
 }

@@ -35,6 +35,18 @@ export class Timeline {
     return Math.abs(lead) > CLOSE * this.f(one) ? lead : 0;
   }
 
+  /** Whether this entry only gave an open node another parent, for the same cost. */
+  isTie(entry) {
+    const before = this.g[this.replaces[entry]];
+    return before - this.g[entry] <= CLOSE * before;
+  }
+
+  /** Whether another search, for a trip's next leg, begins after this step. */
+  endsLeg(step) {
+    const next = this.order[step];
+    return step > 0 && this.parents[next] < 0 && !this.backward[next];
+  }
+
   /** How many entries there have been, up to this step. */
   countAt(step) {
     let [low, high] = [0, this.opened.length];
