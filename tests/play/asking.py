@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from leastway.cli.maps import MapFile
-from leastway.cli.play import _origin_of
+from leastway.cli.play.origin import origin_of
 from leastway.formats import Marks
 from leastway.play._desk import Desk
 from leastway.play._origins import Origin
@@ -48,7 +48,7 @@ class Tab:
 
     @classmethod
     def on_file(cls, file, **flags):
-        return cls(_origin_of(MapFile(str(file), flags)))
+        return cls(origin_of(MapFile(str(file), flags)))
 
     def send(self, question, **request):
         return unpack(pack(self.desk.answer(question, json.loads(json.dumps(request)))))

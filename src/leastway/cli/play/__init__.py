@@ -32,6 +32,7 @@ def play(
     """Draw on a map in your browser, and watch the search. Ctrl-C stops it."""
     import webbrowser
 
+    from leastway.cli.play.origin import origin_of
     from leastway.play._desk import Desk
     from leastway.play._server import HOST, listen, serve
 
@@ -42,7 +43,7 @@ def play(
             f"{as_flag(next(iter(map_flags)))} says how to read a map, so it needs one"
         )
     with listen(port) as listener:
-        desk = Desk(None if file is None else _origin_of(MapFile(file, map_flags)))
+        desk = Desk(None if file is None else origin_of(MapFile(file, map_flags)))
         address = f"http://{HOST}:{listener.getsockname()[1]}/"
         print(address)
         console.remark("Ctrl-C stops the server")
@@ -50,27 +51,3 @@ def play(
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
         serve(desk, listener)
     return 0
-
-
-def _origin_of(opened: MapFile) -> Any:
-    from leastway.formats import FORMATS
-    from leastway.play._origins import Loading, Origin
-
-    loading = None
-    # A program cannot read a pipe again, nor spell the function that a table of slopes became.
-    if opened.path is not None and opened.slope_table is None:
-        options = {
-            name: os.path.abspath(os.path.expanduser(value))
-            if name in ("positions", "friction") and value is not None
-            else value
-            for name, value in opened.given_options.items()
-        }
-        takes_rules = "diagonal" in FORMATS[opened.format].options
-        loading = Loading(os.path.abspath(opened.path), options, opened.inflations, takes_rules)
-    notes = ["the file's walls have their clearance, but those that you paint get none"]
-    try:
-        name, marks = os.path.basename(opened.name), opened.marks()
-        return Origin(name, opened.map, marks, loading, notes if opened.inflations else [])
-    except LeastwayError as error:
-        error.args = (f"{opened.name}: {error}",)
-        raise
