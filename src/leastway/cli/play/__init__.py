@@ -1,6 +1,5 @@
 """`leastway play`: a page on which to draw a map and watch A* think."""
 
-import os
 import threading
 from typing import Annotated, Any
 
@@ -9,7 +8,7 @@ import typer
 from leastway.cli import console, flags
 from leastway.cli.flags import as_flag, option
 from leastway.cli.maps import MapFile
-from leastway.errors import InputError, LeastwayError
+from leastway.errors import InputError
 
 
 @flags.with_map_flags
