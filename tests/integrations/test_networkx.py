@@ -122,9 +122,12 @@ def test_landmarks_change_no_answer(random):
 def test_repeated_searches_narrow_down_and_threads_share_them():
     graph = nx.grid_2d_graph(40, 40)
     pairs = [((n, 0), (39 - n, 30)) for n in range(40)]
-    with ThreadPoolExecutor(4) as threads:
-        ours = threads.map(lambda ends: nx.dijkstra_path(graph, *ends, backend="leastway"), pairs)
-    assert list(ours) == [nx.dijkstra_path(graph, *ends) for ends in pairs]
+    expected = [nx.dijkstra_path(graph, *ends) for ends in pairs]
+    # In the first round each thread may convert the graph, and the last to finish is kept.
+    for _ in range(2):
+        with ThreadPoolExecutor(4) as threads:
+            ours = threads.map(lambda at: nx.dijkstra_path(graph, *at, backend="leastway"), pairs)
+        assert list(ours) == expected
     routes = cached_routes(graph)
     before = routes._expanded
     nx.dijkstra_path(graph, (20, 0), (20, 39), backend="leastway")
