@@ -17,6 +17,7 @@ from leastway._maps.agents import files as plan_files
 from leastway._maps.agents.plan import Plan
 from leastway._maps.agents.reasons import Reason
 from leastway._maps.base import Map
+from leastway._maps.grid.arrays import fits_float32
 from leastway._maps.grid.base import CellMap
 from leastway._maps.grid.colours import GROUND_COLOURS, WALL_COLOUR, QuantileScale, ground_colours
 from leastway._maps.grid.view import GridView
@@ -42,6 +43,7 @@ __all__ = [
     "Plan",
     "QuantileScale",
     "Wording",
+    "fits_float32",
     "ground_colours",
     "plan_files",
     "reached",

@@ -14,9 +14,9 @@ from leastway import _checks
 from leastway._roads.place import Place
 from leastway.errors import InputError, LeastwayWarning, TooLargeError
 from leastway.grid import Grid
-from leastway.play._outcomes import has_diagonals, outcome_of
+from leastway.play._outcomes import outcome_of, steps_of
 from leastway.play._preparing import Preparation
-from leastway.play._timeline import MOST_STEPS, timeline_of
+from leastway.play._timeline import MOST_STEPS
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -72,11 +72,8 @@ class Board:
         # Tracing takes many times as long as searching, so the time is that of a second run.
         plain, seconds = _timed(self.map, ends, options | {"algorithm": traced.algorithm})
         is_cut = traced.status == "limit"
-        return self._answer(ends, options, plain if is_cut else traced, seconds) | {
-            "timeline": timeline_of(self.sheet, traced.trace),
-            "isCut": is_cut,
-            "hasDiagonals": "any_angle" in options or has_diagonals(self.map),
-        }
+        steps = steps_of(self.sheet, self.map, traced.trace, is_cut, "any_angle" in options)
+        return self._answer(ends, options, plain if is_cut else traced, seconds) | steps
 
     def field(self, request: Request) -> dict[str, Any]:
         """The cost to the goal from every node, and the way down from the start."""

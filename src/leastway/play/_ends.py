@@ -21,8 +21,10 @@ def far_ends(map: Any, sheet: Sheet, starts: list[int], goals: list[int]) -> lis
         return [*starts, *goals]
     middle = sheet.labels(np.array(starts or goals or [_in_large_region(map, sheet)]))
     start = starts[0] if starts else _toward(sheet, _reached(map.field_to(middle)), 0.1, goals)
+    if goals:
+        return [start, *goals]
     beyond = _reached(map.field_from(sheet.labels(np.array([start]))))
-    return [start, goals[0] if goals else _toward(sheet, beyond, 0.9, [start])]
+    return [start, _toward(sheet, beyond, 0.9, [start])]
 
 
 def _in_large_region(map: Any, sheet: Sheet) -> int:

@@ -7,14 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 from leastway._describe import view_grid
 from leastway.grid import Grid
+from leastway.play._timeline import timeline_of
 
 if TYPE_CHECKING:
     from leastway.path import Path
     from leastway.play._sheets import Sheet
-
-
-def has_diagonals(map: Any) -> bool:
-    return isinstance(map, Grid) and view_grid(map).rules.diagonal
+    from leastway.trace import Trace
 
 
 def outcome_of(sheet: Sheet, path: Path, heuristic_weight: float) -> dict[str, Any]:
@@ -26,3 +24,11 @@ def outcome_of(sheet: Sheet, path: Path, heuristic_weight: float) -> dict[str, A
         "algorithm": path.algorithm,
         "weight": heuristic_weight,
     }
+
+
+def steps_of(
+    sheet: Sheet, map: Any, trace: Trace, is_cut: bool, any_angle: bool = False
+) -> dict[str, Any]:
+    """What an outcome also needs, to be stepped through."""
+    has_diagonals = any_angle or (isinstance(map, Grid) and view_grid(map).rules.diagonal)
+    return {"timeline": timeline_of(sheet, trace), "isCut": is_cut, "hasDiagonals": has_diagonals}

@@ -10,6 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from leastway._describe import fits_float32
+
 
 def pack(content: dict[str, Any]) -> bytes:
     pieces: list[bytes] = []
@@ -27,6 +29,4 @@ def pack(content: dict[str, Any]) -> bytes:
 
 def narrowed(values: NDArray[np.float64]) -> NDArray[Any]:
     """In half the bytes, if that changes none of them."""
-    with np.errstate(over="ignore"):
-        narrow = values.astype(np.float32)
-    return narrow if np.array_equal(narrow, values) else values
+    return values.astype(np.float32) if fits_float32(values) else values

@@ -11,11 +11,11 @@ import numpy as np
 from leastway._checks import printable
 from leastway._describe import missed_goals, names_of
 from leastway.errors import TooLargeError, warn
-from leastway.play._outcomes import has_diagonals, outcome_of
+from leastway.play._outcomes import outcome_of, steps_of
 from leastway.play._pages import import_map, page
 from leastway.play._parcel import pack
 from leastway.play._sheets import Sheet, sheet_of
-from leastway.play._timeline import MOST_STEPS, timeline_of
+from leastway.play._timeline import MOST_STEPS
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -42,11 +42,7 @@ def search_page(
     assert trace is not None
     if is_cut := len(trace.expanded) > MOST_STEPS:
         warn(f"the replay shows the first {MOST_STEPS:,} of {len(trace.expanded):,} steps")
-    search = outcome_of(sheet, path, heuristic_weight) | {
-        "timeline": timeline_of(sheet, trace),
-        "isCut": is_cut,
-        "hasDiagonals": has_diagonals(map),
-    }
+    search = outcome_of(sheet, path, heuristic_weight) | steps_of(sheet, map, trace, is_cut)
     legs = [visit.node for visit in trace.expanded if visit.parent is None and not visit.backward]
     places = {
         "starts": legs[:1] or path[:1],
@@ -86,12 +82,13 @@ def _page(
 ) -> bytes:
     names = names_of(map)
     avoided = [] if avoid is None else names.labels(names.nodes_or_mask(avoid, "avoid"))
-    content: dict[str, Any] = {
+    content = {
         "picture": sheet.picture(),
         "avoided": sheet.spots(avoided),
         "speed": fps,
+        "title": printable(title),
+        **more,
     }
-    content |= {"title": printable(title), **more}
     # In base64, no label can be taken for markup.
     parcel = b64encode(zlib.compress(pack(content))).decode()
     html = page("replay.html").replace('"MODULES"', import_map("replay.js"))

@@ -9,6 +9,7 @@ from __future__ import annotations
 import io
 import itertools
 import os
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -65,16 +66,18 @@ def animate(
     name = os.fspath(file).lower() if isinstance(file, str | os.PathLike) else ""
     if not name.endswith((".gif", ".html")):
         raise InputError(f"a replay's file must end in .gif or .html, unlike {file!r}")
+    is_gif = name.endswith(".gif")
     if isinstance(path, Plan):
         if not path:
             raise InputError(f"there is no plan to animate: {path.reason}")
         if not len(path.positions[0]):
             raise InputError("the plan has no agents to animate")
-    elif not isinstance(path, Path) or path.trace is None:
+        write = partial(film if is_gif else plan_page, map, path)
+    elif isinstance(path, Path) and path.trace is not None:
+        write = partial(replay if is_gif else search_page, map, path)
+    else:
         raise InputError("a replay needs a path that was found with trace=True, or a Plan")
-    writers: Any = (replay, film) if name.endswith(".gif") else (search_page, plan_page)
-    rate = None if fps is None else _checked_fps(fps)
-    content = writers[isinstance(path, Plan)](map, path, rate, avoid=avoid)
+    content = write(None if fps is None else _checked_fps(fps), avoid=avoid)
     with replacing(file) as stream:
         stream.write(content)
 

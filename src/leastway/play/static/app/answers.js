@@ -4,13 +4,12 @@ import { byId } from "../dom.js";
 import { Field } from "../draw/field.js";
 import { pointsOf } from "../draw/sheets.js";
 import { Player } from "../steps/player.js";
-import { lastStep, showOutcome, showStep } from "../steps/searches.js";
-import { cost, duration, sentence, whole } from "../words.js";
+import { describeOutcome, lastStep, showOutcome, showStep } from "../steps/searches.js";
+import { cost, sentence } from "../words.js";
 import { queries, view } from "./controls.js";
 import { clearProblem, complain, note, setBusy } from "./messages.js";
-import { askAbout, ServerGone } from "./server.js";
+import { askAbout, RETRY_MS, ServerGone } from "./server.js";
 
-const RETRY_MS = 1000;
 const NOTHING = { route: null, timeline: null, field: null };
 
 export class Answers {
@@ -113,12 +112,7 @@ export class Answers {
     if (!answer.costs) return showOutcome(pane, answer, picture.unit);
     const field = new Field(answer);
     pane.show({ field, route: pointsOf(sheet, answer.route) });
-    const figures = [
-      ["reached", whole(answer.reached)],
-      ["time", duration(answer.seconds)],
-    ];
-    if (!answer.reason) figures.unshift(["cost", cost(answer.cost, picture.unit)]);
-    pane.describe("Field to the goal", figures, answer.reason ? `No path: ${answer.reason}.` : "");
+    describeOutcome(pane, "Field to the goal", answer, "reached", picture.unit);
     byId("farthest").textContent = cost(field.farthest, picture.unit);
   }
 }

@@ -1,7 +1,7 @@
 // What a stroke of the brush covers, and what it leaves there.
 
 import { boxOf } from "../draw/edges.js";
-import { towards } from "../draw/pens.js";
+import { clamp, towards } from "../draw/pens.js";
 
 const REACH = 10; // pixels from a click to an edge
 
@@ -78,6 +78,6 @@ const piecesOf = (line) => line.slice(1).map((point, at) => [line[at], point]);
 
 function distanceTo([a, b], point) {
   const [[dx, dy], [px, py]] = [towards(a, b), towards(a, point)];
-  const share = Math.min(Math.max((px * dx + py * dy) / (dx * dx + dy * dy || 1), 0), 1);
+  const share = clamp((px * dx + py * dy) / (dx * dx + dy * dy || 1), 0, 1);
   return Math.hypot(px - share * dx, py - share * dy);
 }

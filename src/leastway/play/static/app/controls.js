@@ -1,6 +1,7 @@
 // Reads the page's controls, and offers only those that the map and the view can use.
 
 import { byId } from "../dom.js";
+import { clamp } from "../draw/pens.js";
 
 const chosen = (name) => document.querySelector(`input[name=${name}]:checked`).value;
 const radio = (name, value) => document.querySelector(`input[name=${name}][value=${value}]`);
@@ -13,7 +14,7 @@ export function brush() {
   const cost = byId("brush-cost");
   // What cannot be a cost is put right where the user sees it.
   if (!cost.checkValidity())
-    cost.value = Math.min(Math.max(cost.valueAsNumber, 0), cost.max) || cost.defaultValue;
+    cost.value = clamp(cost.valueAsNumber, 0, cost.max) || cost.defaultValue;
   return { tool: chosen("tool"), size: byId("brush-size").valueAsNumber, cost: cost.valueAsNumber };
 }
 

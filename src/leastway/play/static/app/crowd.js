@@ -5,10 +5,9 @@ import { clamp } from "../draw/pens.js";
 import { duration, sentence, whole } from "../words.js";
 import { view } from "./controls.js";
 import { clearProblem, complain, note } from "./messages.js";
-import { askAbout, ServerGone } from "./server.js";
+import { askAbout, RETRY_MS, ServerGone } from "./server.js";
 
 const MOST_AGENTS = 5000; // as in _board.py
-const RETRY_MS = 1000;
 
 export class Crowd {
   #nodes = [];

@@ -48,11 +48,7 @@ try {
 }
 
 function followControls() {
-  const onInput = (id, act) =>
-    byId(id).addEventListener("input", () => {
-      act();
-      showControls(drawing);
-    });
+  const onInput = (id, act) => byId(id).addEventListener("input", act);
   const ask = () => {
     showControls(drawing);
     answers.refresh();
@@ -64,7 +60,7 @@ function followControls() {
   });
   onInput("queries", ask);
   onInput("rules", () => drawing.setRules(rules()));
-  onInput("brush-size", () => {});
+  onInput("brush-size", () => showControls(drawing));
   byId("brush-cost").onfocus = () => choose("tool", "cost");
 
   const actions = {

@@ -11,12 +11,11 @@ const STOPPED =
 
 /** Asking again will do, once the user has brought the server back. */
 export class ServerGone extends Error {}
-
-export class Refusal extends Error {}
+export const RETRY_MS = 1000;
 
 export async function ask(question, request = {}) {
   const body = new TextEncoder().encode(JSON.stringify(request));
-  if (body.length > MOST_BYTES) throw new Refusal("this is too much to send; the limit is 16 MiB");
+  if (body.length > MOST_BYTES) throw new Error("this is too much to send; the limit is 16 MiB");
   let [response, content] = [null, null];
   try {
     response = await fetch(`_private/${question}`, { method: "POST", body, cache: "no-store" });
@@ -27,7 +26,7 @@ export async function ask(question, request = {}) {
   if (response.ok) return unpack(content);
   const said = new TextDecoder().decode(content) || `the server answered ${response.status}`;
   if (response.status === 410) throw new ServerGone(said);
-  throw Object.assign(new Refusal(said), { status: response.status });
+  throw Object.assign(new Error(said), { status: response.status });
 }
 
 /** The drawing goes along only if the server does not have it. */

@@ -1,5 +1,7 @@
 // Which part of a sheet the panes show. They all have the same size, and share one camera.
 
+import { clamp } from "./pens.js";
+
 const MOST_ROOM = 160; // pixels for a node
 
 export class Camera {
@@ -63,13 +65,13 @@ export class Camera {
       (this.#sheet.closest * MOST_ROOM) / this.#sheet.spacing,
       2 * this.#fittingScale,
     );
-    this.scale = Math.min(Math.max(this.scale * factor, this.#fittingScale / 2), most);
+    this.scale = clamp(this.scale * factor, this.#fittingScale / 2, most);
     this.pan(pixel[0] - this.screenX(x), pixel[1] - this.screenY(y));
   }
 
   /** Pans just enough to show the point. */
   reveal([x, y]) {
-    const overshoot = (at, extent) => Math.min(Math.max(at, 12), extent - 12) - at;
+    const overshoot = (at, extent) => clamp(at, 12, extent - 12) - at;
     const shift = [overshoot(this.screenX(x), this.width), overshoot(this.screenY(y), this.height)];
     if (shift.some(Boolean)) this.pan(...shift);
   }
@@ -102,8 +104,8 @@ export class Camera {
 
   #moved(isFitted) {
     const [left, top, right, bottom] = this.#sheet.bounds;
-    this.x = Math.min(Math.max(this.x, left), right);
-    this.y = Math.min(Math.max(this.y, top), bottom);
+    this.x = clamp(this.x, left, right);
+    this.y = clamp(this.y, top, bottom);
     this.isFitted = isFitted;
     for (const listener of this.#listeners) listener();
   }

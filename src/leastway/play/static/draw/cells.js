@@ -79,17 +79,15 @@ export class CellSheet {
     return camera.room >= 28;
   }
 
-  addOutline(path, point, camera, share = 1) {
+  addOutline(path, point, camera) {
     const [x, y] = camera.toScreen(point);
-    this.lattice.corners.forEach(([right, down], corner) => {
-      const at = [x + share * right * camera.scale, y + share * down * camera.scaleY];
-      if (corner) path.lineTo(...at);
-      else path.moveTo(...at);
-    });
-    path.lineTo(
-      x + share * this.lattice.corners[0][0] * camera.scale,
-      y + share * this.lattice.corners[0][1] * camera.scaleY,
-    );
+    const corners = this.lattice.corners.map(([right, down]) => [
+      x + right * camera.scale,
+      y + down * camera.scaleY,
+    ]);
+    path.moveTo(...corners[0]);
+    for (const corner of corners.slice(1)) path.lineTo(...corner);
+    path.lineTo(...corners[0]);
     return path;
   }
 

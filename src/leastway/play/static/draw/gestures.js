@@ -1,6 +1,7 @@
 // Pans and zooms a pane by mouse, touch and keys.
 
 import { byId, onKeys } from "../dom.js";
+import { clamp } from "./pens.js";
 
 const STEP = 1.5;
 // A pointermove waits for the next frame, by when the server could have answered.
@@ -42,7 +43,7 @@ export function followPointers({ surface, camera }, grab = () => null) {
       event.preventDefault();
       // A pinch on a touchpad arrives with Ctrl, and in small steps.
       const pixels = event.deltaY * (event.deltaMode ? 30 : 1) * (event.ctrlKey ? 5 : 1);
-      camera.zoom(STEP ** Math.max(Math.min(-pixels / 200, 1), -1), pixelOf(event));
+      camera.zoom(STEP ** clamp(-pixels / 200, -1, 1), pixelOf(event));
     },
     { passive: false },
   );

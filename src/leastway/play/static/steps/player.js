@@ -1,6 +1,7 @@
 // The controls of transport.html: play, step, scrub and go back.
 
 import { byId, onKeys } from "../dom.js";
+import { clamp } from "../draw/pens.js";
 import { score } from "../words.js";
 
 const USUAL_SECONDS = 15;
@@ -85,7 +86,7 @@ export class Player {
   }
 
   #show(position) {
-    this.position = Math.min(Math.max(position, 0), this.last);
+    this.position = clamp(position, 0, this.last);
     byId("scrub").value = Math.floor(this.position);
     byId("position").textContent = byId("scrub").ariaValueText = this.#onMove(this.position);
   }

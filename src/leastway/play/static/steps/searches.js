@@ -6,14 +6,19 @@ import { algorithmName, cost, duration, whole } from "../words.js";
 import { showSteps } from "./panel.js";
 import { Timeline } from "./timeline.js";
 
+/** Its cost or why it has none, the count of nodes that `work` names, and its time. */
+export function describeOutcome(pane, title, outcome, work, unit) {
+  const figures = [[work, whole(outcome[work])]];
+  if (!outcome.reason) figures.unshift(["cost", cost(outcome.cost, unit)]);
+  if (outcome.seconds) figures.push(["time", duration(outcome.seconds)]);
+  pane.describe(title, figures, outcome.reason ? `No path: ${outcome.reason}.` : "");
+}
+
 /** Puts a path, and its search if it was traced, into a pane. */
 export function showOutcome(pane, outcome, unit) {
   const { sheet } = pane.scene;
-  const figures = [["expanded", whole(outcome.expanded)]];
-  if (!outcome.reason) figures.unshift(["cost", cost(outcome.cost, unit)]);
-  if (outcome.seconds) figures.push(["time", duration(outcome.seconds)]);
-  const problem = outcome.reason ? `No path: ${outcome.reason}.` : "";
-  pane.describe(algorithmName(outcome.algorithm, outcome.weight), figures, problem);
+  const title = algorithmName(outcome.algorithm, outcome.weight);
+  describeOutcome(pane, title, outcome, "expanded", unit);
   const timeline = outcome.timeline ? new Timeline(sheet, outcome) : null;
   pane.show({
     route: pointsOf(sheet, outcome.route),
