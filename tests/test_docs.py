@@ -12,13 +12,23 @@ import pytest
 import leastway
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 MODULES = [
     module.name
     for module in pkgutil.walk_packages(leastway.__path__, "leastway.")
     if "._core" not in module.name and "__main__" not in module.name
 ]
+
+
+def prose(page):
+    return re.sub(r"(?ms)^ *```.*?^ *```", "", page.read_text("utf-8"))
+
+
+def anchors(page):
+    """The names that GitHub gives to a page's headings."""
+    headings = re.findall(r"(?m)^#+ (.*)", prose(page))
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
 @pytest.fixture
@@ -40,8 +50,13 @@ def test_a_pages_examples_run_as_shown(page, scratch_checkout):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_a_pages_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)[^)]*\)", page.read_text("utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    def leads_somewhere(link):
+        file, _, anchor = link.partition("#")
+        target = page.parent / file if file else page
+        return target.exists() and (not anchor or anchor in anchors(target))
+
+    links = re.findall(r"\]\((?!https?:)([^)]+)\)", prose(page))
+    assert [link for link in links if not leads_somewhere(link)] == []
 
 
 def test_the_docstrings_examples_run_as_shown(scratch_checkout):

@@ -96,7 +96,7 @@ def test_each_readers_options_are_in_the_catalog_and_the_manual(entry):
     reader = getattr(import_module(f"leastway.formats.{entry.module}"), entry.function)
     parameters = inspect.signature(reader).parameters.values()
     assert {p.name for p in parameters if p.kind is p.KEYWORD_ONLY} <= set(entry.options)
-    pages = (Path(__file__).parents[2] / "docs").glob("*.md")
+    pages = (Path(__file__).parents[2] / "docs").rglob("*.md")
     manual = "".join(page.read_text("utf-8") for page in pages)
     words = set(re.findall(r"`\"?([\w.-]+)", manual))
     assert {entry.name, *entry.suffixes, *entry.options} <= words
