@@ -43,6 +43,7 @@ cdef class Pibt:
     cdef Push[::1] pushes
     cdef int[::1] set_aside
     cdef int count
+    cdef bint is_crowd
     cdef Dice dice
 
     cdef inline int occupant(self, int node) noexcept nogil:
@@ -59,7 +60,7 @@ cdef class Pibt:
     cdef int move(self, int agent) except -1 nogil
     @cython.locals(agent=int)
     cdef void end(self) noexcept nogil
-    @cython.locals(best=cython.uint, at=int, arc=int)
+    @cython.locals(best=cython.uint, at=int, arc=int, company=int, crossing=int, needs_push=bint)
     cdef inline int _move_freely(self, int agent) except -1 nogil
     @cython.locals(depth=int, is_forced=bint, is_hemmed_in=bint, root=int)
     cdef inline int _move(self, int agent) except -1 nogil
@@ -70,7 +71,7 @@ cdef class Pibt:
     cdef inline int _begin_push(self, int depth, int agent, bint is_forced) except -1 nogil
     @cython.locals(best=int, at=int)
     cdef inline int _best(self, int first, int end, bint backs_off) noexcept nogil
-    @cython.locals(is_in_way=int, weight=int, at=int, option=int)
+    @cython.locals(is_in_way=int, weight=int, at=int, option=int, heeds_all=bint)
     cdef inline void _rank_hindrance(self, int here, int pusher, int first, int end) noexcept nogil
     cdef inline bint _is_in_the_open(self, int node) noexcept nogil
     cdef inline bint _strands(self, int agent, int node) noexcept nogil

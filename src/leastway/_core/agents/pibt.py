@@ -45,7 +45,7 @@ class Pibt:
 
     def __init__(self, distances: Distances, seed: int) -> None:
         self.distances, self.dice = distances, Dice(seed)
-        self.roadmap = self.distances.roadmap
+        self.roadmap, self.is_crowd = self.distances.roadmap, False
         self.spots = lazy_zeros(self.roadmap.resources, SPOT, True)
         self.options = np.empty(self.roadmap.most_arcs + 64, OPTION)
 
@@ -60,6 +60,7 @@ class Pibt:
 
     def tick(self, order: NDArray[np.intc], nodes: IntList) -> None:
         """Move the agents in this order, update it, and list the map's nodes that they reach."""
+        self.is_crowd = True
         with cython.nogil:
             self.begin()
             for at in range(self.count):
@@ -113,19 +114,25 @@ class Pibt:
                 self.spots[self.agents[agent].crossing].next = 0
 
     def _move_freely(self, agent: int) -> int:
-        """In the open an agent hinders little, so it takes any best step to an empty node, without
-        ranking them all. 0 if it has not moved."""
+        """In the open an agent hinders little, so it takes any best step to a node that is
+        empty or being left, without ranking them all. 0 if it has not moved.
+
+        Only a neighbour could cross its diagonal, so with none it leaves the crossings alone."""
         here, row = self.agents[agent].here, self.agents[agent].row
         if not self._is_in_the_open(here):
             return 0
         own, first, best = self.distances.exact(row, here), self.roadmap.first_out[here], 0
+        company = 0
         for at in range(self.roadmap.full_degree):
+            company |= self.spots[self.roadmap.heads[first + at]].now
             ahead = self.distances.bound(row, self.roadmap.heads[first + at])
             best |= ((ahead < own) & (ahead + self.roadmap.weight(first + at) <= own)) << at
         while best:
             arc, best = first + lowest_bit(best), best & (best - 1)
-            node, crossing = self.roadmap.heads[arc], self.roadmap.crossings[arc]
-            if self.occupant(node) < 0 and self._is_free(agent, node, crossing):
+            node, crossing = self.roadmap.heads[arc], self.roadmap.crossings[arc] if company else -1
+            other = self.occupant(node)
+            needs_push = other >= 0 and self.agents[other].there == UNDECIDED
+            if not needs_push and self._is_free(agent, node, crossing):
                 self._claim(agent, node, crossing)
                 self.agents[agent].root = agent
                 return 1
@@ -221,14 +228,18 @@ class Pibt:
 
     def _rank_hindrance(self, here: int, pusher: int, first: int, end: int) -> None:
         """By how much each option would be in the way: most of all in the pusher's, then in that of
-        an agent that has arrived there, and then in that of neighbours with other goals."""
+        an agent that has arrived there, and then in that of neighbours with other goals.
+        A crowd in the open spares itself the last, since it reads each neighbour's distances."""
         own_row = self.agents[self.occupant(here)].row
+        heeds_all = not (self.is_crowd and self._is_in_the_open(here))
         for at in range(first, min(end, first + MOST_NEIGHBORS)):
             node = self.options[at].node
             other = self.occupant(node)
             if other < 0 or (self.agents[other].row == own_row and other != pusher):
                 continue
             self.options[at].rank += 3 * (self.agents[other].goal == node) << 16
+            if other != pusher and not heeds_all:
+                continue
             row, weight = self.agents[other].row, 8 if other == pusher else 2
             behind = self.distances.bound(row, here)
             for option in range(first, end):
