@@ -1,9 +1,9 @@
 cimport cython
 
-from leastway._core.base.machine cimport INF, sqrt
+from leastway._core.base.machine cimport INF, prefetch, sqrt
 from leastway._core.search.topology cimport Caches, Topology
 
-cdef Py_ssize_t LONG_LIST
+cdef Py_ssize_t LOOK_AHEAD, LONG_LIST
 
 
 @cython.final
@@ -25,6 +25,7 @@ cdef class Arcs:
     @cython.locals(order="const Py_ssize_t[::1]", low=Py_ssize_t, high=Py_ssize_t)
     cdef list arcs_between(self, int tail, int head)
     cdef _fill(self, const int[::1] tails, const int[::1] heads, const double[::1] weights, bint both_ways)
+    cdef inline void _foresee(self, int soon, int later) noexcept
     cdef inline void _add(self, int tail, int head, double weight, int edge) noexcept
 
 

@@ -11,10 +11,11 @@ if not cython.compiled:
 
     from numpy.typing import NDArray
 
-    from leastway._core.base.machine import INF, sqrt
+    from leastway._core.base.machine import INF, prefetch, sqrt
     from leastway._core.search.topology import Caches, Topology
 
 NO_POINTS, NO_LENGTHS, NO_NODES = np.empty((0, 3)), np.empty(0), np.empty(0, np.intc)
+LOOK_AHEAD = 8  # edges
 LONG_LIST = 256  # of arcs; going through a longer one at each edit would take a hub quadratic time
 
 
@@ -116,9 +117,21 @@ class Arcs:
             self.most_from_one = max(self.most_from_one, self.first_out[node])
             self.first_out[node] += self.first_out[node - 1]
         for edge in range(tails.shape[0]):
+            if edge + 2 * LOOK_AHEAD < tails.shape[0]:
+                self._foresee(tails[edge + LOOK_AHEAD], tails[edge + 2 * LOOK_AHEAD])
+                if both_ways:
+                    self._foresee(heads[edge + LOOK_AHEAD], heads[edge + 2 * LOOK_AHEAD])
             self._add(tails[edge], heads[edge], weights[edge], edge)
             if both_ways:
                 self._add(heads[edge], tails[edge], weights[edge], edge)
+
+    def _foresee(self, soon: int, later: int) -> None:
+        """Fetch what `_add` will touch for these tails. Edges often come in no useful order."""
+        prefetch(cython.address(self.first_out[later + 1]))
+        arc = self.first_out[soon + 1]
+        prefetch(cython.address(self.heads[arc]))
+        prefetch(cython.address(self.weights[arc]))
+        prefetch(cython.address(self.edges[arc]))
 
     def _add(self, tail: int, head: int, weight: float, edge: int) -> None:
         arc = self.first_out[tail + 1]
