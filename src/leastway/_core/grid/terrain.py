@@ -35,6 +35,7 @@ NO_FLOATS, NO_DOUBLES = np.empty(0, np.float32), np.empty(0, np.float64)
 # for more, since they also weaken the estimates.
 CELLS_PER_CHANGE, CELLS_PER_CHANGE_IF_CHEAP = 32, 128
 UNCOUNTED = 2**40
+CELLS_IN_A_BAND = 2**17  # it stays in the cache over the passes of a survey
 RING = [0, 1, 2, 5, 8, 7, 6, 3]  # the moves in clockwise order, ending at WEST
 
 
@@ -360,13 +361,17 @@ class Terrain(Topology):
         if self.cost_array is None:
             return
         costs = self.cost_array
-        least = costs.min()
-        self.cheapest = least if least < INF else 1.0
         sample = np.sort(costs[:: len(costs) // 2000 | 1])
         sample = sample[(sample > 0) & (sample < INF)]
-        self.typical = self.even_cost = sample[len(sample) // 2] if len(sample) else self.cheapest
-        self.even_cells = int(np.count_nonzero(costs == costs.dtype.type(self.even_cost)))
-        self.odd_cells = int(np.count_nonzero(costs < INF)) - self.even_cells
+        usual = sample[len(sample) // 2] if len(sample) else costs.min()
+        self.typical = self.even_cost = usual if usual < INF else 1.0
+        self.cheapest, self.even_cells = self.even_cost, 0
+        for first in range(0, len(costs), CELLS_IN_A_BAND):
+            band = costs[first : first + CELLS_IN_A_BAND]
+            self.cheapest = min(self.cheapest, float(band.min()))
+            self.even_cells += int(np.count_nonzero(band == costs.dtype.type(self.even_cost)))
+            self.odd_cells += int(np.count_nonzero(band < INF))
+        self.odd_cells -= self.even_cells
         if self.odd_cells == 0:
             self._hold(None)
         elif self.lattice.is_plain and self.odd_cells < 4 * self.even_cells:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 MOST_CELLS = 2_000_000_000  # with the border; node numbers are 32-bit
+CELLS_IN_A_BAND = 2**16
 _NODATA = ("_FillValue", "missing_value", "nodata", "nodatavals", "fill_value")
 
 
@@ -77,12 +78,18 @@ def without_nodata(
     return array
 
 
+def bands(array: NDArray[Any]) -> list[slice]:
+    """Runs of rows, each small enough to stay in the processor's cache over several passes."""
+    height = len(array)
+    step = max(CELLS_IN_A_BAND * height // max(array.size, 1), 1)
+    return [slice(first, min(first + step, height)) for first in range(0, height, step)]
+
+
 def fits_float32(costs: NDArray[Any]) -> bool:
     if costs.dtype.itemsize <= 2 or (costs.dtype.kind, costs.dtype.itemsize) == ("f", 4):
         return True
     with np.errstate(over="ignore", invalid="ignore"):
-        # The first row settles most cases, without a pass over the whole.
-        parts = (costs[:1], costs) if costs.ndim else (costs,)
+        parts = [costs[rows] for rows in bands(costs)] if costs.ndim else [costs]
         return all(((part.astype(np.float32) == part) | (part != part)).all() for part in parts)
 
 

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import math
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from leastway import _checks
 from leastway._core.grid.lattice import padded_shape
-from leastway._maps.grid.arrays import fits_float32, real_array
+from leastway._maps.grid.arrays import bands, fits_float32, real_array
 from leastway.errors import InputError, InputTypeError
 
 if TYPE_CHECKING:
@@ -81,12 +82,33 @@ def with_spare_bytes(bits: NDArray[np.uint8]) -> NDArray[np.uint8]:
 def _lay_out(costs: NDArray[Any] | None, mask: NDArray[Any] | None, marks_walls: bool) -> Ground:
     sources = [source for source in (costs, mask) if source is not None]
     shape = sources[0].shape
-    padded, inside = padded_shape(shape), tuple(slice(1, extent + 1) for extent in shape)
-    size = math.prod(padded)
+    size = math.prod(padded_shape(shape))
     _checks.room_for(2 * size, f"a grid of shape {shape}")
+    if costs is None:
+        return Ground(shape, packed(_free_cells(sources, mask, marks_walls)), None, 1.0)
 
-    free = np.zeros(padded, bool)
-    cells = free[inside]
+    values = np.asarray(costs)
+    first = values.flat[0]
+    may_be_even = 0 <= float(first) < 1e30 and (values[-1] == first).all()
+    if may_be_even and values.min() == first == values.max():
+        free = _free_cells(sources, mask, marks_walls)
+        return Ground(shape, packed(free), None, float(first) + 0.0)
+    _checks.room_for(7 * size, f"a grid of costs of shape {shape}")
+    dtype = np.dtype(np.float32 if fits_float32(values) else np.float64)
+    _checks.room_for((3 + dtype.itemsize) * size, f"a grid of costs of shape {shape}")
+    has_walls = mask is not None or hasattr(costs, "mask")
+    return _with_costs(
+        values, dtype, _free_cells(sources, mask, marks_walls) if has_walls else None
+    )
+
+
+def _free_cells(
+    sources: list[NDArray[Any]], mask: NDArray[Any] | None, marks_walls: bool
+) -> NDArray[np.bool_]:
+    """Padded. A cell that is masked in any of the sources is a wall."""
+    shape = sources[0].shape
+    free = np.zeros(padded_shape(shape), bool)
+    cells = free[tuple(slice(1, extent + 1) for extent in shape)]
     if mask is None:
         cells[...] = True
     else:
@@ -100,27 +122,32 @@ def _lay_out(costs: NDArray[Any] | None, mask: NDArray[Any] | None, marks_walls:
     for source in sources:
         if hasattr(source, "mask"):
             cells &= ~np.broadcast_to(source.mask, shape)
-    if costs is None:
-        return Ground(shape, packed(free), None, 1.0)
+    return free
 
-    values = np.asarray(costs)
-    first = values.flat[0]
-    may_be_even = 0 <= float(first) < 1e30 and (values[-1] == first).all()
-    if may_be_even and values.min() == first == values.max():
-        return Ground(shape, packed(free), None, float(first) + 0.0)
-    _checks.room_for(7 * size, f"a grid of costs of shape {shape}")
-    dtype = np.dtype(np.float32 if fits_float32(values) else np.float64)
-    _checks.room_for((3 + dtype.itemsize) * size, f"a grid of costs of shape {shape}")
+
+def _with_costs(values: NDArray[Any], dtype: Any, free: NDArray[np.bool_] | None) -> Ground:
+    """It copies and checks a band of rows at a time, while that is in the processor's cache."""
+    shape, padded = values.shape, padded_shape(values.shape)
     laid = np.empty(padded, dtype)
-    laid[inside] = values
-    if mask is not None or hasattr(costs, "mask"):
-        np.copyto(laid, np.inf, where=~free)
-    else:
-        for axis, extent in enumerate(shape):
-            lines = laid.swapaxes(0, axis)
-            lines[0] = lines[extent + 1 :] = np.inf
-    if not laid.min() >= 0 or dtype == np.float64:
-        np.copyto(laid, np.inf, where=np.isnan(laid, out=free))
-        check_costs(laid, lambda at: tuple(int(i) - 1 for i in np.unravel_index(at, padded)))
-    np.less(laid, np.inf, out=free)
-    return Ground(shape, packed(free), laid.ravel(), 1.0)
+    laid[0] = laid[-1] = np.inf
+    bits = np.zeros(laid.size // 8 + 8, np.uint8)
+    bits_by_row = bits[:-8].reshape(len(laid), -1)
+    for rows in bands(values):
+        own = slice(rows.start + 1, rows.stop + 1)
+        band = laid[own]
+        band[(..., *(slice(1, extent + 1) for extent in shape[1:]))] = values[rows]
+        if free is not None:
+            np.copyto(band, np.inf, where=~free[own])
+        else:
+            for axis in range(1, len(shape)):
+                lines = band.swapaxes(0, axis)
+                lines[0] = lines[shape[axis] + 1 :] = np.inf
+        if not band.min() >= 0 or dtype == np.float64:
+            np.copyto(band, np.inf, where=np.isnan(band))
+            check_costs(band, partial(_cell_at, padded, own.start * band[0].size))
+        bits_by_row[own] = np.packbits(band < np.inf, bitorder="little").reshape(len(band), -1)
+    return Ground(shape, bits, laid.ravel(), 1.0)
+
+
+def _cell_at(padded: tuple[int, ...], first: int, at: int) -> tuple[int, ...]:
+    return tuple(int(index) - 1 for index in np.unravel_index(first + at, padded))
