@@ -10,6 +10,8 @@ import json
 import os
 from pathlib import Path
 
+from benchmarks.harness import title_of
+
 SUITES = [
     "grids",
     "mixed",
@@ -62,7 +64,7 @@ def main():
             suite = importlib.import_module(f"benchmarks.{name}")
         except ModuleNotFoundError as error:
             parser.error(f'{error}; install the peers with: pip install -e ".[bench]"')
-        print(f"\n### {suite.__doc__.splitlines()[0].rstrip('.')}\n")
+        print(f"\n### {title_of(suite)}\n")
         print("| Work | Result | Target | Detail |\n| --- | --- | --- | --- |")
         for row in suite.run(data):
             print(row.markdown(), flush=True)

@@ -122,4 +122,4 @@ def start_up():
         mine = min(mine, best_time(lambda: in_new_process(script), 1))
         numpy = min(numpy, best_time(lambda: in_new_process("import numpy"), 1))
     work = "A process that finds one small path, over one that imports NumPy"
-    return Row(work, mine / numpy, at_most=1.3, detail=f"{duration(mine)} and {duration(numpy)}")
+    return Row(work, mine / numpy, at_most=1.2, detail=f"{duration(mine)} and {duration(numpy)}")

@@ -24,13 +24,24 @@ class Row:
     def is_met(self):
         return (self.at_least or 0) <= self.figure <= (self.at_most or math.inf)
 
+    @property
+    def result(self):
+        return f"{rounded(self.figure)}{self._suffix}"
+
+    @property
+    def _suffix(self):
+        return self.unit if self.unit in ("x", "%") else f" {self.unit}"
+
     def markdown(self):
-        unit = self.unit if self.unit in ("x", "%") else f" {self.unit}"
         target = ""
         if self.at_least or self.at_most:
             bound = f"≥ {self.at_least:g}" if self.at_least else f"≤ {self.at_most:g}"
-            target = f"{bound}{unit}{'' if self.is_met else ', **missed**'}"
-        return f"| {self.work} | {rounded(self.figure)}{unit} | {target} | {self.detail} |"
+            target = f"{bound}{self._suffix}{'' if self.is_met else ', **missed**'}"
+        return f"| {self.work} | {self.result} | {target} | {self.detail} |"
+
+
+def title_of(suite):
+    return suite.__doc__.splitlines()[0].rstrip(".")
 
 
 def best_time(function, repeats=5, patience=2.0):

@@ -1,36 +1,68 @@
-"""Draws the speed-ups that have a target. Run as `python -m benchmarks.chart ROWS.json OUT.png`."""
+"""Writes a run into docs/benchmarks.md and draws its chart: `python -m benchmarks.publish ROWS.json`.
 
+The manual shows no targets. They are for whoever runs the suites, which print them.
+"""
+
+import importlib
 import json
+import re
 import sys
 from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from benchmarks.harness import Row, rounded
+from benchmarks.harness import Row, rounded, title_of
+
+DOCS = Path(__file__).parents[1] / "docs"
+# The chart's bars, each with the beginning of its row's name.
+HEADLINES = {
+    "Tile maps, against nano-astar": "8 neighbours, against nano-astar",
+    "Tile maps, prepared, against nano-astar": "Prepared grids, 8 neighbours",
+    "Mixed terrain, against pyastar2d": "Mixed terrain, against",
+    "Mixed terrain, prepared, against pyastar2d": "Mixed terrain, prepared",
+    "A plan for 100 agents, against pymapf": "100 agents on random-32-32-20",
+    "A cost raster, against scikit-image": "2000 x 2000 smooth costs",
+    "A continuous field, against scikit-fmm": "A continuous field on 2000",
+    "Walking times on a DEM, against SciPy": "A Tobler field",
+    "A volume, against dijkstra3d": "The field of a 128³ volume",
+    "A road route, against SciPy": "osm-seattle: a path, with positions, against SciPy",
+    "A road route, prepared, against routingkit-cch": "osm-seattle: a path with its nodes",
+    "A road matrix, prepared, against routingkit-cch": "osm-seattle: a 1000 x 1000 matrix, one",
+    "From an extract to a first route, against OSMnx": "An XML extract to a first route",
+}
 
 
-def draw(rows, file):
-    bars, heading = [], ""
-    for row in rows:
-        if not row.work.startswith("…"):
-            heading = row.work.split(", against")[0]
-        if row.at_least and row.unit == "x":
-            bars.append((row.work.replace("…", f"{heading},").replace("`", ""), row))
-    figure = Figure((11, 0.6 + 0.26 * len(bars)), layout="constrained")
+def draw_chart(rows, file):
+    figures = [
+        next(row.figure for row in rows if row.work.startswith(name)) for name in HEADLINES.values()
+    ]
+    figure = Figure((8, 0.7 + 0.28 * len(figures)), layout="constrained")
     axes = figure.subplots()
-    for at, (_, row) in enumerate(bars):
-        axes.barh(at, row.figure - 1, 0.7, 1, color="#2a9d8f" if row.is_met else "#e76f51")
-        axes.plot([row.at_least] * 2, [at - 0.42, at + 0.42], color="black", linewidth=1.5)
-        end = 1.1 * max(row.figure, row.at_least)
-        axes.text(end, at, f"{rounded(row.figure)}x", va="center", fontsize=8)
-    axes.set_yticks(range(len(bars)), [label for label, _ in bars], fontsize=8)
-    axes.set(xscale="log", ylim=(len(bars) - 0.4, -0.6))
-    axes.set_xlim(0.9, 3 * max(row.figure for _, row in bars))
-    axes.set_xlabel("Times as fast; the tick is the target", fontsize=9)
+    bars = axes.barh(list(HEADLINES), [value - 1 for value in figures], 0.7, 1, color="#2a9d8f")
+    axes.bar_label(bars, [f"{rounded(value)}x" for value in figures], padding=3)
+    axes.set(xscale="log", xlim=(1, 2 * max(figures)), xlabel="Times as fast")
+    axes.invert_yaxis()
     axes.spines[["top", "right"]].set_visible(False)
     figure.savefig(file, dpi=110)
 
 
+def table(suite, rows):
+    title = title_of(importlib.import_module(f"benchmarks.{suite}"))
+    lines = [f"| {row.work} | {row.result} | {row.detail} |" for row in rows]
+    return "\n".join(
+        [f"### {title}\n", "| Work | Result | Detail |", "| --- | --- | --- |", *lines]
+    )
+
+
+def publish(run):
+    suites = {name: [Row(**row) for row in rows] for name, rows in run.items()}
+    suites.pop("straightness", None)  # it checks the look of paths, and times nothing
+    page = DOCS / "benchmarks.md"
+    before, after = re.split(r"(?ms)^## Results\n.*?(?=^## )", page.read_text("utf-8"))
+    results = "\n\n".join(table(name, rows) for name, rows in suites.items())
+    draw_chart([row for rows in suites.values() for row in rows], DOCS / "images/benchmarks.png")
+    page.write_text(f"{before}## Results\n\n{results}\n\n{after}", "utf-8")
+
+
 if __name__ == "__main__":
-    suites = json.loads(Path(sys.argv[1]).read_text("utf-8"))
-    draw([Row(**row) for rows in suites.values() for row in rows], sys.argv[2])
+    publish(json.loads(Path(sys.argv[1]).read_text("utf-8")))
