@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING as _TYPE_CHECKING
 
 from leastway._pickles import _unpickle as _unpickle  # every pickle names it here
 from leastway.errors import LeastwayError, LeastwayWarning
-from leastway.field import Field
 from leastway.grid import Grid
 from leastway.path import Path, Status
 
@@ -40,6 +39,7 @@ WALL = float("inf")
 # Imported on first use, so that a small script starts about as fast as NumPy does.
 _HOMES = {
     "Crowd": "_maps.agents.crowd",
+    "Field": "field",
     "Graph": "graph",
     "HexGrid": "hexgrid",
     "load": "formats",
@@ -54,6 +54,7 @@ if _TYPE_CHECKING:
     from leastway._maps.agents.plan import Plan
     from leastway._maps.searches import Search
     from leastway._roads.place import Place
+    from leastway.field import Field
     from leastway.formats import load
     from leastway.graph import Graph
     from leastway.hexgrid import HexGrid
@@ -61,7 +62,7 @@ if _TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> object:
-        if name in ("classic", "plot"):
+        if name in ("classic", "field", "plot"):
             return _import_module(f"leastway.{name}")
         if name not in _HOMES:
             raise AttributeError(f"module 'leastway' has no attribute {name!r}")

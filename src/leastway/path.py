@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any, cast
 import numpy as np
 
 from leastway import _pickles
-from leastway._geometry.hexes import LAYOUTS
 from leastway.errors import NotOnThisMapError
 
 if TYPE_CHECKING:
@@ -111,6 +110,8 @@ class Path:
         cells = self._cells("waypoints")
         places = cells
         if self._layout is not None:
+            from leastway._geometry.hexes import LAYOUTS
+
             places = np.stack(LAYOUTS[self._layout].to_doubled(*cells.T), axis=1)
         steps = np.diff(places, axis=0)
         steps //= np.maximum(np.gcd.reduce(steps, axis=1, keepdims=True), 1)

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 import leastway as lw
 from leastway._core.methods import lists
 from leastway._core.methods.best_first import BestFirst
+from leastway._core.routing.method import Deferred
 from oracle import check_path
 from strategies import even_grids, free_cells, grids
 
@@ -34,6 +35,8 @@ def test_auto_runs_the_first_on_the_list_that_fits(monkeypatch):
 
 def test_each_method_is_on_a_list_or_comes_with_an_index():
     files = {file.stem for file in Path(lists.__file__).parent.glob("*.py")}
-    listed = {kind.__module__.split(".")[-1] for kind in (*lists.for_grid(), *lists.for_graph())}
+    makers = *lists.for_grid(), *lists.for_graph()
+    kinds = [maker.load() if isinstance(maker, Deferred) else maker for maker in makers]
+    listed = {kind.__module__.split(".")[-1] for kind in kinds}
     indexed = {"hierarchy", "landmarks", "face_landmarks", "subgoals"}
     assert files - listed == {"__init__", "lists", *indexed}

@@ -111,4 +111,4 @@ def _helps(index: FaceLandmarkIndex, terrain: Terrain, region: NDArray[np.intc])
     if terrain.cost_array is not None or terrain.slopes is not None:
         return True
     algorithms, _ = Trials(terrain, None).run(*trial_trips(region))
-    return bool(np.mean(algorithms == ALGORITHM_NAMES.index("sweep")) > 0.25)
+    return bool(np.mean(np.array(ALGORITHM_NAMES)[algorithms] == "sweep") > 0.25)

@@ -8,7 +8,6 @@ from math import inf
 from operator import length_hint
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, cast
 
-from leastway._maps.fields import field
 from leastway._maps.progress import Progress, reporter
 from leastway._maps.query import Heuristic, Query, checked_query
 from leastway._maps.snapshot import Snapshot
@@ -31,7 +30,7 @@ Kind = TypeVar("Kind", bound=Snapshot)
 
 class Map(Generic[Kind]):
     """Each question reads `_snapshot` once. An edit holds `_editing` while it changes or replaces
-    that. Batches, trips and indexes are imported on first use, to keep start-up short."""
+    that. Batches, fields, trips and indexes are imported on first use, to keep start-up short."""
 
     _snapshot: Kind
     _editing = allocate_lock()
@@ -410,6 +409,8 @@ class Map(Generic[Kind]):
         progress: Progress,
         any_angle: bool,
     ) -> Field:
+        from leastway._maps.fields import field
+
         avoid = listed(avoid)
         options = initial, max_cost, avoid, workers, progress, any_angle
         return field(self._make_field, self._asked(0, avoid), roots, backward, *options)

@@ -1,7 +1,5 @@
 """The options of one query: checks them, and turns them into the kernels' form."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from math import inf, isnan
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -14,9 +12,6 @@ from leastway.errors import InputError
 from leastway.path import Status
 
 if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
-
     from leastway.trace import _Recorder
 
 Heuristic = Callable[[Any, Any], float]
@@ -84,7 +79,7 @@ class Query(NamedTuple):
 
     def for_router(
         self, label: Callable[[int], Any], goals: Iterable[Any]
-    ) -> tuple[Options, _Recorder | None]:
+    ) -> "tuple[Options, _Recorder | None]":
         """`goals` are node numbers, and `label(node)` is a node as the caller knows it."""
         estimate = recorder = None
         if self.heuristic is not None:
@@ -106,18 +101,6 @@ class Query(NamedTuple):
             recorder,
         )
         return options, recorder
-
-
-class FieldQuery(NamedTuple):
-    """What a field is asked for, checked."""
-
-    roots: NDArray[np.intc]
-    initial: NDArray[np.float64] | None
-    backward: bool
-    limit: float
-    avoided: NDArray[np.intc] | None
-    workers: int | None
-    any_angle: bool
 
 
 def checked_query(

@@ -12,14 +12,12 @@ import numpy as np
 
 from leastway import _checks
 from leastway._core.base.watch import Callbacks
-from leastway._core.routing.batches import NodeSweeper, sweep_field
 from leastway._core.routing.router import DEFAULTS, Pool, Router
 from leastway._core.search.overlay import Overlay
 from leastway._core.search.regions import UndirectedRegions
 from leastway._core.search.topology import Caches, Topology
 from leastway._failure import Failure
 from leastway._maps.avoidance import Avoidance, Lender
-from leastway._maps.regions import are_joined
 from leastway.errors import InputError
 from leastway.path import Path, Status
 
@@ -33,7 +31,8 @@ if TYPE_CHECKING:
     from leastway._core.search.neighbors import Neighbors
     from leastway._core.search.sweep import Sweeper
     from leastway._indexes.base import Index
-    from leastway._maps.query import FieldQuery, Query
+    from leastway._maps.fields import FieldQuery
+    from leastway._maps.query import Query
     from leastway._maps.stage import Stage
     from leastway._names import Names
     from leastway._roads.roads import Roads
@@ -142,6 +141,8 @@ class Snapshot:
         return np.full(len(ends), float(self.topology.size))
 
     def sweeper(self, router: Router) -> Sweeper:
+        from leastway._core.routing.batches import NodeSweeper
+
         return NodeSweeper(router.workspace)
 
     def sweep(
@@ -152,6 +153,8 @@ class Snapshot:
         asked: FieldQuery,
     ) -> Swept:
         """From these sources, in place of the roots that were asked for."""
+        from leastway._core.routing.batches import sweep_field
+
         _checks.room_for(12 * self.topology.size, "a field of this map")
         return sweep_field(router, sources, initial, asked.backward, asked.limit)
 
@@ -263,6 +266,8 @@ class Snapshot:
         elif status is _UNREACHABLE and earlier is None:
             # Telling one-way steps from separate regions takes a flood. On a large map that waits
             # until someone asks, but a path must not keep such a map alive.
+            from leastway._maps.regions import are_joined
+
             regions = self.caches.need(UndirectedRegions)
             if topology.size <= _QUICK_FLOOD:
                 failure.are_joined = are_joined(topology, regions, self.bare_steps, start, goals)
@@ -319,6 +324,8 @@ def _new_router(
 def _joined_later(
     snapshot: ref[Snapshot], regions: ref[UndirectedRegions], start: int, goals: list[int]
 ) -> bool | None:
+    from leastway._maps.regions import are_joined
+
     if (owner := snapshot()) is None or (labels := regions()) is None:
         return None
     with owner.pinned():

@@ -6,6 +6,7 @@ import os
 from _thread import RLock
 from typing import TYPE_CHECKING
 
+from leastway._core.methods.lists import import_deferred
 from leastway._core.routing.router import Pool, Router
 from leastway._core.search.overlay import Overlay
 
@@ -22,6 +23,7 @@ class Stage:
     edit need not copy the map for their sake. The topology must be pinned."""
 
     def __init__(self, caches: Caches, new_router: Callable[[Overlay, bool], Router]) -> None:
+        import_deferred()  # which would overrun the first slice
         self.overlay = overlay = Overlay(caches)
         self.pool = Pool(overlay.topology, lambda: new_router(overlay, True))
         self.turn, self.process = RLock(), os.getpid()

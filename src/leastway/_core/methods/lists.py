@@ -3,37 +3,44 @@ are all there is to `algorithm="auto"`.
 
 `indexed` stands for the method of the map's index, if it has one. The index brings it along, so
 that a program which prepares nothing does not load those kernels.
+`Deferred` does as much for the methods that a first path may not need.
 """
 
 from collections.abc import Callable, Sequence
 
-from leastway._core.methods.any_angle import AnyAngle
 from leastway._core.methods.best_first import BestFirst
-from leastway._core.methods.bidirectional import Bidirectional
-from leastway._core.methods.block_sweep import SweepByBlocks
 from leastway._core.methods.canonical import CanonicalAStar
 from leastway._core.methods.jump_point import JumpPointSearch
-from leastway._core.methods.turns import TurnSearch
-from leastway._core.routing.method import Method
+from leastway._core.routing.method import Deferred, Method
 
 Makers = Sequence[Callable[..., Method]]  # each is called with a workspace and the next method
+
+ANY_ANGLE = Deferred("any_angle", "AnyAngle", needs_option=True)
+TURNS = Deferred("turns", "TurnSearch", needs_option=True)
+SWEEP = Deferred("block_sweep", "SweepByBlocks")
+BIDIRECTIONAL = Deferred("bidirectional", "Bidirectional")
+
+
+def import_deferred() -> None:
+    for method in (ANY_ANGLE, TURNS, SWEEP, BIDIRECTIONAL):
+        method.load()
 
 
 def for_grid(indexed: Makers = ()) -> Makers:
     return [
-        AnyAngle,
-        TurnSearch,
+        ANY_ANGLE,
+        TURNS,
         *indexed,
         JumpPointSearch,
         CanonicalAStar,
-        SweepByBlocks,
-        Bidirectional,
+        SWEEP.load() if indexed else SWEEP,  # an index's sweep looks for this one, to share memory
+        BIDIRECTIONAL,
         BestFirst,
     ]
 
 
 def for_graph(indexed: Makers = ()) -> Makers:
-    return [*indexed, Bidirectional, BestFirst]
+    return [*indexed, BIDIRECTIONAL, BestFirst]
 
 
 def for_implicit_graph() -> Makers:

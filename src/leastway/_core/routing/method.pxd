@@ -24,4 +24,10 @@ cdef class Method:
     cdef inline int _attempt(self, Request request, IntList goals, Outcome outcome) except -1 nogil
 
 
+@cython.final
+cdef class Placeholder(Method):
+    cdef object maker
+
+
 cpdef Method chained(Workspace workspace, makers)
+cpdef Method chained_for_defaults(Workspace workspace, makers)

@@ -1,5 +1,8 @@
 """What every method offers, and how a map's list of them is tried in order."""
 
+from importlib import import_module
+from typing import Any
+
 import cython
 
 if not cython.compiled:
@@ -79,9 +82,52 @@ class Method:
         return status
 
 
+class Deferred:
+    """Stands on a list for the method of that `name` in a `module` of methods/, which is imported
+    only when it is needed: kernels are most of the time that a small script takes. One that
+    `needs_option` fits no request with the default options."""
+
+    def __init__(self, module: str, name: str, needs_option: bool = False) -> None:
+        self.module, self.name, self.needs_option = module, name, needs_option
+        self._kind = None
+
+    def load(self) -> Any:
+        if self._kind is None:
+            self._kind = getattr(import_module(f"leastway._core.methods.{self.module}"), self.name)
+        return self._kind
+
+    def __call__(self, workspace: Workspace, rest: Method) -> Method:
+        return self.load()(workspace, rest)
+
+
+class Placeholder(Method):
+    """It fits nothing, but puts its method next in line when a request first gets this far."""
+
+    def __init__(self, workspace: Workspace, rest: Method, maker: "Deferred | None") -> None:
+        Method.__init__(self, workspace, rest, "auto")
+        self.maker = maker
+
+    def fits(self, request: Request, goals: IntList) -> bool:
+        if self.maker is not None:
+            with cython.gil:
+                self.rest, self.maker = self.maker(self.workspace, self.rest), None
+        return False
+
+
 def chained(workspace: Workspace, makers: "Sequence[Callable[..., Method]]") -> Method:
     """The first of the methods. Each is made by `maker(workspace, rest)`."""
     first: Method = None  # type: ignore[assignment]
     for maker in reversed(makers):
         first = maker(workspace, first)
+    return first
+
+
+def chained_for_defaults(workspace: Workspace, makers: "Sequence[Callable[..., Method]]") -> Method:
+    """`chained` for requests with the default options only. It imports nothing yet."""
+    first: Method = None  # type: ignore[assignment]
+    for maker in reversed(makers):
+        if not isinstance(maker, Deferred):
+            first = maker(workspace, first)
+        elif not maker.needs_option:
+            first = Placeholder(workspace, first, maker)
     return first

@@ -6,7 +6,7 @@ from leastway._core.base.codes cimport (
 )
 from leastway._core.base.lists cimport IntList
 from leastway._core.base.machine cimport INF, seconds
-from leastway._core.routing.method cimport Method, chained
+from leastway._core.routing.method cimport Method, chained, chained_for_defaults
 from leastway._core.routing.workspace cimport Outcome, Workspace
 from leastway._core.search.request cimport (
     Request, calls_python, copy_of, is_plain, is_too_dear,
@@ -30,6 +30,8 @@ cdef long long _as_count(double expansions) noexcept
 cdef class Router:
     cdef readonly Workspace workspace
     cdef Method methods
+    cdef object makers
+    cdef bint has_all_methods
     cdef Outcome outcome
     cdef IntList goals, nearest_free
     cdef long long spent_on_pockets
@@ -48,7 +50,8 @@ cdef class Router:
     cpdef Outcome explore(self, Options options, int start)
     cpdef begin_slices(self, Options options, int start, int goal, double max_expansions)
     cpdef Outcome run_slice(self, double timeout, double max_expansions)
-    cdef Request request_for(self, Options options, int start) noexcept
+    cdef Request request_for(self, Options options, int start) except *
+    cdef inline int _need_all_methods(self) except -1
     cdef Outcome _answer_released(self, Request request)
     cdef int answer(self, Request request) except -1 nogil
     @cython.locals(is_news=bint)

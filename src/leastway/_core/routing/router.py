@@ -30,7 +30,7 @@ if not cython.compiled:
     )
     from leastway._core.base.lists import IntList
     from leastway._core.base.machine import INF, seconds
-    from leastway._core.routing.method import Method, chained
+    from leastway._core.routing.method import Method, chained, chained_for_defaults
     from leastway._core.routing.workspace import Outcome, Workspace
     from leastway._core.search.request import (
         Request,
@@ -92,14 +92,15 @@ class Router:
     of the first. A router whose watch `is_sliced` answers by `begin_slices` and `run_slice`."""
 
     def __init__(self, workspace: Workspace, makers: "Sequence[Callable[..., Method]]") -> None:
-        self.workspace = workspace
-        self.methods = chained(self.workspace, makers)
+        self.workspace, self.makers, self.has_all_methods = workspace, makers, False
+        self.methods: Method = None  # type: ignore[assignment]
         self.outcome = Outcome()
         self.goals, self.nearest_free = IntList(), IntList()
         self.spent_on_pockets, self.is_paused, self.paused_at = 0, False, 0.0
 
     def method(self, kind: "type[Kind]") -> "Kind":
         """Its method of that class, for work other than a path."""
+        self._need_all_methods()
         method = self.methods
         while method is not None:
             if isinstance(method, kind):
@@ -163,6 +164,7 @@ class Router:
         any angle or a budget of expansions, it keeps the usual one even for small slices."""
         self.goals.size = self.workspace.watch.spent = 0
         self.goals.append(goal)
+        self._need_all_methods()
         self.sliced = self.request_for(options, start)
         if not self.sliced.any_angle and self.sliced.max_expansions == NO_LIMIT:
             self.sliced.has_small_slices = max_expansions < LEAST_BUDGET
@@ -182,12 +184,22 @@ class Router:
         return self.outcome
 
     def request_for(self, options: Options, start: int) -> Request:
-        """Also hands the options' functions to the workspace."""
+        """Also makes the methods, before any clock runs, and hands the options' functions to the
+        workspace."""
+        if options is not DEFAULTS:
+            self._need_all_methods()
+        elif self.methods is None:
+            self.methods = chained_for_defaults(self.workspace, self.makers)
         self.workspace.callbacks.heuristic = options.heuristic
         self.workspace.callbacks.tracer = options.tracer
         request = copy_of(options.request)
         request.start = start
         return request
+
+    def _need_all_methods(self) -> int:
+        if not self.has_all_methods:
+            self.methods, self.has_all_methods = chained(self.workspace, self.makers), True
+        return 0
 
     def _answer_released(self, request: Request) -> Outcome:
         if calls_python(request):

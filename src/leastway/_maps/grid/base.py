@@ -8,9 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from leastway import _arrays, _checks
-from leastway._core.routing.batches import nearest_free
 from leastway._maps.base import Map
-from leastway._maps.grid import edits, step_edits
 from leastway._maps.grid.ground import read_ground
 from leastway._maps.grid.snapshot import GridSnapshot
 from leastway.errors import InputError, InputTypeError, warn
@@ -79,6 +77,8 @@ class CellMap(Map[GridSnapshot]):
                     return
                 if now.terrain.read(node) == cost:
                     return
+        from leastway._maps.grid import edits
+
         nodes, costs = edits.checked_edit(self._snapshot.names, index, cost)
         if slopes is not None:
             from leastway._maps.grid.elevation import keep_voids
@@ -101,6 +101,8 @@ class CellMap(Map[GridSnapshot]):
 
         `a`, `b` and `cost` may each be many, which are paired one by one.
         """
+        from leastway._maps.grid import step_edits
+
         links = step_edits.checked_links(self._snapshot, a, b, cost, both_ways)
         with self._editing:
             self._snapshot = step_edits.set_links(self._snapshot, *links)
@@ -213,6 +215,8 @@ class CellMap(Map[GridSnapshot]):
         Several cells give an array with a row for each. Of cells as near, it is the first in
         NumPy's order.
         """
+        from leastway._core.routing.batches import nearest_free
+
         snapshot = self._snapshot
         given = snapshot.names.one_or_many(cell, "the cell", "cells")
         nodes, lender = np.array(given, np.intc, ndmin=1), snapshot.lender(avoid)
@@ -267,6 +271,8 @@ class CellMap(Map[GridSnapshot]):
         return as_html(GridView(self._snapshot), type(self).__name__)
 
     def _set_barriers(self, a: Any, b: Any, both_ways: bool, blocks: bool) -> None:
+        from leastway._maps.grid import step_edits
+
         steps = step_edits.checked_steps(self._snapshot, a, b, both_ways)
         with self._editing:
             self._snapshot = step_edits.set_barriers(self._snapshot, *steps, blocks)

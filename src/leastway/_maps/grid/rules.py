@@ -1,7 +1,5 @@
 """Checks a grid's rules of movement, and turns them into its lattice."""
 
-from __future__ import annotations
-
 import math
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -10,11 +8,12 @@ import numpy as np
 from leastway import _checks
 from leastway._core.grid.lattice import Lattice
 from leastway._core.grid.moves import CORNER_RULES, move_vectors
-from leastway._geometry.hexes import LAYOUTS, HexLayout
 from leastway.errors import InputError
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
+
+    from leastway._geometry.hexes import HexLayout
 
 
 class Rules(NamedTuple):
@@ -30,8 +29,12 @@ class Rules(NamedTuple):
     layout: str | None
 
     @property
-    def hexes(self) -> HexLayout | None:
-        return None if self.layout is None else LAYOUTS[self.layout]
+    def hexes(self) -> "HexLayout | None":
+        if self.layout is None:
+            return None
+        from leastway._geometry.hexes import LAYOUTS
+
+        return LAYOUTS[self.layout]
 
 
 def check_rules(shape: tuple[int, ...], given: Rules) -> Rules:
@@ -56,6 +59,8 @@ def check_rules(shape: tuple[int, ...], given: Rules) -> Rules:
         if not is_square:
             raise InputError("diagonal_cost counts in cells, so spacing must be one number")
     if rules.layout is not None:
+        from leastway._geometry.hexes import LAYOUTS
+
         axis = LAYOUTS[_checks.choice(rules.layout, "layout", list(LAYOUTS))].axis
         if ndim != 2:
             raise InputError(f"a HexGrid is 2-D, but its cells have shape {shape}")
@@ -113,7 +118,7 @@ def _norm(diagonal: float | None) -> float:
     return math.inf if diagonal == 1 else 1 / math.log2(diagonal)
 
 
-def _lengths(shape: tuple[int, ...], rules: Rules) -> NDArray[np.float64]:
+def _lengths(shape: tuple[int, ...], rules: Rules) -> "NDArray[np.float64]":
     vectors = move_vectors(len(shape))
     if rules.layout is not None:
         return np.full((1, len(vectors)), rules.spacing[0])

@@ -14,19 +14,16 @@ from leastway._core.grid.steps import GridSteps
 from leastway._core.grid.stops import Stops
 from leastway._core.grid.terrain import Terrain
 from leastway._core.grid.workspace import GridWorkspace
-from leastway._core.methods.any_angle import AnyAngle
-from leastway._core.methods.block_sweep import SweepByBlocks
-from leastway._core.methods.lists import for_grid
+from leastway._core.methods.lists import ANY_ANGLE, SWEEP, for_grid
 from leastway._core.routing.method import ALGORITHM_NAMES
 from leastway._core.search.topology import Cache, Caches
 from leastway._maps.avoidance import Avoidance, Lender
 from leastway._maps.grid.ground import Ground
 from leastway._maps.grid.rules import Rules, check_legs, make_lattice
-from leastway._maps.query import STATUSES, FieldQuery, Query
+from leastway._maps.query import STATUSES, Query
 from leastway._maps.snapshot import Snapshot, Swept
 from leastway._names.cells import CellNames
 from leastway.errors import InputError
-from leastway.field import Field
 from leastway.path import Path
 
 if TYPE_CHECKING:
@@ -42,8 +39,9 @@ if TYPE_CHECKING:
     from leastway._core.routing.workspace import Outcome
     from leastway._core.search.sweep import Sweeper
     from leastway._indexes.base import Index
-    from leastway._maps.fields import Sweeping
+    from leastway._maps.fields import FieldQuery, Sweeping
     from leastway._maps.grid.continuous import WaysDown
+    from leastway.field import Field
     from leastway.frame import Frame
 
 
@@ -190,7 +188,7 @@ class GridSnapshot(Snapshot):
         return box.prod(axis=1, dtype=np.float64)
 
     def sweeper(self, router: Router) -> Sweeper:
-        return router.method(SweepByBlocks).need_trails()
+        return router.method(SWEEP.load()).need_trails()
 
     def sweep(
         self,
@@ -214,6 +212,8 @@ class GridSnapshot(Snapshot):
         return steps, None, lattice.stride if is_flat and not self.terrain.links.count else 0
 
     def field(self, router: Router, asked: Sweeping) -> Field:
+        from leastway.field import Field
+
         costs, parents, was_cut_off = asked.run(self, router, asked.own())
         free = self.caches.need(KeptWalls).free
         facts = asked.backward, free, was_cut_off, asked.initial, asked.avoided
@@ -256,5 +256,4 @@ class GridSnapshot(Snapshot):
 
 
 def _trails_for(router: Router, asked: FieldQuery) -> Trails:
-    method = router.method(AnyAngle) if asked.any_angle else router.method(SweepByBlocks)
-    return method.need_trails()
+    return router.method((ANY_ANGLE if asked.any_angle else SWEEP).load()).need_trails()
