@@ -148,7 +148,9 @@ class Field:
         cost, node, edge = reach.approach(place, self._costs, backward, avoided)
         if cost == np.inf or cost > reach.limit:
             is_cut_off = self._was_cut_off or cost < np.inf
-            status, reason = self._why_unreached(place, is_cut_off)
+            status, reason = self._why_unreached(place, is_cut_off, place in reach.roots)
+            if not backward and place in reach.roads.cuts and place not in reach.roots:
+                status, reason = Status.BLOCKED, f"the goal {brief(place)} is avoided"
             path = Path([], np.inf, status, 0, "dijkstra", np.empty(0, np.intc), None, reach.roads)
             path._failure = reason
             return path
@@ -288,7 +290,10 @@ class Field:
             return Status.UNREACHABLE, f"no {root} was given"
         if not (are_free := self._are_free(self._roots)).any():
             return Status.BLOCKED, f"every {root} is on a wall"
-        if self._leads_to_roots and np.isin(self._roots[are_free], avoided).all() and not is_root:
+        are_avoided = np.isin(self._roots, avoided)
+        if self._reach is not None and self._reach.roots and (cuts := self._reach.roads.cuts):
+            are_avoided |= [root in cuts for root in self._reach.roots]
+        if self._leads_to_roots and are_avoided[are_free].all() and not is_root:
             return Status.BLOCKED, "every goal is avoided or on a wall"
         if is_cut_off:
             return Status.LIMIT, f"the field stopped at its max_cost without reaching {end}"

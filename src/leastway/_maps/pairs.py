@@ -177,8 +177,8 @@ def _paths_of(batch: Batch, pairs: NDArray[np.intp], outcomes: Outcomes) -> list
         roads = snapshot.roads if end > first else snapshot.roads and snapshot.roads.of_no_path
         paths.append(path := Path(labels[first:end].copy(), *facts, taken, layout, roads))
         if status:
-            path._failure = snapshot.failure(
-                path.status, sources.item(pair), [targets.item(pair)], batch.query, batch.lender
+            snapshot.explain(
+                path, sources.item(pair), [targets.item(pair)], batch.query, batch.lender
             )
         first, first_edge = end, edges_end
     return paths

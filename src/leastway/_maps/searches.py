@@ -155,9 +155,7 @@ class Search:
             with snapshot.pinned():
                 is_edited = len(overlay.history.edits) != self._version
                 ends, earlier = (self._start, [self._goal]), overlay.topology if is_edited else None
-                path._failure = snapshot.failure(
-                    path.status, *ends, self._query, self._lender, earlier
-                )
+                snapshot.explain(path, *ends, self._query, self._lender, earlier)
         self._path = path
         if not router.is_paused:
             self._router = None

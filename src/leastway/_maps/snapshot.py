@@ -201,7 +201,7 @@ class Snapshot:
                 outcome = router.route(options, source, target)
                 path = self.path_of(outcome)
                 if outcome.status:
-                    path._failure = self.failure(path.status, source, [target], query, pool)
+                    self.explain(path, source, [target], query, pool)
             finally:
                 pool.give_back(router)
         except MemoryError as error:
@@ -224,7 +224,7 @@ class Snapshot:
         options, recorder = query.for_router(self.names.label, targets)
         path = self.path_of(router.route_to_nearest(options, source, targets))
         if not path:
-            path._failure = self.failure(path.status, source, targets.tolist(), query, lender)
+            self.explain(path, source, targets.tolist(), query, lender)
         if recorder is not None:
             path.trace = recorder.trace()
         return path
@@ -244,6 +244,18 @@ class Snapshot:
         if self.roads is not None and self.roads.forbidden:  # of a junction's copies, the cheapest
             return list(dict(sorted(steps, key=lambda step: -step[1])).items())
         return steps
+
+    def explain(
+        self,
+        path: Path,
+        start: int,
+        goals: list[int],
+        query: Query | None,
+        lender: Lender,
+        earlier: Topology | None = None,
+    ) -> None:
+        """Give its `failure` to a path that was not found."""
+        path._failure = self.failure(path.status, start, goals, query, lender, earlier)
 
     def failure(
         self,

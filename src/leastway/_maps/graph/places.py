@@ -11,7 +11,7 @@ from leastway._failure import Failure
 from leastway._maps.avoidance import Avoidance, Lender
 from leastway._maps.graph.snapshot import GraphSnapshot
 from leastway._roads.names import PlaceNames
-from leastway.path import Status
+from leastway.path import Path, Status
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -96,6 +96,25 @@ class SnapshotWithPlaces(GraphSnapshot):
                 if not router.workspace.topology.is_wall(node):
                     cheapest[self.names.label(node)] = cost
         return list(cheapest.items())
+
+    def explain(
+        self,
+        path: Path,
+        start: int,
+        goals: list[int],
+        query: Query | None,
+        lender: Lender,
+        earlier: Topology | None = None,
+    ) -> None:
+        """To the kernels an avoided place is no wall, but a goal that no edge leads to."""
+        cuts = range(self.network.size, self.network.size + len(self.names.cuts))
+        avoided = lender if isinstance(lender, Avoidance) else ()
+        if cuts and goals and all(goal in cuts or goal in avoided for goal in goals):
+            failure = Failure(self.names.label(start), self.names.label(goals[0]), len(goals))
+            failure.goals_are_walls = failure.avoids = True
+            path.status, path._failure = Status.BLOCKED, failure
+        else:
+            super().explain(path, start, goals, query, lender, earlier)
 
     def failure(
         self,
