@@ -1,4 +1,4 @@
-"""Writes a run into docs/benchmarks.md and draws its chart: `python -m benchmarks.publish ROWS.json`.
+"""Writes a run into docs/benchmarks.md, with its chart: `python -m benchmarks.publish ROWS.json`.
 
 The manual shows no targets. They are for whoever runs the suites, which print them.
 """

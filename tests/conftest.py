@@ -22,7 +22,8 @@ settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 def pytest_configure(config):
     """Every test also shows that its input gives no warning but those it expects."""
     # Random maps draw these. test_idle_input.py checks when they are given.
-    drawn = "(corners=|the link from ).* changes nothing"
+    drawn = "(corners=|the link from |a radius of ).* changes nothing|every cost is 0 or 1"
+    drawn += "|the (source|goal) .* lies on a wall or on a cell with no data"
     for rule in ("error::leastway.LeastwayWarning", f"ignore:{drawn}:leastway.LeastwayWarning"):
         config.addinivalue_line("filterwarnings", rule)
 

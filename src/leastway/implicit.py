@@ -1,6 +1,7 @@
 """Search on a graph that exists only as a function: puzzles, plans and other state spaces."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from inspect import isroutine
 from math import inf
 from typing import Any
 
@@ -12,7 +13,7 @@ from leastway._core.routing.method import ALGORITHM_NAMES
 from leastway._core.routing.router import Router
 from leastway._failure import Failure
 from leastway._maps.query import STATUSES, Heuristic, checked_query
-from leastway.errors import InputError, InputTypeError
+from leastway.errors import InputError, InputTypeError, warn
 from leastway.path import Path, Status
 
 __all__ = ["search"]
@@ -66,6 +67,8 @@ def search(
         raise InputError("give either a goal or is_goal=, with goal=None")
     if is_goal is not None:
         _checks.function(is_goal, "is_goal")
+    if isroutine(goal) and not callable(start):
+        warn("goal is a function, which no state may equal; give a test of states as is_goal=")
 
     space = _StateSpace(start, goal, is_goal, successors, avoid)
     is_blocked = is_goal is None and goal in space.avoided
@@ -123,7 +126,16 @@ class _StateSpace:
         states, numbers, state = self.states, self.numbers, self.states[node]
         if self.is_goal(state):
             return None
-        found = self.successors(state)
+        try:
+            found = self.successors(state)
+            found = list(found) if isinstance(found, Iterator) else found
+        except Exception as error:
+            if type(state) is not type(states[0]):
+                error.add_note(
+                    f"successors was given {brief(state)}, though the start is {brief(states[0])}; "
+                    "it must yield (state, cost)"
+                )
+            raise
         if not isinstance(found, Iterable):
             raise InputTypeError(
                 f"successors({brief(state)}) must yield (state, cost), but returned {brief(found)}"

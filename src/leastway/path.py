@@ -171,6 +171,8 @@ class Path:
         return iter(self.nodes)
 
     def __getitem__(self, at: int | slice) -> Any:
+        if not (self.found or len(self.nodes) or isinstance(at, slice)):
+            raise IndexError(f"the path is empty: {self.reason}")
         if not isinstance(self.nodes, np.ndarray):
             return self.nodes[at]
         cells = self.nodes[at].tolist()
@@ -188,6 +190,9 @@ class Path:
         route = " ".join(shown if len(self) > 6 else map(repr, self))
         count = f"{len(self)} node{'s' * (len(self) != 1)}"
         return f"<Path {self.status}, cost {self.cost:.6g}, {count}: {route}>"
+
+    def __str__(self) -> str:
+        return repr(self) if self.found or len(self) else f"<Path {self.status}: {self.reason}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _pickles.reduced(self)
@@ -235,7 +240,9 @@ class Path:
 
     def _route(self, wanted: str) -> "Route | StoredRoute":
         if self._edges is None:
-            raise NotOnThisMapError(f"only a path on a Graph has {wanted}")
+            is_on_grid = isinstance(self.nodes, np.ndarray)
+            hint = "; grid.to_world(path) gives the coordinates of its cells" * is_on_grid
+            raise NotOnThisMapError(f"only a path on a Graph has {wanted}{hint}")
         from leastway._roads.routes import Route, StoredRoute
 
         edges = np.ascontiguousarray(self._edges, np.intc)

@@ -31,6 +31,12 @@ def run(code):
         ("g.field_to({(0, 1): 100})", r"list\(goals\)"),
         ("g.path_to_nearest((0, 0), {(0, 1): 0.5})", r"list\(goals\)"),
         ("graph.field_from({1: 100})", r"list\(sources\)"),
+        ("lw.Grid(costs=[[0, 1], [0, 0]])", "as walls= or walkable="),
+        ("lw.HexGrid(tiles=['.#'], legend={'.': True, '#': False})", "as walls= or walkable="),
+        ("g.with_costs(np.eye(5) > 0)", "as walls= or walkable="),
+        ("g.inflated(0.9)", "centres of cells, which are 1 apart"),
+        ("lw.Grid(elevation=[[0, np.nan]]).field_to([(0, 0), (0, 1)])", r"goal \(0, 1\).*nearest_f"),
+        ("lw.search(1, lambda n: n == 2, lambda n: [])", "is_goal="),
     ],
 )
 def test_it_is_warned_of_once_at_the_users_line(code, advice):
@@ -56,6 +62,9 @@ def test_a_chained_assignment_is_seen_in_a_hot_loop_too():
         "g[0, 1] = 9; g.link((0, 0), (0, 1), 5)",
         "graph.field_from(nx.path_graph([1, 2]).nodes); g.field_to(dict.fromkeys([(0, 1)]))",
         "g[tuple(zip((0, 1), (2, 4)))] = 5; assert g[2, 4] == 5",
+        "lw.Grid(costs=[[0, 1, lw.WALL]]); lw.Grid(costs=[[0, 1]], walls=[[0, 0]])",
+        "g.inflated(0); g.inflated(1); g.inflated(0.5, margin=2)",
+        "g[0, 0] = lw.WALL; g.field_to([(0, 0), (1, 1)])",
     ],
 )
 def test_what_has_an_effect_is_not(code):

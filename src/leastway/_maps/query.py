@@ -17,6 +17,10 @@ if TYPE_CHECKING:
 Heuristic = Callable[[Any, Any], float]
 
 STATUSES = tuple(map(Status, STATUS_NAMES))
+_TEXTBOOK_NAMES = {
+    "bfs": "where all steps cost the same, 'dijkstra' is breadth-first search",
+    "greedy": "'astar' with a large heuristic weight is a greedy search",
+}
 
 
 def dearest_allowed(max_cost: float) -> float:
@@ -117,7 +121,7 @@ def checked_query(
     turn_cost: float = 0.0,
 ) -> Query:
     """Refuses what is wrong on any map. A snapshot's `check_fit` refuses the rest."""
-    algorithm = _checks.choice(algorithm, "algorithm", ALGORITHMS)
+    algorithm = _checked_algorithm(algorithm)
     if heuristic is not None:
         _checks.function(heuristic, "heuristic")
     weight = _checks.non_negative(heuristic_weight, "heuristic_weight")
@@ -148,6 +152,15 @@ def checked_query(
     )
 
 
+def _checked_algorithm(algorithm: Any) -> str:
+    try:
+        return _checks.choice(algorithm, "algorithm", ALGORITHMS)
+    except InputError as error:
+        if isinstance(algorithm, str) and (advice := _TEXTBOOK_NAMES.get(algorithm.lower())):
+            raise InputError(f"{error}; {advice}") from None
+        raise
+
+
 def _checked_movement(algorithm: str, any_angle: bool, turn_cost: float) -> tuple[bool, float]:
     any_angle = _checks.flag(any_angle, "any_angle")
     turn_cost = _checks.non_negative(turn_cost, "turn_cost")
@@ -172,7 +185,11 @@ def _checked_estimate(
     def estimate(node: int) -> float:
         here, least = label(node), inf
         for goal in goals:
-            value = heuristic(here, goal)
+            try:
+                value = heuristic(here, goal)
+            except TypeError as error:
+                error.add_note("the heuristic is called as heuristic(node, goal)")
+                raise
             if (type(value) is not float and type(value) is not int) or value != value:
                 what = f"the heuristic's value at {_checks.brief(here)}"
                 value = _checks.real(value, what)

@@ -25,8 +25,8 @@ class Roadmap:
 
     A resource is what only one agent may hold in a tick: a node, or a crossing, which is the point
     where diagonals meet. Those are numbered from `size` up to `resources`. `full_degree` is
-    that of a cell with all its diagonals, and -1 on a map that has none, or on which a link makes up
-    that number for some cell.
+    that of a cell with all its diagonals, and -1 on a map that has none, or on which a link makes
+    up that number for some cell.
     """
 
     if not cython.compiled:  # these are in the .pxd

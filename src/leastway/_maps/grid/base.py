@@ -197,6 +197,11 @@ class CellMap(Map[GridSnapshot]):
                 return self._of(for_footprint(snapshot, footprint))
             ground = inflate(snapshot.ground(), snapshot.rules, radius, margin, penalty)
             is_wide = _checks.real(radius, "radius") >= min(snapshot.rules.spacing)
+            if radius and not (is_wide or margin):
+                warn(
+                    f"a radius of {_checks.brief(radius)} changes nothing: it is measured between "
+                    f"the centres of cells, which are {min(snapshot.rules.spacing):g} apart"
+                )
             if is_wide and snapshot.terrain.barriers.count:
                 warn(
                     "the radius keeps clear of walls, but not of blocked steps: they stay as they "
@@ -255,6 +260,8 @@ class CellMap(Map[GridSnapshot]):
         names = self._snapshot.names
         if names.is_one(cells):
             return self.to_world([cells])[0]
+        if isinstance(cells, np.ndarray) and cells.ndim == 3:  # such as a plan's positions
+            return self.to_world(cells.reshape(-1, cells.shape[2])).reshape(cells.shape)
         return frame.to_world(names.labels(names.nodes(getattr(cells, "nodes", cells), "cells")))
 
     def __repr__(self) -> str:

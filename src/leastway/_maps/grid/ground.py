@@ -11,7 +11,7 @@ import numpy as np
 from leastway import _checks
 from leastway._core.grid.lattice import padded_shape
 from leastway._maps.grid.arrays import bands, fits_float32, real_array
-from leastway.errors import InputError, InputTypeError
+from leastway.errors import InputError, InputTypeError, warn
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -93,6 +93,11 @@ def _lay_out(costs: NDArray[Any] | None, mask: NDArray[Any] | None, marks_walls:
     if may_be_even and values.min() == first == values.max():
         free = _free_cells(sources, mask, marks_walls)
         return Ground(shape, packed(free), None, float(first) + 0.0)
+    if mask is None and _looks_like_a_mask(values):
+        warn(
+            "every cost is 0 or 1, and neither is a wall: 0 is ground that costs nothing to cross. "
+            "Give a mask as walls= or walkable=, and a wall among costs as lw.WALL"
+        )
     _checks.room_for(7 * size, f"a grid of costs of shape {shape}")
     dtype = np.dtype(np.float32 if fits_float32(values) else np.float64)
     _checks.room_for((3 + dtype.itemsize) * size, f"a grid of costs of shape {shape}")
@@ -100,6 +105,12 @@ def _lay_out(costs: NDArray[Any] | None, mask: NDArray[Any] | None, marks_walls:
     return _with_costs(
         values, dtype, _free_cells(sources, mask, marks_walls) if has_walls else None
     )
+
+
+def _looks_like_a_mask(costs: NDArray[Any]) -> bool:
+    if costs.flat[0] not in (0, 1):
+        return False
+    return all(((part := costs[rows]) == (part != 0)).all() for rows in bands(costs))
 
 
 def _free_cells(

@@ -23,7 +23,7 @@ from leastway._maps.grid.rules import Rules, check_legs, make_lattice
 from leastway._maps.query import STATUSES, Query
 from leastway._maps.snapshot import Snapshot, Swept
 from leastway._names.cells import CellNames
-from leastway.errors import InputError
+from leastway.errors import InputError, warn
 from leastway.path import Path
 
 if TYPE_CHECKING:
@@ -214,6 +214,8 @@ class GridSnapshot(Snapshot):
     def field(self, router: Router, asked: Sweeping) -> Field:
         from leastway.field import Field
 
+        if self.terrain.slopes is not None or (self.frame is not None and self.frame.crs):
+            self._warn_of_voids(asked)
         costs, parents, was_cut_off = asked.run(self, router, asked.own())
         free = self.caches.need(KeptWalls).free
         facts = asked.backward, free, was_cut_off, asked.initial, asked.avoided
@@ -239,6 +241,16 @@ class GridSnapshot(Snapshot):
         if CORNER_RULES[corners] != "squeeze" and not topology.has_lone_diagonals:
             corners = CORNER_RULES.index("never")
         return GridSteps(topology.with_corners(corners, False), backward, False)
+
+    def _warn_of_voids(self, asked: FieldQuery) -> None:
+        """A game's goal may be built over, but a raster's walls are mostly gaps in its data."""
+        if len(walled := asked.roots[~self.are_open(asked.roots)]):
+            role = "goal" if asked.backward else "source"
+            others = f", and so do {len(walled) - 1:,} more" * (len(walled) > 1)
+            warn(
+                f"the {role} {self.names.label(walled.item(0))} lies on a wall or on a cell with "
+                f"no data{others}; the field leaves such cells out, and nearest_free moves them"
+            )
 
     def _why_no_jumps(self) -> str:
         reasons = {

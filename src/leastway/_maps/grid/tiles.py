@@ -37,13 +37,18 @@ def costs_of_tiles(tiles: Any, legend: Any) -> NDArray[Any]:
         raise InputError(
             f"the tile {_checks.brief(kinds[which[cell]])} at {cell} is not in the legend, "
             f"which has {_checks.brief(list(legend))}"
+            + "; rows of text need keys that are text"
+            * (is_text and str not in map(type, legend))
         )
     return costs
 
 
 def _price(cost: Any, tile: Any) -> float:
     what = f"the legend's cost for {_checks.brief(tile)}"
-    return np.inf if np.isnan(_checks.real(cost, what)) else _checks.cost(cost, what)
+    try:
+        return np.inf if np.isnan(_checks.real(cost, what)) else _checks.cost(cost, what)
+    except InputTypeError as error:
+        raise InputTypeError(f"{error}; a wall is lw.WALL") from None
 
 
 def _is_text(tiles: Any) -> bool:
