@@ -27,7 +27,7 @@ def run(data):
     yield from other_peers(tile_maps)
     yield from small_map()
     yield short_trip()
-    yield start_up()
+    yield from start_up()
 
 
 def ours(walls, diagonal, **options):
@@ -115,11 +115,20 @@ def short_trip():
 
 
 def start_up():
-    script = "import leastway as lw; lw.Grid(walls=[[0, 1], [0, 0]]).path((0, 0), (1, 1))"
     compileall.compile_dir(lw.__path__[0], quiet=1)  # as pip does, for NumPy too
-    mine = numpy = math.inf
+    ends = ".path((0, 0), (1, 1))"
+    scripts = {
+        "A process that finds one small path, over one that imports NumPy": (
+            f"import leastway as lw; lw.Grid(walls=[[0, 1], [0, 0]]){ends}"
+        ),
+        "… on a grid of costs": f"import leastway as lw; lw.Grid(costs=[[1, 2], [3, 1]]){ends}",
+        "… on a graph": f"import leastway as lw; lw.Graph([((0, 0), (1, 1))]){ends}",
+    }
+    times = dict.fromkeys(["import numpy", *scripts.values()], math.inf)
     for _ in range(20):
-        mine = min(mine, best_time(lambda: in_new_process(script), 1))
-        numpy = min(numpy, best_time(lambda: in_new_process("import numpy"), 1))
-    work = "A process that finds one small path, over one that imports NumPy"
-    return Row(work, mine / numpy, at_most=1.2, detail=f"{duration(mine)} and {duration(numpy)}")
+        for script in times:
+            times[script] = min(times[script], best_time(partial(in_new_process, script), 1))
+    numpy = times["import numpy"]
+    for (work, script), target in zip(scripts.items(), (1.2, None, None), strict=True):
+        detail = f"{duration(times[script])} and {duration(numpy)}"
+        yield Row(work, times[script] / numpy, at_most=target, detail=detail)

@@ -56,7 +56,6 @@ def table(suite, rows):
 
 def publish(run):
     suites = {name: [Row(**row) for row in rows] for name, rows in run.items()}
-    suites.pop("straightness", None)  # it checks the look of paths, and times nothing
     page = DOCS / "benchmarks.md"
     before, after = re.split(r"(?ms)^## Results\n.*?(?=^## )", page.read_text("utf-8"))
     results = "\n\n".join(table(name, rows) for name, rows in suites.items())

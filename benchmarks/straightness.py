@@ -1,4 +1,4 @@
-"""How much longer smoothed paths are than the true shortest.
+"""Any-angle lengths: the mean excess of smoothed paths over the true shortest.
 
 The true shortest path bends at the very corners of walls, and comes from a visibility graph.
 A smoothed path of 8 neighbours is what `any_angle=True` gives.

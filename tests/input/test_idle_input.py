@@ -35,7 +35,10 @@ def run(code):
         ("lw.HexGrid(tiles=['.#'], legend={'.': True, '#': False})", "as walls= or walkable="),
         ("g.with_costs(np.eye(5) > 0)", "as walls= or walkable="),
         ("g.inflated(0.9)", "centres of cells, which are 1 apart"),
-        ("lw.Grid(elevation=[[0, np.nan]]).field_to([(0, 0), (0, 1)])", r"goal \(0, 1\).*nearest_f"),
+        (
+            "lw.Grid(elevation=[[0, np.nan]]).field_to([(0, 0), (0, 1)])",
+            r"goal \(0, 1\).*nearest_f",
+        ),
         ("lw.search(1, lambda n: n == 2, lambda n: [])", "is_goal="),
     ],
 )
