@@ -31,6 +31,9 @@ def for_footprint(grid: GridSnapshot, footprint: Any) -> GridSnapshot:
     covered = _checked(footprint, len(names.shape))
     _checks.room_for(16 * grid.terrain.size, "inflating this grid")
     fits = ~_meets(names.shaped(grid.open_nodes()) == 0, covered, grid.rules.wrap, True)
+    if (slopes := grid.terrain.slopes) is not None:
+        # A mask may leave out its first corner, whose height the steps still go by.
+        fits &= ~np.isnan(names.shaped(slopes.height_array[: grid.terrain.size]))
 
     tails, heads = (names.labels(ends) for ends in grid.terrain.barriers.arrays())
     blocked = _by_move(tails, heads, grid)
