@@ -9,9 +9,9 @@
 from importlib import import_module as _import_module
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
+from leastway import _core as _core  # which says so if the kernels are not compiled
 from leastway._pickles import _unpickle as _unpickle  # every pickle names it here
 from leastway.errors import LeastwayError, LeastwayWarning
-from leastway.grid import Grid
 from leastway.path import Path, Status
 
 __version__ = "0.1.0"
@@ -41,6 +41,7 @@ _HOMES = {
     "Crowd": "_maps.agents.crowd",
     "Field": "field",
     "Graph": "graph",
+    "Grid": "grid",
     "HexGrid": "hexgrid",
     "load": "formats",
     "Place": "_roads.place",
@@ -57,12 +58,13 @@ if _TYPE_CHECKING:
     from leastway.field import Field
     from leastway.formats import load
     from leastway.graph import Graph
+    from leastway.grid import Grid
     from leastway.hexgrid import HexGrid
     from leastway.implicit import search
 else:
 
     def __getattr__(name: str) -> object:
-        if name in ("classic", "field", "plot"):
+        if name in ("classic", "field", "grid", "plot"):
             return _import_module(f"leastway.{name}")
         if name not in _HOMES:
             raise AttributeError(f"module 'leastway' has no attribute {name!r}")

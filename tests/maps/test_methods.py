@@ -28,7 +28,7 @@ def test_any_order_of_any_of_the_methods_gives_the_cheapest_path(spec, kinds, da
 
 def test_auto_runs_the_first_on_the_list_that_fits(monkeypatch):
     assert lw.Grid(walls=[[0, 0]]).path((0, 0), (0, 1)).algorithm == "jps"
-    methods = [kind for kind in lists.for_grid() if kind is not lists.JumpPointSearch]
+    methods = [kind for kind in lists.for_grid() if kind is not lists.JUMPS]
     monkeypatch.setattr("leastway._maps.grid.snapshot.for_grid", lambda indexed: methods)
     assert lw.Grid(walls=[[0, 0]]).path((0, 0), (0, 1)).algorithm == "astar"
 

@@ -8,7 +8,6 @@ from math import inf
 from operator import length_hint
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, cast
 
-from leastway._maps.progress import Progress, reporter
 from leastway._maps.query import Heuristic, Query, checked_query
 from leastway._maps.snapshot import Snapshot
 from leastway._roads.place import Place, listed, places_among
@@ -20,6 +19,7 @@ if TYPE_CHECKING:
 
     from leastway._maps.agents.crowd import Crowd
     from leastway._maps.agents.plan import Plan
+    from leastway._maps.progress import Progress
     from leastway._maps.searches import Search
     from leastway.field import Field
     from leastway.path import Path
@@ -362,6 +362,7 @@ class Map(Generic[Kind]):
         which calling this again makes queries quicker. Any other change drops an index.
         """
         from leastway._indexes.choice import build_index
+        from leastway._maps.progress import reporter
 
         report = reporter(progress) or (lambda done, total: None)
         with self._snapshot.pinned("this index") as snapshot:

@@ -9,21 +9,22 @@ that a program which prepares nothing does not load those kernels.
 from collections.abc import Callable, Sequence
 
 from leastway._core.methods.best_first import BestFirst
-from leastway._core.methods.canonical import CanonicalAStar
-from leastway._core.methods.jump_point import JumpPointSearch
 from leastway._core.routing.method import Deferred, Method
 
 Makers = Sequence[Callable[..., Method]]  # each is called with a workspace and the next method
 
 ANY_ANGLE = Deferred("any_angle", "AnyAngle", needs_option=True)
 TURNS = Deferred("turns", "TurnSearch", needs_option=True)
+JUMPS = Deferred("jump_point", "JumpPointSearch")
+CANONICAL = Deferred("canonical", "CanonicalAStar")
 SWEEP = Deferred("block_sweep", "SweepByBlocks")
 BIDIRECTIONAL = Deferred("bidirectional", "Bidirectional")
 
 
 def import_deferred() -> None:
-    for method in (ANY_ANGLE, TURNS, SWEEP, BIDIRECTIONAL):
-        method.load()
+    for method in for_grid():
+        if isinstance(method, Deferred):
+            method.load()
 
 
 def for_grid(indexed: Makers = ()) -> Makers:
@@ -31,8 +32,8 @@ def for_grid(indexed: Makers = ()) -> Makers:
         ANY_ANGLE,
         TURNS,
         *indexed,
-        JumpPointSearch,
-        CanonicalAStar,
+        JUMPS,
+        CANONICAL,
         SWEEP.load() if indexed else SWEEP,  # an index's sweep looks for this one, to share memory
         BIDIRECTIONAL,
         BestFirst,
