@@ -105,14 +105,14 @@ def test_a_thousand_agents_have_bounded_frames_and_none_is_kept(tmp_path, monkey
     grid = lw.Grid(walls=np.zeros((40, 90)))
     starts = np.argwhere(np.ones((40, 25)))
     plan = grid.plan(starts, starts + np.array([0, 65]))
-    photograph, taken, alive = _stage.Stage.photograph, [], []
+    capture, taken, alive = _stage.Stage.capture, [], []
 
     def watched(*arguments):
-        taken.append(weakref.ref(frame := photograph(*arguments)))
+        taken.append(weakref.ref(frame := capture(*arguments)))
         alive.append(sum(earlier() is not None for earlier in taken))
         return frame
 
-    monkeypatch.setattr(_stage.Stage, "photograph", watched)
+    monkeypatch.setattr(_stage.Stage, "capture", watched)
     monkeypatch.setattr(_motion, "MOST_FRAMES", 5)
     plot.animate(grid, plan, tmp_path / "plan.gif")
     assert plan.makespan >= 65 and len(frames_of(tmp_path / "plan.gif")) == 5 and max(alive) <= 2

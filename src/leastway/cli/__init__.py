@@ -9,7 +9,7 @@ import typer
 
 from leastway import __version__
 from leastway.cli import agents, check, console, field, info, matrix, path, play, prepare
-from leastway.cli.flags import in_flags
+from leastway.cli.flags.messages import in_flags
 from leastway.cli.streams import ReaderLeftError, guarded_streams
 from leastway.errors import LeastwayError, LeastwayWarning
 
@@ -21,8 +21,10 @@ _INTERRUPTED, _READER_LEFT = 130, 141  # as a shell reports SIGINT and SIGPIPE
 _UsageError: Any = typer.BadParameter.__base__
 
 _app = typer.Typer(add_completion=False, context_settings={"help_option_names": ["-h", "--help"]})
-_QUESTIONS = path.path, field.field, matrix.matrix, agents.agents
-for _command in (*_QUESTIONS, play.play, prepare.prepare, info.info, check.check):
+for _command in (
+    *(path.path, field.field, matrix.matrix, agents.agents),
+    *(play.play, prepare.prepare, info.info, check.check),
+):
     _app.command()(_command)
 
 

@@ -1,4 +1,4 @@
-"""`leastway check`: hold the search against the published lengths in a scenario file."""
+"""`leastway check`: compare the search's costs with the published lengths in a scenario file."""
 
 import time
 from functools import lru_cache
@@ -9,13 +9,15 @@ import typer
 
 from leastway.cli import console, flags, output, places
 from leastway.cli.flags import option
+from leastway.cli.flags.of_maps import with_map_flags
 from leastway.cli.maps import MapFile
+from leastway.cli.places.tables import ends_of
 from leastway.errors import InputError
 
 MOST_LISTED = 10
 
 
-@flags.with_map_flags
+@with_map_flags
 def check(
     files: Annotated[
         list[str], typer.Argument(metavar="FILE...", help="Moving AI .scen or .3dscen files.")
@@ -35,28 +37,28 @@ def check(
 
     if every is not None and every < 1:
         raise InputError(f"--every must be 1 or more, not {every}")
-    options = {} if algorithm is None else {"algorithm": algorithm}
-    # Files in a row that share a map read it once, as standard input must be.
+    options = flags.given(algorithm=algorithm)
+    # Consecutive files that share a map read it only once, which standard input requires.
     open_map = lru_cache(1)(lambda name: MapFile(name, map_flags))
     status = 0
     for file in files:
         scenarios = read_scenarios(file)
         opened = open_map(map_file or str(scenarios.find_map()))
-        opened.require_fit(scenarios, file)
+        ends = ends_of(opened, scenarios, file)
         if prepare:
             with console.progress_bar("prepare") as progress:
                 opened.map.prepare(progress=progress)
         report = {"file": file, "map": opened.name}
-        report |= _run(opened, scenarios, range(0, len(scenarios), every or 1), options)
+        report |= _run(opened, scenarios, ends, range(0, len(scenarios), every or 1), options)
         print(output.as_json(report) if json else _as_text(report), end="", flush=True)
         status |= bool(report["mismatches"])
     return status
 
 
-def _run(opened: MapFile, scenarios: Any, rows: range, options: dict[str, Any]) -> dict[str, Any]:
-    starts, goals = (
-        list(map(tuple, ends.tolist())) for ends in (scenarios.starts, scenarios.goals)
-    )
+def _run(
+    opened: MapFile, scenarios: Any, ends: Any, rows: range, options: dict[str, Any]
+) -> dict[str, Any]:
+    starts, goals = ends
     seconds: list[float] = []
     mismatches, unreachable = [], 0
     with console.progress_bar(scenarios.file.name) as progress:

@@ -1,6 +1,5 @@
 """`leastway field`: the cost between every node and the nearest of some places."""
 
-import io
 import math
 import os
 import re
@@ -8,21 +7,23 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from leastway._describe import names_of, reached, view_grid
+from leastway._describe import reached, view_grid
 from leastway.cli import console, flags, output, places
-from leastway.cli.finder import MOST_NAMED_FAULTS, Finder
 from leastway.cli.flags import option
+from leastway.cli.flags.of_maps import with_map_flags
+from leastway.cli.flags.parsing import numbers_in
 from leastway.cli.maps import MapFile
+from leastway.cli.places import MOST_NAMED_FAULTS
+from leastway.cli.places.finder import Finder
+from leastway.cli.reports.fields import FieldReport
 from leastway.errors import InputError, warn
 from leastway.field import Field
 
-MOST_PRINTED = 40, 20  # rows and columns
 MOST_MARKED = 1000
-BEYOND_LEVELS = 0.25
-_OUTPUT_HELP = "Write .tif, .npy, .json, .csv, .geojson or .txt."
+BEYOND_LEVELS = 0.25  # how far a grid's field goes past the last isochrone, as a share of it
 
 
-@flags.with_map_flags
+@with_map_flags
 def field(
     file: flags.MapArgument,
     *,
@@ -69,7 +70,7 @@ def field(
     csv: flags.Csv = False,
     geojson: flags.GeoJson = False,
     out: Annotated[
-        str | None, option(None, "--output", "-o", help=_OUTPUT_HELP, metavar="FILE")
+        str | None, flags.output_option("Write .tif, .npy, .json, .csv, .geojson or .txt.")
     ] = None,
     plot: flags.Plot = None,
     map_flags: dict[str, Any],
@@ -92,7 +93,7 @@ def field(
     opened = MapFile(file, map_flags)
     map = opened.map
     table = goal_table if leads_to else source_table
-    outputs.spare([*opened.files, table])
+    outputs.protect([*opened.files, table])
     if any_angle:
         opened.require_plane("--any-angle on a field is for")
         opened.require_no_slopes("--any-angle")
@@ -127,7 +128,7 @@ def field(
         warn(fault)
 
     avoided = finder.avoided(avoid)
-    finder.refuse_idle_flags()
+    finder.refuse_unused_flags()
     initial = _initial(initial or [], finder.initial, len(roots))
     limit = math.inf if max_cost is None else max_cost
     writes_costs = outputs.kind != "geojson" and (outputs.kind, out) != ("text", None)
@@ -146,14 +147,9 @@ def field(
             progress=progress,
             any_angle=any_angle,
         )
-    costs = reached.kept_costs(result)
-    counts = costs <= limit if stop > limit else costs < np.inf
     ends = places.shown(roots[0]) if len(roots) == 1 else f"{len(roots)} places"
     heading = f"{'to' if leads_to else 'from'} {ends}"
-    count = console.counted(int(np.count_nonzero(counts)), "cell" if opened.is_grid else "node")
-    dearest = costs.max(where=counts, initial=-np.inf) if counts.any() else 0
-    farthest = console.number(dearest) + _as_time(opened, dearest)
-    summary = [f"{heading}: {count} reached, the dearest at cost {farthest}"]
+    summary = [f"{heading}: {_reach(opened, result, limit if stop > limit else math.inf)}"]
     areas = dict(zip(levels, result.isochrones(levels), strict=True)) if levels else {}
     if plot is not None:
         shown: dict[str, Any] = {"field": result}
@@ -166,25 +162,24 @@ def field(
             pictures.picture(opened.plain, suffix, title, avoid=avoided, **shown),
         )
 
+    report = FieldReport(opened, result, names)
     writers: dict[str, Any] = {
         "text": lambda: output.lines(
-            [*_as_table(map, result, out is None), *summary, *finder.snaps_as_text(out is None)]
+            [*report.as_table(out is None), *summary, *finder.snaps_as_text(out is None)]
         ),
-        "json": lambda: output.as_json(_as_json(map, result, names) | finder.snaps_as_json()),
-        "csv": lambda: _as_csv(map, result, names),
-        "geojson": lambda: (
-            _of_areas(opened, areas) if areas else _as_geojson(opened, result, names)
-        ),
+        "json": lambda: output.as_json(report.facts() | finder.snaps_as_json()),
+        "csv": report.as_csv,
+        "geojson": lambda: report.as_geojson(areas),
         "geotiff": lambda: result.save,
-        "npy": lambda: _as_npy(result.costs),
+        "npy": report.as_npy,
     }
     outputs.finish(summary + finder.snaps_as_text(True), writers)
     return 0
 
 
 def _levels(text: str, max_cost: float | None) -> list[float]:
-    levels = flags.numbers_in(text)
-    # In 1,000 the comma parts two levels, of which the second would be 000.
+    levels = numbers_in(text)
+    # 1,000 is refused, because its comma would be read as separating the levels 1 and 000.
     if levels is None or re.search(r",0\d", text):
         raise InputError(f"--isochrones takes costs, as in 300,600,1200; not {text!r}")
     if max_cost is not None and max(levels) > max_cost:
@@ -195,7 +190,7 @@ def _levels(text: str, max_cost: float | None) -> list[float]:
 def _on_walls(
     opened: MapFile, roots: list[Any], table: str | None, names: list[Any]
 ) -> tuple[list[str], bool]:
-    """What to say of the blocked ones, and whether all are. `names` are those of the last ones."""
+    """A message for each blocked place, and whether all are. The last `roots` have `names`."""
     spelt = [*map(places.shown, roots[: len(roots) - len(names)])]
     spelt += (f"{table}: {name}" for name in names)
     causes = [places.on_wall(opened, root) for root in roots]
@@ -216,68 +211,16 @@ def _initial(typed: list[float], listed: list[float], count: int) -> list[float]
     return (typed or [0.0] * wanted) + listed if listed else typed
 
 
+def _reach(opened: MapFile, result: Field, limit: float) -> str:
+    """How many nodes the field reaches within the limit, and the highest cost among them."""
+    costs = reached.kept_costs(result)
+    is_within = costs <= limit if limit < math.inf else costs < math.inf
+    count = console.counted(int(np.count_nonzero(is_within)), "cell" if opened.is_grid else "node")
+    highest = costs.max(where=is_within, initial=-np.inf) if is_within.any() else 0
+    return (
+        f"{count} reached, the dearest at cost {console.number(highest)}{_as_time(opened, highest)}"
+    )
+
+
 def _as_time(opened: MapFile, cost: float) -> str:
     return f" ({console.duration(cost)})" if opened.is_timed and cost >= 0 else ""
-
-
-def _as_table(map: Any, field: Field, is_for_screen: bool) -> list[str]:
-    shape = reached.shape_of(field)
-    too_large = any(size > most for size, most in zip(shape, MOST_PRINTED, strict=False))
-    if is_for_screen and (too_large or len(shape) == 3):
-        return []
-    costs = field.costs
-    if costs.ndim == 1:
-        return console.table(list(zip(map.nodes, costs.tolist(), strict=True)))
-    rows = costs.reshape(-1, costs.shape[-1]).tolist()
-    return console.table(rows[::-1] if view_grid(map).rows_run_upward() else rows)
-
-
-def _as_json(map: Any, field: Field, names: list[Any]) -> dict[str, Any]:
-    labels = {} if hasattr(map, "shape") else {"nodes": map.nodes}
-    costs = np.where(field.costs < np.inf, field.costs, None).tolist()  # type: ignore[call-overload]
-    owners = {"owner": field.owner.tolist()} | ({"places": names} if names else {})
-    return labels | {"costs": costs} | owners
-
-
-def _reached(map: Any, field: Field) -> tuple[Any, list[float], list[int]]:
-    """The nodes that have a cost, those costs, and their owners."""
-    nodes, costs, owners = reached.listed(field)
-    if not hasattr(map, "shape"):
-        nodes = names_of(map).labels(nodes[:, 0])
-    return nodes, costs.tolist(), owners.tolist()
-
-
-def _as_csv(map: Any, field: Field, names: list[Any]) -> str:
-    nodes, costs, owners = _reached(map, field)
-    columns = output.node_columns(map, nodes) | {"cost": costs, "owner": owners}
-    if spelt := [output.kept_as_text(name) for name in names]:
-        columns["place"] = [spelt[owner] for owner in owners]
-    return output.as_csv(list(columns), zip(*columns.values(), strict=True))
-
-
-def _of_areas(opened: MapFile, areas: dict[float, Any]) -> str:
-    from leastway.formats.export.geojson import of_areas
-
-    features = [(area, {"cost": level}) for level, area in areas.items()]
-    return output.as_json(of_areas(opened.world_for_geojson(), features))
-
-
-def _as_geojson(opened: MapFile, field: Field, names: list[Any]) -> str:
-    from leastway.formats.export.geojson import of_nodes
-
-    nodes, costs, owners = _reached(opened.map, field)
-    if opened.is_grid:
-        labels = [{"row": row, "col": col} for row, col in nodes.tolist()]
-    else:
-        labels = [{"node": node} for node in nodes]
-    properties = (
-        label | {"cost": cost, "owner": owner} | ({"place": names[owner]} if names else {})
-        for label, cost, owner in zip(labels, costs, owners, strict=True)
-    )
-    return output.as_json(of_nodes(opened.world_for_geojson(), nodes, properties))
-
-
-def _as_npy(costs: Any) -> bytes:
-    stream = io.BytesIO()
-    np.save(stream, costs)
-    return stream.getvalue()

@@ -7,12 +7,13 @@ import numpy as np
 
 from leastway._describe import region_sizes, view_graph, view_grid
 from leastway.cli import console, flags, output, places
+from leastway.cli.flags.of_maps import with_map_flags
 from leastway.cli.maps import MapFile
 
 MOST_LISTED = 5
 
 
-@flags.with_map_flags
+@with_map_flags
 def info(file: flags.MapArgument, *, json: flags.Json = False, map_flags: dict[str, Any]) -> int:
     """Describe a map: its size, its rules and its regions."""
     opened = MapFile(file, map_flags)

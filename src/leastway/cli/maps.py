@@ -6,16 +6,15 @@ import math
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from leastway._describe import CellMap, World, extent_of, view_graph, view_grid, world_of
-from leastway.cli import flags
+from leastway.cli.flags import as_flag, given, parsing
 from leastway.errors import InputError
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from leastway._geometry.extent import Extent
     from leastway.formats import Marks
-    from leastway.formats.scenarios import Scenarios
 
 
 class MapFile:
@@ -27,7 +26,7 @@ class MapFile:
 
     Attributes:
         map: The map to search, whose walls --radius or --footprint has grown.
-        body: Those, in words; or empty.
+        body: That radius and footprint, in words; or empty.
         plain: The map as the file gives it.
         world: Where it lies, if it has world coordinates.
         has_shapes: Whether it is a graph whose edges have shapes, as roads do.
@@ -35,71 +34,52 @@ class MapFile:
         slope_table: The file of --slope-cost, if it named one.
         is_timed: Whether its costs are seconds of walking.
         files: Every file that it was read from.
-        path: The map's own; None for a pipe.
-        given_options, inflations: The keywords of `load`, and of each call of `inflated` after it,
-            that make `map` of that file.
+        path: The map's own file; None for a pipe.
+        options: The keywords of `load` that make `plain` of that file.
+        inflations: The keywords of each call of `inflated` that makes `map` of `plain`.
     """
 
     def __init__(self, file: str, map_flags: dict[str, Any], is_orthogonal: bool = False) -> None:
-        from leastway.formats import format_of
+        from leastway.formats import format_of, load
         from leastway.formats.pipes import open_source
 
-        self._options = flags.load_options(map_flags)
+        self.options = parsing.load_options(map_flags)
         # One source serves every reading, so a pipe is read once and each warning comes once.
-        self._source = open_source(file, self._options.get("encoding"))
+        self._source = open_source(file, self.options.get("encoding"))
         self.name = self._source.name if self._source.is_pipe else file
         self.path = None if self._source.is_pipe else self._source.path
-        chosen = format_of(self._source, **self._options)
-        self.format = self._options["format"] = chosen.name
+        chosen = format_of(self._source, **self.options)
+        self.format = chosen.name
         # Tiled maps have no diagonals by default, and their hexes would refuse the option.
         if is_orthogonal and "diagonal" in chosen.options and self.format != "tiled":
-            self._options.setdefault("diagonal", False)
-        if self.format in ("lines", "osm") and "unweighted" in map_flags:
-            raise InputError(f"--unweighted is not for roads, such as {self.name}; give --weight")
-        if self.format == "lines" and "weight" in map_flags:
-            self._options["weight"] = map_flags["weight"]  # digits too are a column's name
-        if self.format == "lines" and "layer" in self._options:
-            self._options["layer"], *others = self._options["layer"]
-            if others:
-                raise InputError(f"{self.name} holds lines, of which one --layer is read")
-        self.given_options = self._options | self._wrapping(map_flags.get("wrap"))
-        self.plain: Any = self._load()
-        if "format" not in map_flags:
-            del self.given_options["format"]
-        self.map: Any = self.plain
-        self.is_grid = isinstance(self.map, CellMap)
-        self.has_shapes = not self.is_grid and view_graph(self.map).shapes is not None
-        self.world = world_of(self.map)
+            self.options.setdefault("diagonal", False)
+        self.options |= self._road_options(map_flags)
+        if "wrap" in map_flags:
+            self.options["wrap"] = self._wrap_option(map_flags["wrap"])
+
+        self.plain: Any = self._read(load)
+        self.is_grid = isinstance(self.plain, CellMap)
+        self.has_shapes = not self.is_grid and view_graph(self.plain).shapes is not None
+        self.world = world_of(self.plain)
+
+        if not self.is_grid and (used := [n for n in parsing.CLEARANCE if n in map_flags]):
+            raise InputError(f"{as_flag(used[0])} is for grids, but {self.name} is a graph")
+        self.map, self.inflations = self.plain, parsing.inflations(map_flags)
+        for inflation in self.inflations:
+            self.map = self.map.inflated(**inflation)
         self.body = " and ".join(
             f"the {name} {map_flags[name]:{form}}"
             for name, form in (("radius", "g"), ("footprint", ""))
             if map_flags.get(name)
         )
-        self.inflations: list[dict[str, Any]] = []
-        if clearance := {name: map_flags[name] for name in flags.CLEARANCE if name in map_flags}:
-            if not self.is_grid:
-                flag = flags.as_flag(next(iter(clearance)))
-                raise InputError(f"{flag} is for grids, but {self.name} is a graph")
-            footprint = clearance.pop("footprint", None)
-            if clearance:
-                self.inflations.append({"radius": 0} | clearance)
-            if footprint is not None:
-                form = "a number of cells for each axis, as in 2,2"
-                sides = flags.whole_numbers_in(
-                    footprint.lower().replace("x", ","), "--footprint", form
-                )
-                self.inflations.append({"footprint": sides})
-        for inflation in self.inflations:
-            self.map = self.map.inflated(**inflation)
 
         self.slope_rules = view_grid(self.map).slope_rules() if self.is_grid else None
-        # A margin's penalty is a wish to keep clear, and takes no time.
         is_tobler = self.slope_rules is not None and self.slope_rules[0] == "tobler"
-        self.is_timed = is_tobler and "margin" not in map_flags
-        has_table = callable(self._options.get("slope_cost"))
+        self.is_timed = is_tobler and "margin" not in map_flags  # a margin's penalty is not time
+        has_table = callable(self.options.get("slope_cost"))
         self.slope_table = map_flags["slope_cost"] if has_table else None
 
-        self.files = [file, self.slope_table, *map(self._options.get, ("positions", "friction"))]
+        self.files = [file, self.slope_table, *map(self.options.get, ("positions", "friction"))]
         if self.format == "ros":
             from leastway.formats.grids.ros import image_of
 
@@ -116,7 +96,7 @@ class MapFile:
 
     @property
     def is_in_metres(self) -> bool:
-        """Whether its heights and lengths are known to be. `load` converts them by the CRS."""
+        """Whether its heights and lengths are known to be metres, as with a CRS they are."""
         if self.is_timed or self.world is None:
             return self.is_timed
         return self.world.geographic or (self.world.crs is not None and self.format != "saved")
@@ -131,7 +111,7 @@ class MapFile:
     def marks(self) -> Marks:
         from leastway.formats import read_marks
 
-        return read_marks(self._source, **self._options)
+        return self._read(read_marks)
 
     def require_squares(self, flag: str) -> None:
         if not self.is_grid or view_grid(self.map).hexes is not None:
@@ -162,39 +142,34 @@ class MapFile:
             )
         return self.world
 
-    def require_fit(self, scenarios: Scenarios, file: str) -> None:
-        shape = getattr(self.map, "shape", ())
-        if len(shape) != scenarios.starts.shape[1] or scenarios.shape not in (None, shape):
-            wanted = " x ".join(map(str, scenarios.shape or ())) or "3-D"
-            found = " x ".join(map(str, shape)) or "a graph"
-            raise InputError(f"{file} is for a {wanted} grid, but {self.name} is {found}")
-        is_outside = (np.maximum(scenarios.starts, scenarios.goals) >= shape).any(axis=1)
-        if is_outside.any():
-            line = scenarios.lines[is_outside.argmax()]
-            raise InputError(
-                f"{file}, line {line}: an end is outside the map, whose shape is {shape}"
-            )
-
     def world_for_geojson(self) -> World:
         problem = "GeoJSON needs world coordinates, and this map has none"
         return self.require_world(problem, "write CSV or JSON instead")
 
-    def _load(self) -> Any:
-        from leastway.formats import load
+    def _read(self, reader: Callable[..., Any], **more_options: Any) -> Any:
+        """Call `load` or `read_marks` on the file, whose format need not be found again."""
+        return reader(self._source, **self.options | {"format": self.format} | more_options)
 
-        return load(self._source, **self.given_options)
-
-    def _wrapping(self, wrap: str | None) -> dict[str, Any]:
-        from leastway.formats import load
-
-        if wrap is None:
+    def _road_options(self, map_flags: dict[str, Any]) -> dict[str, Any]:
+        """The options that line layers take in another form than other formats do."""
+        if self.format in ("lines", "osm") and "unweighted" in map_flags:
+            raise InputError(f"--unweighted is not for roads, such as {self.name}; give --weight")
+        if self.format != "lines":
             return {}
+        layer, *others = map_flags.get("layer", [None])
+        if others:
+            raise InputError(f"{self.name} holds lines, of which one --layer is read")
+        return given(layer=layer, weight=map_flags.get("weight"))  # digits too name a column
+
+    def _wrap_option(self, wrap: str) -> bool | list[bool]:
+        from leastway.formats import load
+
         if wrap.lower() in ("all", "none"):
-            return {"wrap": wrap.lower() == "all"}
+            return wrap.lower() == "all"
         form = "all, none, or axes counted from 0, as in 1 or 0,1"
-        axes = flags.whole_numbers_in(wrap, "--wrap", form)
+        axes = parsing.whole_numbers_in(wrap, "--wrap", form)
         # Only the map can tell how many axes it has.
-        ndim = len(getattr(load(self._source, **self._options, wrap=False), "shape", (0, 0)))
+        ndim = len(getattr(self._read(load, wrap=False), "shape", (0, 0)))
         if not all(0 <= axis < ndim for axis in axes):
             raise InputError(f"--wrap takes axes from 0 to {ndim - 1} on this map, not {wrap!r}")
-        return {"wrap": [axis in axes for axis in range(ndim)]}
+        return [axis in axes for axis in range(ndim)]

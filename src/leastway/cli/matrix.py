@@ -8,15 +8,16 @@ from numpy.typing import NDArray
 
 from leastway._describe import view_graph
 from leastway.cli import console, flags, output, places
-from leastway.cli.finder import MOST_NAMED_FAULTS, Finder
 from leastway.cli.flags import option
+from leastway.cli.flags.of_maps import with_map_flags
 from leastway.cli.maps import MapFile
-from leastway.cli.places import Places
-from leastway.cli.reports import pairs, totals
+from leastway.cli.places import MOST_NAMED_FAULTS, Places
+from leastway.cli.places.finder import Finder
+from leastway.cli.reports import matrices, pairs, totals
 from leastway.errors import InputError, warn
 
 
-@flags.with_map_flags
+@with_map_flags
 def matrix(
     file: flags.MapArgument,
     points: Annotated[
@@ -36,10 +37,7 @@ def matrix(
     workers: flags.Workers = None,
     json: flags.Json = False,
     csv: flags.Csv = False,
-    out: Annotated[
-        str | None,
-        option(None, "--output", "-o", help="Write .csv, .json or .txt.", metavar="FILE"),
-    ] = None,
+    out: Annotated[str | None, flags.output_option("Write .csv, .json or .txt.")] = None,
     long: Annotated[
         bool, option(None, "--long", help="A row for each pair, with its time and length.")
     ] = False,
@@ -55,7 +53,7 @@ def matrix(
     """Find the cost from each point in a table to each other."""
     outputs = output.Outputs(out, ("text", "json", "csv"), json=json, csv=csv)
     opened = MapFile(file, map_flags)
-    outputs.spare([*opened.files, points, targets])
+    outputs.protect([*opened.files, points, targets])
     if total is not None:
         _check_total(opened, total)
     finder = Finder(
@@ -66,11 +64,13 @@ def matrix(
         id_column=id_column,
         place_columns=place_columns,
     )
-    rows = columns = _checked(opened, points, finder.listed("points", points))
+    rows = columns = finder.listed("points", points)
+    _warn_of_walls(opened, points, rows)
     if targets is not None:
-        columns = _checked(opened, targets, finder.listed("targets", targets))
+        columns = finder.listed("targets", targets)
+        _warn_of_walls(opened, targets, columns)
     options = {"avoid": finder.avoided(avoid), "max_cost": max_cost, "workers": workers}
-    finder.refuse_idle_flags()
+    finder.refuse_unused_flags()
 
     def matrix_of(name: str | None) -> NDArray[np.float64]:
         summed = {} if name is None else {"total": name}
@@ -85,52 +85,21 @@ def matrix(
 
     values = matrix_of(None if long else total)
     if long:
-        matrices = {"cost": values}
+        by_heading = {"cost": values}
         for name in dict.fromkeys([*totals.known(opened)[::-1], *filter(None, [total])]):
             is_weight = np.array_equal(opened.map.edge_data[name], view_graph(opened.map).weights)
             heading = f"total_{name}" if name in pairs.OWN_COLUMNS else name
-            matrices[heading] = values if is_weight else matrix_of(name)
-        found = pairs.Pairs(rows, columns, matrices)
+            by_heading[heading] = values if is_weight else matrix_of(name)
+        found = pairs.Pairs(rows, columns, by_heading)
         writers = {"text": found.as_text, "json": found.as_json, "csv": found.as_csv}
     else:
-        writers = _square(rows, columns, values, total, finder, out is None)
+        writers = matrices.writers(rows, columns, values, total, finder, out is None)
     gaps = console.counted(int(np.isinf(values).sum()), "pair")
     gaps += " with no path" if max_cost is None else f" with no path within {max_cost:g}"
     what = "costs" if long or total is None else f"totals of {total}"
     summary = f"{len(values):,} x {values.shape[1]:,} {what}; {gaps}"
     outputs.finish([summary, *finder.snaps_as_text(True)], writers)
     return 0
-
-
-def _square(
-    rows: Places,
-    columns: Places,
-    values: NDArray[np.float64],
-    total: str | None,
-    finder: Finder,
-    is_for_screen: bool,
-) -> dict[str, Any]:
-    """The writers of a matrix with a row for each source."""
-
-    def named(spell: Any, cells: list[list[Any]]) -> list[list[Any]]:
-        body = ([spell(name), *row] for name, row in zip(rows.names, cells, strict=True))
-        return [["from", *map(spell, columns.names)], *body]
-
-    def as_text() -> str:
-        table = console.table(named(str, values.tolist()))
-        return output.lines(table + finder.snaps_as_text(is_for_screen))
-
-    def as_json() -> str:
-        facts: dict[str, Any] = {"sources": rows.names, "targets": columns.names}
-        cells = output.finite(values.tolist())
-        facts |= {"costs": cells} if total is None else {"total": total, "totals": cells}
-        return output.as_json(facts | finder.snaps_as_json())
-
-    def as_csv() -> str:
-        header, *body = named(output.kept_as_text, output.finite(values.tolist()))
-        return output.as_csv(header, body)
-
-    return {"text": as_text, "json": as_json, "csv": as_csv}
 
 
 def _check_total(opened: MapFile, name: str) -> None:
@@ -142,7 +111,7 @@ def _check_total(opened: MapFile, name: str) -> None:
         raise InputError(f"--total {name}: the edges have no numbers of that name; {choice}")
 
 
-def _checked(opened: MapFile, file: str, points: Places) -> Places:
+def _warn_of_walls(opened: MapFile, file: str, points: Places) -> None:
     faults = [
         f"{name} {how}"
         for node, name in zip(*points, strict=True)
@@ -152,4 +121,3 @@ def _checked(opened: MapFile, file: str, points: Places) -> Places:
         warn(f"{file}: {fault}")
     if len(faults) > MOST_NAMED_FAULTS:
         warn(f"{file}: {len(faults):,} points in all are blocked")
-    return points

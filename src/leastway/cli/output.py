@@ -37,7 +37,7 @@ class Outputs:
     """Checks the files before any work, and replaces them only once all of them are ready.
 
     Attributes:
-        kind: That of the main result, which goes to `file` if there is one, or else to stdout.
+        kind: The form of the main result, which goes to `file` if there is one, or else to stdout.
     """
 
     def __init__(self, file: str | None, kinds: Sequence[str], **switches: bool) -> None:
@@ -64,7 +64,8 @@ class Outputs:
         self._files.append(file)
         return suffix
 
-    def spare(self, inputs: Iterable[Any]) -> None:
+    def protect(self, inputs: Iterable[Any]) -> None:
+        """Refuse to write to any of these files."""
         for given in filter(None, inputs):
             for file in self._files:
                 if _is_same(file, given):

@@ -4,30 +4,24 @@ import os
 from typing import Annotated, Any
 
 from leastway.cli import console, flags, output
-from leastway.cli.finder import Finder
-from leastway.cli.flags import as_flag, option
+from leastway.cli.flags import as_flag, given, option
+from leastway.cli.flags.of_maps import with_map_flags
 from leastway.cli.maps import MapFile
 from leastway.cli.places import Places
+from leastway.cli.places.finder import Finder
 from leastway.cli.reports.routes import RouteReport
 from leastway.cli.trip import Trip
 from leastway.errors import InputError
 
-SEARCH, ALTERNATIVES = "The search", "Alternative routes"
-
-
-def _search(help: str, metavar: str | None = None, *names: str) -> Any:
-    return option(SEARCH, *names, help=help, metavar=metavar)
-
-
-def _alternatives(help: str, metavar: str) -> Any:
-    return option(ALTERNATIVES, help=help, metavar=metavar)
+_search = flags.panel("The search")
+_alternatives = flags.panel("Alternative routes")
 
 
 def _place(name: str, help: str) -> Any:
     return option(None, name, help=help, metavar="PLACE")
 
 
-@flags.with_map_flags
+@with_map_flags
 def path(
     file: flags.MapArgument,
     *,
@@ -53,10 +47,7 @@ def path(
     json: flags.Json = False,
     csv: flags.Csv = False,
     geojson: flags.GeoJson = False,
-    out: Annotated[
-        str | None,
-        option(None, "--output", "-o", help="Write .json, .csv, .geojson or .txt.", metavar="FILE"),
-    ] = None,
+    out: Annotated[str | None, flags.output_option("Write .json, .csv, .geojson or .txt.")] = None,
     plot: flags.Plot = None,
     explored: Annotated[
         bool, option(None, "--explored", help="Show in --plot what the search explored.")
@@ -106,7 +97,7 @@ def path(
             from leastway.plot._replay import replay
         else:
             from leastway.play._replay import search_page
-    options = _given(
+    options = given(
         algorithm=algorithm,
         heuristic_weight=heuristic_weight,
         max_cost=max_cost,
@@ -116,14 +107,14 @@ def path(
         closest=closest or None,
         any_angle=any_angle or None,
     )
-    choice = _given(k=alternatives, max_overlap=max_overlap, max_stretch=max_stretch)
-    others = _given(avoid=avoid or None, explored=explored or None, animate=animate)
-    _check_choice(choice, options | others)
+    choice = given(k=alternatives, max_overlap=max_overlap, max_stretch=max_stretch)
+    others = given(avoid=avoid or None, explored=explored or None, animate=animate)
+    _check_alternatives(choice, options | others)
     if via and stops is not None:
         raise InputError("give --via or --stops, not both, since their order would be unclear")
 
     opened = MapFile(file, map_flags)
-    outputs.spare([*opened.files, stops, goals])
+    outputs.protect([*opened.files, stops, goals])
     if outputs.kind == "geojson":
         opened.world_for_geojson()
     finder = Finder(
@@ -142,8 +133,8 @@ def path(
         starts, waypoints, targets = _ends_of_stops(stops, starts, waypoints, targets)
     starts, targets = _ends(opened, starts, targets)
     avoided = finder.avoided(avoid)
-    finder.refuse_idle_flags()
-    options |= _given(avoid=avoided or None, trace=explored or animate is not None or None)
+    finder.refuse_unused_flags()
+    options |= given(avoid=avoided or None, trace=explored or animate is not None or None)
     trip = Trip(opened, starts[0], waypoints, targets, options, smooth, choice)
     names = [] if goals is None else typed.names + listed.names
     found, report = trip.path, RouteReport(opened, trip, finder, world, names)
@@ -152,7 +143,7 @@ def path(
         marked = [*waypoints.nodes, *targets]
         outputs.add(animate, replay(opened.plain, found, goals=marked, avoid=avoided, zooms=True))
     elif animate is not None:
-        facts = _given(heuristic_weight=heuristic_weight, title=os.path.basename(file))
+        facts = given(heuristic_weight=heuristic_weight, title=os.path.basename(file))
         facts |= {"stops": waypoints.nodes, "goals": targets, "avoid": avoided}
         outputs.add(animate, search_page(opened.plain, found, **facts))
     if plot is not None:
@@ -181,11 +172,7 @@ def path(
     return 0 if found else 1
 
 
-def _given(**options: Any) -> dict[str, Any]:
-    return {name: value for name, value in options.items() if value is not None}
-
-
-def _check_choice(choice: dict[str, Any], of_one_search: dict[str, Any]) -> None:
+def _check_alternatives(choice: dict[str, Any], of_one_search: dict[str, Any]) -> None:
     if not choice:
         return
     if "k" not in choice:

@@ -9,7 +9,7 @@ from leastway._checks import printable
 from leastway.plot._agents import Agents, draw_plan, key_of
 from leastway.plot._areas import draw_areas, outline_of
 from leastway.plot._grids import GridScene
-from leastway.plot._scene import GOAL, INK, START, Scene
+from leastway.plot._scene import GOAL, INK, START, Scene, show_as_written
 from leastway.plot._still import draw_scene, focus_on, mark, scene_of
 
 if TYPE_CHECKING:
@@ -91,8 +91,7 @@ def of_plan(
         agents.mark_goals(scene.points(nodes[1::2]))
         agents.mark(scene.points(nodes[::2]))
     if key := key_of(list(ends), names):
-        for text in ax.legend(handles=key, ncols=4, **_KEY_STYLE).get_texts():
-            text.set(parse_math=False, usetex=False)
+        show_as_written(ax.legend(handles=key, ncols=4, **_KEY_STYLE))
     return _finished(ax, title, suffix)
 
 

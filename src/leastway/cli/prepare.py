@@ -5,18 +5,15 @@ import time
 from typing import Annotated, Any
 
 from leastway.cli import console, flags, output
-from leastway.cli.flags import option
+from leastway.cli.flags.of_maps import with_map_flags
 from leastway.cli.maps import MapFile
 
 
-@flags.with_map_flags
+@with_map_flags
 def prepare(
     file: flags.MapArgument,
     *,
-    out: Annotated[
-        str,
-        option(None, "--output", "-o", help="The .lw file to write.", metavar="FILE"),
-    ],
+    out: Annotated[str, flags.output_option("The .lw file to write.")],
     map_flags: dict[str, Any],
 ) -> int:
     """Build a map's index, and save both for the other commands to load."""

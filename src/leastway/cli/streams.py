@@ -1,4 +1,4 @@
-"""Standard output that is written whole or fails aloud, and standard error that never fails."""
+"""Standard output that reports any failed write, and standard error that ignores one."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ class ReaderLeftError(Exception):
 
 
 class _Guarded(io.TextIOBase):
-    """Flushes each write, so that a failure shows there and then. A stream of None is closed."""
+    """Flushes each write, so that a failure shows there and then. None is a closed stream."""
 
     def __init__(self, stream: TextIO | None, may_fail: bool) -> None:
         self._stream, self._may_fail = stream, may_fail

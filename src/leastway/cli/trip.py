@@ -1,12 +1,12 @@
-"""The search that `leastway path` runs, and its failure in the command's words."""
+"""The search that `leastway path` runs."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from leastway._describe import Wording, path_via_to_nearest, reason_in
-from leastway.cli import places
+from leastway._describe import path_via_to_nearest, reason_in
 from leastway.cli.flags import as_flag
+from leastway.cli.reasons import InFlags
 from leastway.errors import InputError
 
 if TYPE_CHECKING:
@@ -73,24 +73,3 @@ class Trip:
             )
         paths: list[Path] = opened.map.alternatives(self.start, self.goals[0], **choice)
         return paths
-
-
-class InFlags(Wording):
-    def __init__(self, opened: MapFile) -> None:
-        self._opened = opened
-        if not opened.is_grid and opened.format not in ("saved", "osm", "lines"):
-            self.one_way_hint = "; try --undirected"
-        if opened.body:
-            self.regions_hint = f" for {opened.body}"
-        if limits := opened.slope_limits():
-            self.regions_hint += f" within {limits}"
-            self.one_way_hint = f" within {limits}"
-
-    def node(self, label: Any) -> str:
-        return places.shown(label)
-
-    def budget(self, name: str, value: float) -> str:
-        return f"{as_flag(name)} {value:g}"
-
-    def wall(self, label: Any) -> str:
-        return str(places.on_wall(self._opened, label))

@@ -15,7 +15,7 @@ from matplotlib.transforms import Affine2D, IdentityTransform, ScaledTranslation
 
 from leastway._checks import printable
 from leastway.plot._graphs import GraphScene
-from leastway.plot._scene import Scene, points_per_unit
+from leastway.plot._scene import Scene, ends_of_gaps, points_per_unit, shortened
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -74,8 +74,8 @@ class Agents:
         return self._stamp(shapes, points, 0.8, zorder=7, **style)
 
     def mark_goals(self, points: NDArray[np.float64]) -> None:
-        """They are pale, so as not to pass for agents. Unless there are many, their corners show
-        round an agent that stands on them."""
+        """Goals are pale, so that they are not mistaken for agents. Unless there are many, a
+        goal's corners show round an agent that stands on it."""
         is_few = self._count <= MOST_NUMBERED
         style = {
             "facecolors": 0.82 + 0.18 * self._colours,
@@ -85,14 +85,14 @@ class Agents:
         self._stamp([_DIAMOND], points, 1.0 if is_few else 0.8, zorder=6, **style)
 
     def draw_routes(self, paths: Sequence[Path], strength: float = 1.0) -> None:
-        """A few routes keep to lanes of their own. Many are faint, so that busy ways stand out."""
+        """A few routes are drawn side by side. Many are faint, so that busy edges stand out."""
         scene, count = self._scene, self._count
         lines = [scene.route(path) for path in paths]
         if 1 < count <= MOST_NUMBERED:
             spread = min(self.width, scene.node_width(self._ax)) / points_per_unit(self._ax)
             spread /= 2 if isinstance(scene, GraphScene) else 1  # to stay by the edges
             lanes = np.linspace(-1, 1, min(count, MOST_KEYED)) * spread * min(0.05 * count, 0.24)
-            # Slantwise, to part the routes along both rows and columns.
+            # The shift is diagonal, so it separates routes along both rows and columns.
             shifts = np.resize(lanes, count)[:, None] * (1, 0.8 / self._ax.get_aspect())  # type: ignore[operator]
             lines = [line + shift for line, shift in zip(lines, shifts, strict=True)]
         routes = LineCollection(
@@ -110,9 +110,8 @@ class Agents:
 
     def _ring_portals(self, lines: list[NDArray[np.float64]], strength: float) -> None:
         for line, colour in zip(lines, self._colours, strict=True):
-            if len(breaks := np.flatnonzero(np.isnan(line[:, 0]))):
+            if len(ends := line[ends_of_gaps(line)]):
                 style = {"facecolors": "white", "edgecolors": [colour], "alpha": strength}
-                ends = line[np.union1d(breaks - 1, breaks + 1)]
                 self._stamp([_DISC], ends, 0.3, zorder=4.5, linewidths=1.2, **style)
 
     def _stamp(
@@ -147,15 +146,14 @@ def key_of(numbers: Sequence[int], names: Sequence[str] | None) -> list[Line2D]:
         return []
     key = []
     for number in numbers:
-        name = printable(names[number])
-        name = name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1] + "…"
+        name = shortened(printable(names[number]), LONGEST_NAME)
         colour = tuple(COLOURS[number % len(COLOURS)])
         key.append(Line2D([], [], color=colour, marker="o", ls="", label=f"{number}  {name}"))
     return key
 
 
 def _numeral(number: int) -> Outline:
-    """As an outline that fits a disc one unit across. Those draw far faster than text."""
+    """An outline that fits a disc one unit across. Outlines draw far faster than text."""
     text = str(number)
     shape = TextPath((0, 0), text, 1, FontProperties(weight="bold"), usetex=False)
     box = shape.get_extents()

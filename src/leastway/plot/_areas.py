@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
     from leastway.plot._scene import Scene
 
-VEIL = 0.35
+OPACITY = 0.35
 
 
 def outline_of(scene: Scene, area: Any) -> Outline:
@@ -30,18 +30,18 @@ def outline_of(scene: Scene, area: Any) -> Outline:
     return Outline.make_compound_path(*outlines)
 
 
-def draw_areas(ax: Axes, areas: Mapping[str, Outline], are_veils: bool) -> list[Artist]:
-    """The areas come smallest first, by their names. They lie under the roads; as veils, they let
-    the ground show through, and each leaves out the one before."""
+def draw_areas(ax: Axes, areas: Mapping[str, Outline], are_translucent: bool) -> list[Artist]:
+    """`areas` has each outline by its name, the smallest first. They are drawn under the roads.
+    Translucent ones let the ground show through, so each is filled only outside the one before."""
     patches: list[Artist] = []
     inner = None
     for at, (name, outline) in enumerate(areas.items()):
         colour = np.array(ROAD_FIELD(at / max(len(areas) - 1, 1))[:3])
         style: dict[str, Any] = {"facecolor": 0.6 + 0.4 * colour, "edgecolor": colour}
         style["linewidth"] = 1.6
-        if are_veils:
+        if are_translucent:
             band = outline if inner is None else _without(outline, inner)
-            ax.add_artist(PathPatch(band, facecolor=(*colour, VEIL), linewidth=0, zorder=1))
+            ax.add_artist(PathPatch(band, facecolor=(*colour, OPACITY), linewidth=0, zorder=1))
             style |= {"facecolor": "none", "linewidth": 1.1}
             inner = outline
         patch = PathPatch(

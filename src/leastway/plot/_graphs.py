@@ -14,7 +14,17 @@ from leastway._checks import printable
 from leastway._describe import QuantileScale, view_graph, world_of
 from leastway._drawing.layout import MOST_LAID_OUT, lay_out
 from leastway.errors import InputError
-from leastway.plot._scene import FAINT, FIELD, INK, Scene, plain_text, points_per_unit, score
+from leastway.field import Field
+from leastway.plot._scene import (
+    FAINT,
+    FIELD,
+    INK,
+    Scene,
+    plain_text,
+    points_per_unit,
+    score,
+    shortened,
+)
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -70,9 +80,8 @@ class GraphScene(Scene):
         side = np.sqrt(np.ptp(self.bounds, axis=0).prod()) * points_per_unit(ax)
         room = side / len(self._places) ** 0.5
         least, most = (DISC * 0.6, DISC) if self.is_small else (1, 9)
-        self._dot = float(
-            np.clip(room * (0.5 if self.is_small else 0.75), least, most)
-        )  # points across a node
+        # The width of a node, in printer's points.
+        self._dot = float(np.clip(room * (0.5 if self.is_small else 0.75), least, most))
         ax.locator_params(nbins=6)
         if self.is_small or not self._has_positions:
             ax.set(xticks=[], yticks=[])
@@ -95,15 +104,17 @@ class GraphScene(Scene):
             x, y = self._places.T
             ax.scatter(x, y, (self._dot / 2) ** 2, FAINT, linewidths=0, zorder=2.5)
 
-    def checked(self, costs: NDArray[np.float64]) -> NDArray[np.float64]:
+    def costs_of(self, field: Field | NDArray[np.float64]) -> NDArray[np.float64]:
+        costs = field.costs if isinstance(field, Field) else field
         if costs.shape != (len(self._places),):
             raise InputError(
                 f"the field has shape {costs.shape}, but the graph {len(self._places)} nodes"
             )
         return costs
 
-    def draw_field(self, ax: Axes, costs: NDArray[np.float64]) -> QuantileScale:
-        reached = np.flatnonzero(self.checked(costs) < np.inf)
+    def draw_field_of(self, ax: Axes, field: Field | NDArray[np.float64]) -> QuantileScale:
+        costs = self.costs_of(field)
+        reached = np.flatnonzero(costs < np.inf)
         scale = QuantileScale(costs)
         self._draw_nodes(ax, reached, FIELD(scale.share_of(costs[reached])), 4.2)
         return scale
@@ -144,8 +155,7 @@ class GraphScene(Scene):
             )
         ]
         for node in nodes.tolist():
-            name = printable(" ".join(str(self.names.label(node)).split()))
-            name = name if len(name) <= 10 else name[:9] + "…"
+            name = shortened(printable(" ".join(str(self.names.label(node)).split())), 10)
             size = min(10, 52 / max(len(name), 1))
             artists.append(self._write(ax, self._places[node], 7, name, size=size, zorder=zorder))
         return artists

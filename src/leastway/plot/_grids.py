@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from itertools import product
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,13 +12,12 @@ from matplotlib.image import AxesImage
 from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
 from matplotlib.ticker import MaxNLocator
-from matplotlib.transforms import Affine2D
 
 from leastway._describe import CellMap, QuantileScale, reached, view_grid
 from leastway._drawing.relief import BRIGHTEST, lighting, shaded
-from leastway._geometry.hexes import PITCH
 from leastway.errors import InputError
 from leastway.field import Field
+from leastway.plot._cells import CellLayout
 from leastway.plot._scene import (
     FIELD,
     GROUND,
@@ -49,14 +47,9 @@ MOST_WHOLE_ACROSS = 200  # a larger grid may be cropped to an answer
 LEAST_CROPPED_ACROSS = 40
 CELL_INCHES = 0.62
 
-_SQUARE = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
-_TURNS = np.radians(np.arange(0, 360, 60))
-_HEXAGON = np.stack([np.sin(_TURNS), np.cos(_TURNS)], axis=1) / math.sqrt(3)
-
 
 class GridScene(Scene):
-    """A grid with a frame lies in world coordinates; on any other, x is the column and y the row.
-    A 3-D grid is seen along its last axis.
+    """A 3-D grid is seen along its last axis.
 
     Attributes:
         has_relief: Whether it has elevation.
@@ -75,20 +68,11 @@ class GridScene(Scene):
         is_plane = self._is_flat and self._hexes is None
         self.is_large = is_plane and max(rows, cols) > MOST_WHOLE_ACROSS
 
-        self._placing, outline = Affine2D(), _SQUARE  # from (col, row) to (x, y)
-        if self._frame is not None:
-            a, b, c, d, e, f = self._frame.transform
-            self._placing = Affine2D.from_values(a, d, b, e, c + (a + b) / 2, f + (d + e) / 2)
-            outline = _SQUARE @ np.array([(a, d), (b, e)])
-            self.geographic = self._frame.geographic
-        elif self._hexes is not None:
-            is_pointy = self._hexes.axis == 0
-            self._placing.scale(*((1, PITCH) if is_pointy else (PITCH, 1)))
-            outline = _HEXAGON if is_pointy else _HEXAGON[:, ::-1]
-        self._outline = outline
+        self._layout = CellLayout(grid)
+        self.geographic = self._frame is not None and self._frame.geographic
         self.y_down = self._frame is None or self._frame.y_down
 
-        self._bound(*self._worth_showing(sample))
+        self.bounds = self._layout.bounds(*self._worth_showing(sample))
         self.is_small = self._is_flat and max(rows, cols) <= MOST_SCORED_ACROSS
         self._has_outlines = self._is_flat and max(rows, cols) <= MOST_OUTLINED_ACROSS
         self._has_polygons = self._has_outlines or (
@@ -96,22 +80,24 @@ class GridScene(Scene):
         )
 
     def points(self, nodes: Any) -> NDArray[np.float64]:
-        return self._centres(self._cells(nodes))
+        return self._layout.centres(self._cells(nodes))
 
     def line(self, nodes: Any, cost: float) -> NDArray[np.float64]:
         cells = self._cells(nodes)
         portals = np.flatnonzero(self._grid.portals(cells, cost))
-        return np.insert(self._centres(cells), portals + 1, np.nan, axis=0)
+        return np.insert(self._layout.centres(cells), portals + 1, np.nan, axis=0)
 
     def node_width(self, ax: Axes) -> float:
-        steps = np.eye(2) if self._hexes is not None else self._placing.get_matrix()[:2, :2].T
+        steps = (
+            np.eye(2) if self._hexes is not None else self._layout.placing.get_matrix()[:2, :2].T
+        )
         return float(np.hypot(*(steps * (1, self._aspect())).T).min()) * points_per_unit(ax)
 
     def focus(self, points: NDArray[np.float64]) -> None:
         """Keep only the cells round these points, unless that is most of the grid."""
         if not len(points):
             return
-        cells, shape = self._placing.inverted().transform(points)[:, ::-1], self._grid.shape
+        cells, shape = self._layout.placing.inverted().transform(points)[:, ::-1], self._grid.shape
         low, high = cells.min(axis=0), cells.max(axis=0)
         longest = max(*(high - low), LEAST_CROPPED_ACROSS)
         half, middle = np.maximum(high - low, 0.7 * longest) / 2 + 0.15 * longest, (low + high) / 2
@@ -122,17 +108,17 @@ class GridScene(Scene):
         self._step = step = math.ceil((np.ptp(ends, axis=0).max() + 1) / MOST_ACROSS)
         self._window = slice(top, bottom + 1, step), slice(left, right + 1, step)
         self._sample = self._map[self._window]
-        self._bound(top, bottom, left, right)
+        self.bounds = self._layout.bounds(top, bottom, left, right)
 
     def reached_by(self, field: Field) -> NDArray[np.float64]:
         """Points that span what the field reaches."""
-        return self._centres(reached.span_of(field).reshape(-1, 2))
+        return self._layout.centres(reached.span_of(field).reshape(-1, 2))
 
     def figure_size(self, has_scores: bool) -> tuple[float, float]:
         width, height = super().figure_size(has_scores)
         if not self.is_small:
             return width, height
-        cell = width * np.ptp(self._outline[:, 0]) / np.ptp(self.bounds[:, 0])
+        cell = width * np.ptp(self._layout.outline[:, 0]) / np.ptp(self.bounds[:, 0])
         scale = CELL_INCHES * (1 if self._hexes is None else 1.25) / cell
         scale = scale if has_scores else min(scale, 1)
         return width * scale, height * scale
@@ -142,7 +128,7 @@ class GridScene(Scene):
         if self._frame is not None:
             ax.locator_params(nbins=6)
             return
-        scales = self._placing.transform((1, 1))
+        scales = self._layout.placing.transform((1, 1))
         for axis, part, scale in zip((ax.xaxis, ax.yaxis), self._window[::-1], scales, strict=True):
             first, stop = part.start, part.stop
             ticks = MaxNLocator(stop if self.is_small else 8, integer=True, steps=[1, 2, 5, 10])
@@ -169,7 +155,7 @@ class GridScene(Scene):
             costs = costs.min(axis=2)
         scale = QuantileScale(costs)
         colours = FIELD(scale.share_of(costs), bytes=True)[..., :3]
-        if self.has_relief:  # softly, or shade would pass for cost
+        if self.has_relief:  # at half strength, so that shade is not mistaken for cost
             colours = shaded(colours, (self._light + BRIGHTEST) / 2)
         self._paint(ax, costs < np.inf, colours, 1)
         return scale
@@ -180,12 +166,12 @@ class GridScene(Scene):
         where = tuple(cells[((cells >= 0) & (cells < chosen.shape)).all(axis=1)].T)
         chosen[where] = True
         colours = np.zeros_like(self._colours)
-        colours[where] = self._colours[where] * to_rgb(colour)  # dear cells stay darker
+        colours[where] = self._colours[where] * to_rgb(colour)  # costly cells stay darker
         return [self._paint(ax, chosen, colours, 2)]
 
     def write_scores(self, ax: Axes, visit: Visit) -> list[Artist]:
         ((x, y),) = self.points([visit.node])
-        size = np.ptp(self._outline, axis=0) * (1 if self._hexes is None else 0.76)
+        size = np.ptp(self._layout.outline, axis=0) * (1 if self._hexes is None else 0.76)
         right, down = size * (1, 1 if self.y_down else -1)
         em = size[0] * points_per_unit(ax)
         return [
@@ -199,7 +185,7 @@ class GridScene(Scene):
         ]
 
     def ring(self, ax: Axes, node: Any, colour: str) -> Artist:
-        corners = self.points([node]) + 0.96 * self._outline
+        corners = self.points([node]) + 0.96 * self._layout.outline
         return ax.add_artist(Polygon(corners, fill=False, color=colour, linewidth=2.4, zorder=5))
 
     def _in_relief(
@@ -211,7 +197,7 @@ class GridScene(Scene):
             np.broadcast_to(size, self._grid.shape[:1])[self._window[0], None] * self._step
             for size in self._grid.rules.spacing
         ]
-        axes = self._placing.get_matrix()[:2, 1::-1].T * (1, -1 if self.y_down else 1)
+        axes = self._layout.placing.get_matrix()[:2, 1::-1].T * (1, -1 if self.y_down else 1)
         self._light, ground = lighting(heights, sizes, axes), colours
         if scale is not None:
             self.ground_key = GROUND, "friction"
@@ -221,38 +207,16 @@ class GridScene(Scene):
             self.ground_key = HEIGHTS, "elevation"
         return np.where(is_free[..., None], shaded(ground, self._light), colours), scale
 
-    def _bound(self, top: int, bottom: int, left: int, right: int) -> None:
-        # The second row and column bring in the shift of hexes.
-        edge = list(
-            product((top, min(top + 1, bottom), bottom), (left, min(left + 1, right), right))
-        )
-        corners = (self._centres(np.array(edge))[:, None] + self._outline).reshape(-1, 2)
-        self.bounds = np.array([corners.min(axis=0), corners.max(axis=0)])
-
     def _corner(self) -> tuple[int, int]:
         return self._window[0].start, self._window[1].start
 
     def _draw_barriers(self, ax: Axes) -> None:
-        """A bar across each blocked step. If the way back is open, the bar is bent to point it."""
-        cells, moves, are_walls = self._grid.blocked_steps()
-        to_cells = self._placing.inverted() if self._hexes is None else Affine2D()
-        tails, heads = (to_cells.transform(self._centres(ends)) for ends in (cells, cells + moves))
-        onward = heads - tails
-        halves = (
-            np.where(moves.all(axis=1), 0.12, 0.5) if self._hexes is None else 0.5 / math.sqrt(3)
-        )
-        aside, middles = (
-            onward[:, ::-1] * (1, -1) * np.reshape(halves, (-1, 1)),
-            (tails + heads) / 2,
-        )
-        tips, lift = middles - 0.2 * onward * ~are_walls[:, None], np.full_like(middles, np.nan)
-        points = np.stack([middles - aside, tips, middles + aside, lift], axis=1).reshape(-1, 2)
-        width = np.clip(0.12 * np.ptp(self._outline[:, 0]) * points_per_unit(ax), 0.4, 3.5)
-        x, y = to_cells.inverted().transform(points).T
+        width = np.clip(0.12 * np.ptp(self._layout.outline[:, 0]) * points_per_unit(ax), 0.4, 3.5)
+        x, y = self._layout.barriers().T
         ax.add_artist(Line2D(x, y, color=INK, linewidth=width, solid_capstyle="round", zorder=3))
 
     def _worth_showing(self, sample: NDArray[np.float64]) -> tuple[int, int, int, int]:
-        """The first and last row and column. A robot's map is often mostly unknown space."""
+        """The first and last row and column to show, without a wide border of walls."""
         rows, cols = self._grid.shape[:2]
         is_free = sample < np.inf
         if self._frame is None or max(rows, cols) <= MOST_OUTLINED_ACROSS or not is_free.any():
@@ -271,20 +235,13 @@ class GridScene(Scene):
     def _cells(self, nodes: Any) -> NDArray[np.int64]:
         return self.names.labels(self.names.nodes(nodes, "the path's cells"))
 
-    def _centres(self, cells: NDArray[np.int64]) -> NDArray[np.float64]:
-        places = cells[:, 1::-1].astype(np.float64)
-        if self._hexes is not None:
-            axis = self._hexes.axis  # the lines along it are shifted along the other one
-            places[:, axis] += self._hexes.shift(cells[:, axis]) / 2
-        return self._placing.transform(places)
-
     def _paint(
         self, ax: Axes, chosen: NDArray[np.bool_], colours: NDArray[Any], zorder: int
     ) -> Artist:
         if self._has_polygons:
             faces = colours[chosen] / 255
             tiles = PolyCollection(
-                self._centres(np.argwhere(chosen))[:, None] + self._outline,
+                self._layout.centres(np.argwhere(chosen))[:, None] + self._layout.outline,
                 facecolors=faces,
                 edgecolors=0.88 * faces if self._has_outlines else faces,
                 linewidths=0.5,
@@ -298,7 +255,7 @@ class GridScene(Scene):
         # Cells that are larger than a pixel keep their edges; smaller ones blend, and none is lost.
         is_enlarged = max(chosen.shape) < ax.bbox.width / 2
         image.set(
-            transform=self._placing + ax.transData,
+            transform=self._layout.placing + ax.transData,
             interpolation="nearest" if is_enlarged else "hanning",
             resample=True,
             zorder=zorder,

@@ -50,7 +50,7 @@ def film(
     if len(paths) <= MOST_KEYED:
         agents.draw_routes(paths, strength=0.35)
     agents.mark_goals(scene.points(plan.positions[-1]))
-    stage.develop()
+    stage.draw_background()
 
     times = _times(stage, plan)
     tracks = np.empty((len(times), len(paths), 2))
@@ -62,7 +62,7 @@ def film(
         for number, (time, points) in enumerate(zip(times, tracks, strict=True)):
             arrived = f"{np.count_nonzero(arrivals <= time):,} of {len(paths):,} arrived"
             caption = f"Tick {int(time):,} of {plan.makespan:,}: {arrived}"
-            yield stage.photograph([agents.mark(points)], caption)
+            yield stage.capture([agents.mark(points)], caption)
             if progress is not None:
                 progress(number + 1, len(times))
 
@@ -72,7 +72,7 @@ def film(
 
 
 def _times(stage: Stage, plan: Plan) -> NDArray[np.float64]:
-    """Of the frames, in ticks. A tick has more of them where a usual step is many pixels long."""
+    """The time of each frame, in ticks. A tick has more frames if a step is many pixels long."""
     if not 0 < plan.makespan < MOST_FRAMES:
         return np.linspace(0, plan.makespan, min(plan.makespan + 1, MOST_FRAMES))
     longest = max(plan.paths, key=len)
@@ -106,7 +106,7 @@ def _packed(frames: Iterator[Image.Image], durations: list[int]) -> Iterator[byt
 
 
 def _palette(frame: Image.Image) -> Image.Image:
-    """The agents' colours with their blends, the frame's commonest, and a spread of its rest."""
+    """The agents' colours and their tints, and the frame's commonest colours and some others."""
     shares = np.array([1, 0.75, 0.5, 0.25])[:, None, None]
     blends = np.rint(255 * (shares * COLOURS[:, :3] + 1 - shares)).reshape(-1, 3)
     counted = sorted(frame.getcolors(frame.width * frame.height) or (), reverse=True)

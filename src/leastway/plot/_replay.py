@@ -114,8 +114,8 @@ def replay(
 
 
 def _palette(scene: Scene) -> Image.Image:
-    """The grounds, and their blends with the pens. With one palette for all frames, each stores
-    only the pixels that changed."""
+    """The colours of the ground, and their blends with those of lines and text. With one palette
+    for all frames, each frame stores only the pixels that changed."""
     costs = np.arange(12.0)
     ramp = ground_colours(costs, QuantileScale(costs)) / 255
     if isinstance(scene, GridScene) and scene.has_relief:
@@ -165,16 +165,16 @@ def _frames(stage: Stage, path: Path, trace: Trace, goals: list[Any]) -> Iterato
             passing.append(scene.ring(ax, visit.node, INK))
         # A trace has no edges, and a line from junction to junction would cut across the roads.
         if not isinstance(scene, RoadScene):
-            passing += _route(stage, through(_way_to(visit, parents)))
-        yield stage.photograph(passing, caption)
+            passing += _route(stage, through(_path_to(visit, parents)))
+        yield stage.capture(passing, caption)
 
     outcome = f"Found a path of cost {path.cost:.6g}" if path else f"No path: {path.status}"
     caption = f"{outcome}, after {counted(count, 'expansion')}"
-    yield stage.photograph([*_route(stage, path), *ends()], caption)
+    yield stage.capture([*_route(stage, path), *ends()], caption)
 
 
-def _way_to(visit: Visit, parents: dict[tuple[Any, bool], Any]) -> list[Any]:
-    """In the order of travel, since a link may lead only one way."""
+def _path_to(visit: Visit, parents: dict[tuple[Any, bool], Any]) -> list[Any]:
+    """The nodes between a visit and its search's root, in the order of travel."""
     # With a turn cost a cell is expanded once for each heading, so its parents can form a loop.
     way: dict[Any, Any] = {}
     node = visit.node
@@ -190,7 +190,7 @@ def _stage_for(scene: Scene) -> Stage:
         places = "G + H below" if isinstance(scene, GraphScene) else "G left, H right"
         key.append(Patch(color="none", label=f"F in bold; {places}"))
     stage = Stage(scene, key, 3, has_scores=True)
-    stage.develop()
+    stage.draw_background()
     return stage
 
 

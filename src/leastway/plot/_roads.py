@@ -114,7 +114,7 @@ class RoadScene(GraphScene):
         ax.add_collection(_collection(lines, FAINT, self._width, 2.5), autolim=False)
 
     def draw_field_of(self, ax: Axes, field: Field | NDArray[np.float64]) -> QuantileScale:
-        at_nodes = self.checked(field.costs if isinstance(field, Field) else field)
+        at_nodes = self.costs_of(field)
         pieces = self._fine_pieces()
         if isinstance(field, Field):
             costs = self._travelled(field, pieces)
@@ -174,7 +174,7 @@ class RoadScene(GraphScene):
             point = (*pieces.ends[at].mean(axis=0), *self._heights[courses.tails[course[at]]])
             return field.path(self._graph.snap(point)).status == "limit"
 
-        # A field's max_cost lies somewhere beyond its dearest node.
+        # A field does not tell its max_cost, so bisect for it among the pieces past its last node.
         dearest = field.costs.max(where=field.costs < np.inf, initial=-np.inf)
         beyond = np.flatnonzero((costs > dearest) & (costs < np.inf))
         beyond = beyond[costs[beyond].argsort()]

@@ -10,17 +10,18 @@ from matplotlib import colormaps
 from matplotlib.colors import LinearSegmentedColormap, to_hex
 
 from leastway._describe import GROUND_COLOURS, WALL_COLOUR
-from leastway.field import Field
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from matplotlib.artist import Artist
     from matplotlib.axes import Axes
+    from matplotlib.legend import Legend
     from numpy.typing import NDArray
 
     from leastway._describe import QuantileScale
     from leastway._names import Names
+    from leastway.field import Field
     from leastway.path import Path
     from leastway.trace import Visit
 
@@ -48,7 +49,7 @@ class Scene:
         is_small: Whether each node has room for its F, G and H.
         bounds: The lowest and highest corners of what is shown, as rows of (x, y).
         avoided: The nodes to cross out.
-        is_backdrop: Whether other colours will lie on the ground, which should not vie with them.
+        is_backdrop: Whether other colours will be drawn over the ground, so it should be plain.
     """
 
     names: Names
@@ -66,7 +67,7 @@ class Scene:
         raise NotImplementedError
 
     def line(self, nodes: Any, cost: float) -> NDArray[np.float64]:
-        """The points of a path of this cost. A row of NaN lifts the pen."""
+        """The points of a path of this cost. A row of NaN makes a gap in the line."""
         return self.points(nodes)
 
     def route(self, path: Path) -> NDArray[np.float64]:
@@ -93,11 +94,9 @@ class Scene:
         """Returns the scale of the colours, if they stand for costs."""
         raise NotImplementedError
 
-    def draw_field(self, ax: Axes, costs: NDArray[np.float64]) -> QuantileScale:
-        raise NotImplementedError
-
     def draw_field_of(self, ax: Axes, field: Field | NDArray[np.float64]) -> QuantileScale:
-        return self.draw_field(ax, field.costs if isinstance(field, Field) else field)
+        """Colour what a field, or an array of costs, reaches. Returns the scale of the colours."""
+        raise NotImplementedError
 
     def tint(self, ax: Axes, nodes: Sequence[Any], colour: str) -> list[Artist]:
         """Colour some nodes, opaquely, so that a replay can paint one frame over the last."""
@@ -144,6 +143,12 @@ def along(
     return np.stack([np.interp(where, marks, axis) for axis in points.T], axis=1)
 
 
+def ends_of_gaps(line: NDArray[np.float64]) -> NDArray[np.intp]:
+    """The positions in a line of the points before and after each row of NaN."""
+    gaps = np.flatnonzero(np.isnan(line[:, 0]))
+    return np.union1d(gaps - 1, gaps + 1)
+
+
 def points_per_unit(ax: Axes) -> float:
     """The length in printer's points of one unit of x, as the axes are now laid out."""
     ax.apply_aspect()
@@ -158,6 +163,16 @@ def score(value: float) -> str:
     if value >= 100:
         return f"{value:.0f}"
     return f"{value:.2g}" if value < 1 else f"{value:.1f}".removesuffix(".0")
+
+
+def shortened(name: str, longest: int) -> str:
+    return name if len(name) <= longest else name[: longest - 1] + "…"
+
+
+def show_as_written(legend: Legend) -> None:
+    """Dollar signs and backslashes in its entries are shown as they are."""
+    for text in legend.get_texts():
+        text.set(parse_math=False, usetex=False)
 
 
 def plain_text(ax: Axes, x: float, y: float, text: str, **style: Any) -> Artist:

@@ -10,7 +10,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
-from leastway.plot._scene import FAINT, INK, Scene
+from leastway.plot._scene import FAINT, INK, Scene, show_as_written
 from leastway.plot._still import cross_avoided
 
 if TYPE_CHECKING:
@@ -25,8 +25,8 @@ KEY_ROW = 0.25  # inches
 class Stage:
     """A canvas that keeps what is painted on it, and forgets what only passes through a frame.
 
-    The `key` stands below the map, so many entries `across`. What is added to `ax` before
-    `develop` is part of the background.
+    The `key` stands below the map, with `across` entries in a row. What is added to `ax` before
+    `draw_background` is part of the background.
     """
 
     def __init__(self, scene: Scene, key: Sequence[Artist], across: int, has_scores: bool) -> None:
@@ -49,10 +49,9 @@ class Stage:
             legend = figure.legend(
                 handles=key, loc="lower center", ncols=across, frameon=False, labelcolor=FAINT
             )
-            for text in legend.get_texts():
-                text.set(parse_math=False, usetex=False)
+            show_as_written(legend)
 
-    def develop(self) -> None:
+    def draw_background(self) -> None:
         self._canvas.draw()
 
     def paint(self, artists: list[Artist]) -> None:
@@ -60,7 +59,8 @@ class Stage:
             self._figure.draw_artist(artist)
             artist.remove()
 
-    def photograph(self, passing: list[Artist], caption: str) -> Image.Image:
+    def capture(self, passing: list[Artist], caption: str) -> Image.Image:
+        """One frame, with the `passing` artists painted on it alone."""
         kept = self._canvas.copy_from_bbox(self._figure.bbox)
         top = 1 - 0.3 / self._figure.get_figheight()
         title = self._figure.text(

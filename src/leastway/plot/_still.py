@@ -19,7 +19,18 @@ from leastway.plot._grids import GridScene
 from leastway.plot._paths import listed_paths
 from leastway.plot._roads import RoadScene
 from leastway.plot._scales import draw_scale
-from leastway.plot._scene import CLOSED, FAINT, GOAL, INK, OPEN, PALE_ROUTES, ROUTES, START, Scene
+from leastway.plot._scene import (
+    CLOSED,
+    FAINT,
+    GOAL,
+    INK,
+    OPEN,
+    PALE_ROUTES,
+    ROUTES,
+    START,
+    Scene,
+    ends_of_gaps,
+)
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -187,10 +198,10 @@ def draw_line(scene: Scene, ax: Axes, path: Path, colour: str, has_scores: bool)
         halo = withStroke(linewidth=1.7 * width, foreground="white")
         style |= {"linewidth": width, "path_effects": [halo]}
     points = scene.route(path)
-    if len(breaks := np.flatnonzero(np.isnan(points[:, 0]))):
+    if len(rings := ends_of_gaps(points)):
         style |= {
             "marker": "o",
-            "markevery": np.union1d(breaks - 1, breaks + 1).tolist(),
+            "markevery": rings.tolist(),
             "markersize": 12 if has_scores else 7,
             "markeredgewidth": 2,
             "markerfacecolor": "white",

@@ -11,21 +11,18 @@ from leastway.cli import console, flags, output
 from leastway.cli.agents.report import PlanReport
 from leastway.cli.agents.roster import AgentsFile
 from leastway.cli.flags import PLACES, option
+from leastway.cli.flags.of_maps import with_map_flags
 from leastway.cli.maps import MapFile
 from leastway.errors import warn
 
-PLANNING = "The plan"
-
-
-def _planning(help: str, metavar: str | None = None, *names: str) -> Any:
-    return option(PLANNING, *names, help=help, metavar=metavar)
+_planning = flags.panel("The plan")
 
 
 def _columns(role: str) -> Any:
     return option(PLACES, help=f"The columns of each {role}.", metavar="NAME,NAME")
 
 
-@flags.with_map_flags
+@with_map_flags
 def agents(
     file: flags.MapArgument,
     agents_file: Annotated[
@@ -43,10 +40,7 @@ def agents(
         bool, option(None, "--visualizer", help="Print the text that mapf-visualizer reads.")
     ] = False,
     out: Annotated[
-        str | None,
-        option(
-            None, "--output", "-o", help="Write .json, .csv or a visualizer's .txt.", metavar="FILE"
-        ),
+        str | None, flags.output_option("Write .json, .csv or a visualizer's .txt.")
     ] = None,
     plot: flags.Plot = None,
     animate: Annotated[
@@ -97,15 +91,14 @@ def agents(
         goal_columns=goal_columns,
     )
     opened = MapFile(file, map_flags, is_orthogonal=listing.is_scenario)
-    outputs.spare([*opened.files, agents_file])
+    outputs.protect([*opened.files, agents_file])
     if outputs.kind == "visualizer":
         opened.require_plane("mapf-visualizer's text is for")
     roster = listing.on(opened)
     if opened.body:
         warn(f"{opened.body} keeps agents clear of walls, but each holds one cell against others")
 
-    given = {"timeout": timeout, "improve": improve, "seed": seed, "workers": workers}
-    options = {name: value for name, value in given.items() if value is not None}
+    options = flags.given(timeout=timeout, improve=improve, seed=seed, workers=workers)
     began = time.perf_counter()
     with console.progress_bar("plan") as progress:
         plan = opened.map.plan(

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from leastway._describe import plan_files, reason_in, view_grid
 from leastway.cli import console, output, places
-from leastway.cli.trip import InFlags
+from leastway.cli.reasons import InFlags
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -56,7 +56,7 @@ class PlanReport:
         }
 
     def _rules(self) -> list[str]:
-        """The cost depends on the steps allowed, and a .map has two customs."""
+        """Says which steps were allowed, since a .map is used with both 4 and 8 neighbours."""
         if not self._opened.is_grid:
             return []
         grid = view_grid(self._opened.map)

@@ -6,8 +6,9 @@ import re
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from leastway.cli import console, places
+from leastway.cli import console
 from leastway.cli.flags import as_flag
+from leastway.cli.places import tables
 from leastway.errors import InputError
 
 if TYPE_CHECKING:
@@ -30,7 +31,7 @@ class Roster(NamedTuple):
 
 
 class AgentsFile:
-    """It is opened before the map, whose rules depend on whether it `is_scenario`.
+    """The file of agents. It is opened first, because a scenario changes the map's rules.
 
     `table_flags` say how to read a table; one that was not given is None.
     """
@@ -44,7 +45,7 @@ class AgentsFile:
             raise InputError(f"--count must be 1 or more, not {count}")
         self._count, self._world, self._table_flags = count, world, table_flags
         self._source = source = open_source(file, table_flags["points_encoding"])
-        with places.naming_points_encoding(), source.named_in_errors():
+        with tables.naming_points_encoding(), source.named_in_errors():
             has_version = re.match(r"version[ \t]+[\d.]+\s*\n", source.beginning, re.IGNORECASE)
         self.is_scenario = bool(has_version) or source.suffix in (".scen", ".3dscen")
         for name, value in {"world": world or None, **table_flags}.items():
@@ -58,12 +59,9 @@ class AgentsFile:
         from leastway.formats.scenarios import read_scenarios
 
         scenarios = read_scenarios(self._source)
-        opened.require_fit(scenarios, self._source.name)
+        starts, goals = tables.ends_of(opened, scenarios, self._source.name)
         first = self._first(len(scenarios))
-        starts, goals = (
-            list(map(tuple, ends[first].tolist())) for ends in (scenarios.starts, scenarios.goals)
-        )
-        return Roster(starts, goals, None, scenarios.lines[first].tolist(), True)
+        return Roster(starts[first], goals[first], None, scenarios.lines[first].tolist(), True)
 
     def _of_table(self, opened: MapFile) -> Roster:
         from leastway.formats.agents import read_agents
@@ -72,7 +70,7 @@ class AgentsFile:
         for name in ("start_columns", "goal_columns"):
             if (text := self._table_flags[name]) is not None:
                 how[name] = text.split(",")
-        starts, goals = places.read_with(read_agents, opened, self._source, **how)
+        starts, goals = tables.read_with(read_agents, opened, self._source, **how)
         first, file = self._first(len(starts.lines)), self._source.name
 
         def nodes_of(points: PointTable, role: str) -> list[Any]:
@@ -82,7 +80,7 @@ class AgentsFile:
                     "for cells, call the columns start_row, start_col, goal_row and goal_col",
                 )
             points = replace(points, values=points.values[first], lines=points.lines[first])
-            return places.located(opened, file, points, self._world, False, role)
+            return tables.located(opened, file, points, self._world, False, role)
 
         ends = nodes_of(starts, "the start"), nodes_of(goals, "the goal")
         return Roster(*ends, starts.names and starts.names[first], starts.lines[first], False)

@@ -5,13 +5,14 @@ from typing import Annotated, Any
 
 import typer
 
-from leastway.cli import console, flags
+from leastway.cli import console
 from leastway.cli.flags import as_flag, option
+from leastway.cli.flags.of_maps import with_map_flags
 from leastway.cli.maps import MapFile
 from leastway.errors import InputError
 
 
-@flags.with_map_flags
+@with_map_flags
 def play(
     file: Annotated[
         str | None,
@@ -46,7 +47,7 @@ def play(
         address = f"http://{HOST}:{listener.getsockname()[1]}/"
         print(address)
         console.remark("Ctrl-C stops the server")
-        if not no_browser:  # a browser in the terminal holds its caller up
+        if not no_browser:  # in a thread, since opening a text-mode browser blocks
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
         serve(desk, listener)
     return 0

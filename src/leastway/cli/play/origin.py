@@ -10,13 +10,13 @@ from leastway.play._origins import Loading, Origin
 
 def origin_of(opened: MapFile) -> Origin:
     loading = None
-    # A program cannot read a pipe again, nor spell the function that a table of slopes became.
+    # A program cannot read a pipe again, and the function made from a slope table has no source.
     if opened.path is not None and opened.slope_table is None:
         options = {
             name: os.path.abspath(os.path.expanduser(value))
             if name in ("positions", "friction") and value is not None
             else value
-            for name, value in opened.given_options.items()
+            for name, value in opened.options.items()
         }
         takes_rules = "diagonal" in FORMATS[opened.format].options
         loading = Loading(os.path.abspath(opened.path), options, opened.inflations, takes_rules)

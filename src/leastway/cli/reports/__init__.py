@@ -1,1 +1,1 @@
-"""Spells out answers that have too many forms for their subcommand's own module."""
+"""Writes paths, fields and matrices as text, JSON, CSV and GeoJSON."""

@@ -17,7 +17,7 @@ HEIGHT_SYMBOLS = ".-~=^"  # from low to high
 
 
 def figures(opened: MapFile, path: Path, is_timed: bool) -> dict[str, float | None]:
-    """The length is that on the map, as slopes are priced. Each is None if there are no cells."""
+    """The length is horizontal, as in a slope's cost. Each is None if there are no cells."""
     names = ("length", "climb", "descent", "time")[: 3 + is_timed]
     if not len(path):
         return dict.fromkeys(names)

@@ -1,6 +1,6 @@
 """A matrix in long form: a row for each pair.
 
-Each name and each snap's distance is spelt once, and the numbers of a source all together, since
+Each name and each snap's distance is formatted once, and a source's numbers all together, since
 the usual writers take several times as long over a million rows.
 """
 

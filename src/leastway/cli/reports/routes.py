@@ -13,8 +13,8 @@ from leastway.cli import console, output, places
 from leastway.cli.reports import hikes, streets, totals
 
 if TYPE_CHECKING:
-    from leastway.cli.finder import Finder
     from leastway.cli.maps import MapFile
+    from leastway.cli.places.finder import Finder
     from leastway.cli.trip import Trip
     from leastway.path import Path
 

@@ -16,9 +16,9 @@ NAMES = ("length", "time")
 
 
 def known(opened: MapFile) -> list[str]:
-    """Those of which every edge has a number."""
+    """Which of length and time every edge has a number for."""
     data = {} if opened.is_grid else opened.map.edge_data
-    return [name for name in NAMES if name in data and _is_whole(data[name])]
+    return [name for name in NAMES if name in data and _is_complete(data[name])]
 
 
 def shown(opened: MapFile, name: str, value: float) -> str:
@@ -28,5 +28,5 @@ def shown(opened: MapFile, name: str, value: float) -> str:
     return console.metres(value) if name == "length" else console.duration(value)
 
 
-def _is_whole(values: Any) -> bool:
+def _is_complete(values: Any) -> bool:
     return values.dtype.kind in "if" and not np.isnan(values).any()

@@ -6,9 +6,10 @@ import statistics
 from typing import TYPE_CHECKING, Any
 
 from leastway._roads.place import Place
-from leastway.cli import console, places
+from leastway.cli import console
 from leastway.cli.flags import as_flag
-from leastway.cli.places import Places
+from leastway.cli.places import MOST_NAMED_FAULTS, Places, tables
+from leastway.cli.places.typed import typed_nodes
 from leastway.errors import InputError, warn
 
 if TYPE_CHECKING:
@@ -16,7 +17,6 @@ if TYPE_CHECKING:
 
 FAR_METRES = 300.0
 FAR_SHARE = 0.1  # of the map's width, where its unit is unknown
-MOST_NAMED_FAULTS = 5
 MOST_LISTED_SNAPS = 12
 
 
@@ -45,12 +45,12 @@ class Finder:
                 raise InputError(f"--max-distance must be 0 or more, not {max_distance:g}")
 
     def typed(self, flag: str, texts: list[str] | None) -> Places:
-        found = Places(places.typed(self._opened, flag, texts, self._world), texts or [])
+        found = Places(typed_nodes(self._opened, flag, texts, self._world), texts or [])
         for text, node in zip(found.names, found.nodes, strict=True):
             if isinstance(node, Place):
                 self._snaps.append((flag[2:], text, node))
                 if node.distance > self._limit():
-                    self._object(f"{flag} {text} lies {self._how_far(node)}")
+                    self._warn_or_refuse(f"{flag} {text} lies {self._how_far(node)}")
         return found
 
     def listed(self, role: str, file: str | None) -> Places:
@@ -58,7 +58,7 @@ class Finder:
             return Places([], [])
         self._has_read_a_table = True
         chosen = self._table_flags["place_columns"]
-        found, lines, self.initial = places.listed(
+        found, lines, self.initial = tables.listed(
             self._opened,
             file,
             self._world,
@@ -80,14 +80,14 @@ class Finder:
                     f"; {len(far):,} of {len(lines):,} points lie beyond {self._shown(limit)}, "
                     f"on lines {listed}{' and more' * (len(far) > MOST_NAMED_FAULTS)}"
                 )
-            self._object(f"{file}, line {lines[row]}: {problem}")
+            self._warn_or_refuse(f"{file}, line {lines[row]}: {problem}")
         return found
 
     def avoided(self, texts: list[str] | None) -> list[Any]:
-        return places.typed(self._opened, "--avoid", texts, self._world, onto_edges=False)
+        return typed_nodes(self._opened, "--avoid", texts, self._world, onto_edges=False)
 
-    def refuse_idle_flags(self) -> None:
-        """For when all places have been found."""
+    def refuse_unused_flags(self) -> None:
+        """Call this once all places have been found."""
         for name, value in self._table_flags.items():
             if value is not None and not self._has_read_a_table:
                 raise InputError(f"{as_flag(name)} is for a table of places, and none was given")
@@ -124,7 +124,7 @@ class Finder:
         extent = self._opened.extent
         return FAR_METRES if extent.is_on_a_globe else FAR_SHARE * extent.reach
 
-    def _object(self, problem: str) -> None:
+    def _warn_or_refuse(self, problem: str) -> None:
         if self._max_distance is not None:
             raise InputError(f"{problem}; --max-distance is {self._max_distance:g}")
         warn(f"{problem}; --max-distance sets a limit")
