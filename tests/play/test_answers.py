@@ -286,3 +286,11 @@ def test_a_map_past_the_limit_is_refused():
         Tab.on_map(lw.Grid(walls=np.zeros((1, 20_000))))
     with pytest.raises(TooLargeError, match="open a larger map as a file"):
         Tab(source={"text": "0" * 4_000_001})
+
+
+def test_a_pasted_maps_warnings_come_each_time_that_it_is_opened():
+    tab = Tab(source={"text": "1,5,5\n2,5,5\n3,5,5\n4,5,5\n5,5,5\n6,5,5", "values": "costs"})
+    [note] = tab.picture["notes"]
+    assert "the first column counts from 1 to 6" in note
+    again = tab.send("picture", source=tab.source)
+    assert (again["notes"], again["warnings"], tab.picture["warnings"]) == ([note], [], [])

@@ -84,7 +84,7 @@ class Board:
         seconds = perf_counter() - began
         costs, onward = field.costs.ravel(), np.arange(self.sheet.size, dtype=np.intc)
         reached = np.flatnonzero(costs < np.inf)
-        # Of forbidden turns, which the page speaks of in its own words.
+        # `next` warns of forbidden turns, for which the page has a note of its own.
         with warnings.catch_warnings(action="ignore", category=LeastwayWarning):
             onward[reached] = self.sheet.numbers(field.next(self.sheet.labels(reached)))
         answer = self._answer(ends, options, field.path(start), seconds)
@@ -119,7 +119,7 @@ class Board:
         return [self.sheet.end(request.get(role), f"the {role}") for role in ("start", "goal")]
 
     def options(self, request: Request, view: str = "path") -> dict[str, Any]:
-        """The keywords of `path` or `field_to`, but for defaults. Those check the values."""
+        """The keywords of `path` or `field_to` that differ from their defaults, unchecked."""
         usual = {"algorithm": "auto", "heuristic_weight": 1, "any_angle": False}
         options = {
             name: request[name] for name in usual if request.get(name, usual[name]) != usual[name]
@@ -149,7 +149,7 @@ class Board:
         return self.origin.is_grid and self.values[int(node)] == np.inf
 
     def _off_walls(self, agents: NDArray[np.intp]) -> Any:
-        """Their nodes. One that was painted over moves to the nearest room, if there is any."""
+        """The agents' nodes. One under a new wall moves to the nearest free cell, if any."""
         nodes = self.sheet.labels(agents)
         if not self.origin.is_grid:
             return nodes

@@ -1,4 +1,4 @@
-"""Answers the page's requests, whatever carries them.
+"""Answers the page's requests. `_server` has the HTTP.
 
 The page owns its drawing. What is kept here is only a cache, so a new server can take over.
 """
@@ -6,15 +6,15 @@ The page owns its drawing. What is kept here is only a cache, so a new server ca
 from __future__ import annotations
 
 import json
-import warnings
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from leastway import _checks
-from leastway.errors import InputError, LeastwayError, LeastwayWarning
+from leastway.errors import InputError, LeastwayError
 from leastway.play import _origins, _program
 from leastway.play._board import Board, Request
 from leastway.play._examples import EXAMPLES
+from leastway.play._warnings import caught_warnings
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -46,36 +46,28 @@ class Desk:
     def __init__(self, home: Origin | None) -> None:
         self._home = home
         self._boards: dict[str, tuple[Any, Board]] = {}  # by tab, each with its version
-        self._kept_origin = lru_cache(MOST_TABS)(self._read_origin)
+        self._kept_origin = lru_cache(MOST_TABS)(_read_origin)
 
     def answer(self, question: str, request: Any) -> dict[str, Any]:
-        """With its `warnings`. Calls must take turns, as catching those is not safe in threads."""
+        """The answer includes its `warnings`. Catching those means that calls must take turns."""
         if not isinstance(request, dict):
             raise InputError(f"a request is an object, not {_checks.brief(request)}")
         _checks.choice(question, "the question", ["maps", "picture", *_QUESTIONS])
-        with warnings.catch_warnings(
-            record=True, action="always", category=LeastwayWarning
-        ) as caught:
+        with caught_warnings() as warnings:
             if question == "maps":
                 answer = self._maps()
             elif question == "picture":
-                answer = self._picture(request.get("source"))
+                answer = self._origin(request.get("source")).picture
             else:
                 answer = _QUESTIONS[question](self._board(request), request)
-        said = [str(w.message) for w in caught if w.category is LeastwayWarning]
-        return answer | {"warnings": list(dict.fromkeys(said))}
+        return answer | {"warnings": warnings}
 
     def _maps(self) -> dict[str, Any]:
-        """The first is the one to open."""
+        """The maps that the page offers. It opens the first."""
         maps = [{"name": name, "source": {"example": name}} for name in EXAMPLES]
         if (home := self._home) is not None:
             maps.insert(0, {"name": home.picture["name"], "source": {"file": home.digest}})
         return {"maps": maps}
-
-    def _picture(self, source: Any) -> dict[str, Any]:
-        if isinstance(source, dict) and "text" in source:
-            self._kept_origin.cache_clear()  # so that its warnings come again
-        return self._origin(source).picture
 
     def _board(self, request: Request) -> Board:
         tab, version = _checks.brief(request.get("tab")), request.get("version")
@@ -86,7 +78,7 @@ class Desk:
             self._boards[tab] = version, Board(origin, drawing.get("rules"), drawing.get("edits"))
         if tab not in self._boards or self._boards[tab][0] != version:
             raise UnknownDrawingError("the server does not have this drawing")
-        self._boards[tab] = self._boards.pop(tab)
+        self._boards[tab] = self._boards.pop(tab)  # the most recently used comes last
         if len(self._boards) > MOST_TABS:
             del self._boards[next(iter(self._boards))]
         return self._boards[tab][1]
@@ -103,9 +95,9 @@ class Desk:
             )
         return self._home
 
-    @staticmethod
-    def _read_origin(key: str) -> Origin:
-        source = json.loads(key)
-        if "text" in source:
-            return _origins.pasted(source["text"], source.get("values"))
-        return _origins.example(source.get("example"))
+
+def _read_origin(source_as_json: str) -> Origin:
+    source = json.loads(source_as_json)
+    if "text" in source:
+        return _origins.pasted(source["text"], source.get("values"))
+    return _origins.example(source.get("example"))

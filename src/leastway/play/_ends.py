@@ -46,7 +46,7 @@ def _reached(field: Any) -> NDArray[np.intp]:
 
 
 def _toward(sheet: Sheet, nodes: NDArray[np.intp], share: float, taken: list[int]) -> int:
-    """The one nearest to a point so far along their diagonal, but for those `taken`."""
+    """The node nearest to the point `share` along the diagonal of `nodes`, except `taken`."""
     nodes = np.setdiff1d(nodes[:: 1 + len(nodes) // MOST_COMPARED], taken).astype(np.intp)
     if not len(nodes):
         return 0 if share < 0.5 else sheet.size - 1

@@ -22,6 +22,7 @@ from leastway.play._ends import far_ends
 from leastway.play._examples import EXAMPLES
 from leastway.play._parcel import pack
 from leastway.play._sheets import sheet_of
+from leastway.play._warnings import caught_warnings
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -29,8 +30,6 @@ if TYPE_CHECKING:
 MOST_PASTED = 4_000_000  # characters
 # Other formats may name files, which a request must not get opened.
 _PASTED_FORMATS = "text", "matrix", "json-matrix", "movingai"
-
-
 _UNCLEAR_NUMBERS = "there is more here than 0s, 1s and one 9; choose below what the numbers are"
 
 
@@ -50,7 +49,7 @@ class Loading(NamedTuple):
 
 
 class Origin:
-    """`loading` is None if the map has no file, or cannot be read from it again.
+    """A map before any edits. `loading` is None if it cannot be read from a file again.
 
     Attributes:
         stem: The name of its downloads, without a suffix.
@@ -100,7 +99,7 @@ class Origin:
 
     @cached_property
     def rules(self) -> dict[str, Any] | None:
-        """Those that the page has controls for. Only a grid of squares has them."""
+        """The rules that the page has controls for. Only a grid of squares has them."""
         if not isinstance(self.map, Grid):
             return None
         rules = view_grid(self.map).rules
@@ -132,7 +131,7 @@ class Origin:
         return {name: value for name, value in changes.items() if value != own[name]}
 
     def keywords(self, changes: dict[str, Any]) -> dict[str, Any]:
-        """Those of the grid's constructor, but for defaults."""
+        """The keywords of the grid's constructor, without those that have their default value."""
         rules = view_grid(self.map).rules._asdict() | changes
         for name in ("spacing", "wrap"):
             if len(set(rules[name])) == 1 and not isinstance(rules[name][0], tuple):
@@ -173,7 +172,7 @@ class Origin:
         return refused
 
     def _unit(self) -> str | None:
-        """Of the costs, if it is known."""
+        """The unit of the costs, if it is known."""
         if self.is_grid:
             slopes = view_grid(self.map).slope_rules()
             return "seconds" if slopes and slopes[0] == "tobler" else None
@@ -203,12 +202,14 @@ def pasted(text: Any, values: Any) -> Origin:
         (file := Path(folder, "pasted.txt")).write_bytes(text.encode(errors="replace"))
         source = Source(file)
         source.name = "the pasted text"
-        options["format"] = "matrix"  # also for what could as well be a table of edges
+        options["format"] = "matrix"  # the default, even for text that looks like a table of edges
         with suppress(FormatError):
             if (name := format_of(source, values=values).name) in _PASTED_FORMATS:
                 options["format"] = name
         try:
-            return Origin("Pasted map", load(source, **options), read_marks(source, **options))
+            with caught_warnings() as notes:
+                map, marks = load(source, **options), read_marks(source, **options)
         except FormatError as error:
             said = re.sub("0 could mean .*", _UNCLEAR_NUMBERS, str(error))
             raise FormatError(re.sub(r"(;|, or) [^;,]*(legend|empty)=.*", "", said)) from None
+    return Origin("Pasted map", map, marks, notes=notes)

@@ -10,7 +10,7 @@ _IMPORT = re.compile(r'(?<=from ")\.{1,2}/[\w/.-]+\.js(?=";)')
 
 
 def page(name: str) -> str:
-    """With the parts that both pages share in place of their `<!-- include file -->`."""
+    """An HTML file, with each `<!-- include file -->` replaced by that file."""
 
     def part(match: re.Match[str]) -> str:
         return f"<style>{_read(match[1])}</style>" if match[1].endswith(".css") else _read(match[1])
@@ -19,7 +19,7 @@ def page(name: str) -> str:
 
 
 def import_map(entry: str) -> str:
-    """One that holds a module and all that it imports, so that a single file can run them.
+    """An import map that holds a module and all that it imports, so that one file can run them.
 
     A module in a data: URL has no folder, so each is known by its path from static/.
     """

@@ -6,7 +6,7 @@ import weakref
 from contextlib import suppress
 from typing import Any
 
-DELAY = 0.3  # seconds, within which the next stroke of a brush makes it needless
+DELAY = 0.3  # seconds to wait first, in case another stroke of the brush changes the map
 
 
 class _UnwantedError(Exception):
@@ -26,7 +26,7 @@ def _prepare(owner: "weakref.ref[Preparation]", map: Any) -> None:
         if owner() is None or not threading.main_thread().is_alive():
             raise _UnwantedError
 
-    with suppress(_UnwantedError, MemoryError):  # the page does as well without, but slower
+    with suppress(_UnwantedError, MemoryError):  # the page works without an index, only slower
         check()
         prepared = copy.copy(map).prepare(progress=check)
         if prepared.is_prepared and (preparation := owner()) is not None:

@@ -56,8 +56,8 @@ def listen(port: int | None) -> socket.socket:
 
 
 def serve(desk: Desk, listener: socket.socket) -> None:
-    """Until Ctrl-C."""
-    # Or each answer's body would wait some 40 ms for its head to be acknowledged.
+    """Answer requests until Ctrl-C."""
+    # Without this, each answer's body waits some 40 ms for its headers to be acknowledged.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     gc.set_threshold(100_000)  # a long trace makes a million tuples, and no cycles
     server_for(desk).run([listener])
@@ -78,7 +78,7 @@ def server_for(desk: Desk) -> uvicorn.Server:
 
 
 def _app(desk: Desk) -> Starlette:
-    # All is read now, so a request only ever picks from this.
+    # Every file is read here, so no request can name another file to be opened.
     files: dict[str, Response] = {
         file.relative_to(STATIC).as_posix(): Response(file.read_bytes(), media_type=kind)
         for file in STATIC.rglob("*")

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
     from leastway.path import Path
 
-MOST_ACROSS, MOST_CELLS = 16_384, 4096 * 4096  # of a canvas that every browser gives
+MOST_ACROSS, MOST_CELLS = 16_384, 4096 * 4096  # the largest canvas that every browser allows
 MOST_EDGES = 2_000_000
 MOST_LABELLED = 200
 LONGEST_NAME = 80
@@ -50,7 +50,7 @@ class Sheet:
     size: int
 
     def values(self) -> NDArray[np.float64]:
-        """In a new array."""
+        """The costs or weights, in a new array."""
         raise NotImplementedError
 
     def with_values(self, map: Any, values: NDArray[np.float64]) -> Any:
@@ -71,11 +71,11 @@ class Sheet:
         raise NotImplementedError
 
     def spots(self, labels: Sequence[Any]) -> dict[str, Any]:
-        """For the page to find and name these nodes."""
+        """What the page needs to find and name these nodes."""
         return {"nodes": self.numbers(labels)}
 
     def route(self, path: Path) -> dict[str, Any]:
-        """Spots that a line joins."""
+        """The nodes or points that the path's line joins."""
         raise NotImplementedError
 
     def end(self, given: Any, role: str) -> Any:
@@ -85,7 +85,7 @@ class Sheet:
         return self._label(number)
 
     def end_at(self, number: int) -> Any:
-        """The other way round."""
+        """The inverse of `end`: what the page sends for an end on this node."""
         return number
 
     def _label(self, number: int) -> Any:
@@ -142,7 +142,7 @@ class CellSheet(Sheet):
         return self.labels(numbers)[:, ::-1].astype(np.float64)
 
     def route(self, path: Path) -> dict[str, Any]:
-        """A node of -1 lifts the pen, for a link or a seam."""
+        """A node of -1 makes a gap in the line, for a link or a seam."""
         portals = np.flatnonzero(self._view.portals(path.nodes, path.cost))
         return {"nodes": np.insert(self.numbers(path.nodes), portals + 1, -1)}
 
@@ -203,7 +203,7 @@ class GraphSheet(Sheet):
         return self._view.names.labels(numbers)
 
     def numbers(self, labels: Any) -> NDArray[np.intc]:
-        """Places count on from the last node."""
+        """Places on edges get the numbers after the last node's."""
         places: dict[Place, int] = {}
         node = self._view.names.node
         numbers = [
@@ -238,7 +238,7 @@ class GraphSheet(Sheet):
         return self._points[number].tolist() if self.has_pins else number
 
     def pin(self, given: Any, role: str) -> tuple[float, ...]:
-        """In the graph's coordinates, to as few digits as a program needs."""
+        """A point of the page in the graph's coordinates, rounded for the copied program."""
         if not isinstance(given, list) or len(given) != 2:
             raise InputError(f"{role} must be a point, not {_checks.brief(given)}")
         on_page = [_checks.within(at, role, -1e9, 1e9) for at in given]

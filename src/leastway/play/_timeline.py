@@ -29,6 +29,7 @@ def timeline_of(sheet: Sheet, trace: Trace) -> dict[str, Any]:
     # A node has several entries at once where the way that it was entered matters.
     waiting: dict[tuple[Any, bool], list[int]] = {}
     steps = min(len(trace.expanded), MOST_STEPS)
+    # The entries that are neither expanded nor open at the end, and so must get replaced.
     doomed = Counter(chain(*trace.opened)) - Counter(chain(trace.expanded, trace.open))
 
     def add(visit: Visit, step: int, parent: int) -> None:
