@@ -89,7 +89,8 @@ def settle(chunk: Chunk, *blocks: Any) -> Settled:
 
 
 def filler(chunk: Chunk) -> Callable[..., NDArray[np.float64]]:
-    """What gives the field of a chunk whose totals are final. It keeps only those that it needs."""
+    """A task that gives the field of a chunk whose totals are final. It keeps only
+    the totals on the borders of sections."""
     rest = replace(chunk, totals=np.empty(0), is_fresh=np.empty(0, bool))
     return partial(_fill, rest, chunk.totals[chunk.skeleton.outlines])
 

@@ -56,7 +56,7 @@ class Exchange:
             chunk = self._chunk(index := tuple(int(home[group[0]]) for home in homes))
             places, initial = sources.places[group] - chunk.corner + 1, sources.initial[group]
             chunk.sources = Sources(places, initial)
-            self._call(index, initial.min())
+            self._enqueue(index, initial.min())
 
     def run(self) -> None:
         tasks = self.raster.tasks(optimized=True)
@@ -119,9 +119,9 @@ class Exchange:
     def _refresh(self, index: Index, members: Any) -> None:
         chunk = self.chunks[index]
         chunk.is_fresh[members] = True
-        self._call(index, chunk.totals[members].min(initial=inf))
+        self._enqueue(index, chunk.totals[members].min(initial=inf))
 
-    def _call(self, index: Index, key: float) -> None:
+    def _enqueue(self, index: Index, key: float) -> None:
         if key < self.keys.get(index, inf):
             self.keys[index] = key
             heappush(self.queue, (key, index))

@@ -97,7 +97,7 @@ def _check_names(rules: dict[str, Any]) -> None:
 
 
 def _checked_rules(given: dict[str, Any], raster: Raster) -> dict[str, Any]:
-    """As a Grid takes them, with a spacing and a wrap for each axis in place of any transform."""
+    """The rules for a Grid, with a spacing and a wrap for each axis in place of any transform."""
     shape, (spacing, wrap, transform, crs) = raster.shape, map(given.get, _GEOMETRY)
     if transform is not None or crs is not None:
         from leastway._geometry.measures import measured
@@ -124,7 +124,7 @@ def _checked_rules(given: dict[str, Any], raster: Raster) -> dict[str, Any]:
 def _checked_sources(
     sources: Any, initial: Any, max_cost: float, shape: tuple[int, ...]
 ) -> tuple[Sources, float]:
-    """Those that start within `max_cost`, and the limit that it sets."""
+    """The sources that start within `max_cost`, and the limit that it sets."""
     if _arrays.is_collection(initial):
         _checks.in_order(sources, "sources", "initial")
     _checks.only_keys(sources, "sources")
@@ -132,7 +132,7 @@ def _checked_sources(
     sources = list(sources) if isinstance(sources, dict) else sources
     places = [_AlongAxis(shape, axis).nodes(sources, "sources") for axis in range(len(shape))]
     count = len(places[0])
-    # As for the rules, a grid of one cell knows what is allowed.
+    # A grid of one cell checks `initial` and `max_cost`, with the usual errors.
     Grid(costs=[[1]]).field_from(np.zeros((count, 2), int), initial=initial, max_cost=max_cost)
     totals = _arrays.one_for_each(0 if initial is None else initial, count, "initial", "sources")
     limit = inf if max_cost is None else dearest_allowed(_checks.real(max_cost, "max_cost"))

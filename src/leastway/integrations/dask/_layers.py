@@ -114,7 +114,7 @@ class Raster:
 
 
 def warn_if_placed(given: dict[str, Any]) -> None:
-    """Of a DataArray that knows where it lies, when the caller has not said."""
+    """Warn that a DataArray's coordinates are not used, if it has any."""
     for name, source in given.items():
         if is_xarray(source) and (
             {"crs", "transform", "grid_mapping"} & {*source.attrs, *source.encoding}

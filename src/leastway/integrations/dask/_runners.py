@@ -12,7 +12,7 @@ from leastway.integrations.dask._graphs import Graph, Index
 
 
 class Runner:
-    """It runs each task at once, in the caller's thread."""
+    """Runs each task at once, in the caller's thread. Subclasses run several at a time."""
 
     def __init__(self, get: Callable[..., Any]) -> None:
         self.get = get

@@ -44,7 +44,7 @@ class Cuts:
         return product(*(range(len(lines) - 1) for lines in self.lines))
 
     def around(self, first: Piece, last: Piece) -> Iterator[Piece]:
-        """Those from `first` to `last`, and those that touch them."""
+        """The pieces from `first` to `last`, and those that touch them."""
         axes = zip(first, last, self.lines, strict=True)
         return product(*(range(max(a - 1, 0), min(b + 2, len(lines) - 1)) for a, b, lines in axes))
 

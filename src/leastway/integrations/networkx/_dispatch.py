@@ -63,7 +63,7 @@ def convert_to_nx(value: Any, *, name: str | None = None) -> Any:
 def can_run(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool | str:
     """True, or why the answer might differ from NetworkX's."""
     if networkx_is_before(3, 5):
-        # These differ in their return types, errors and ties. 3.2 would take a reason for a yes.
+        # Those versions differ in return types, errors and ties. 3.2 takes any reason as True.
         return False
     given = _arguments(name, args, kwargs)
     graph, weight, cutoff = convert_to_nx(given["G"]), given["weight"], given.get("cutoff")

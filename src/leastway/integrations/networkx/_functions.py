@@ -202,7 +202,7 @@ def _tree(G: Converted, sources: Any, cutoff: Any, weight: Any, backward: bool =
 
 
 def _trees(G: Converted, cutoff: Any, weight: Any) -> Iterator[tuple[Any, Tree]]:
-    # It may decline, so not lazily: NetworkX could not take the call back.
+    # This may decline the weights, so it is not lazy: NetworkX could not fall back afterwards.
     routes = G.ask(weight, lambda routes: routes)
     return ((node, routes.tree([node], _limit(cutoff))) for node in G.graph)
 

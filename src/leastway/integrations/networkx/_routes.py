@@ -64,9 +64,8 @@ class Routes:
             if reaches_goal(is_guided=False) and (goal in starts or search.cost_of(goal) <= cutoff):
                 route = self._route(self._out, search, goal)
             self._expanded += search.closed.size
-        if self._landmarks is None and self._expanded > _SWEEPS_BEFORE_LANDMARKS * len(
-            self._labels
-        ):
+        has_done_enough = self._expanded > _SWEEPS_BEFORE_LANDMARKS * len(self._labels)
+        if self._landmarks is None and has_done_enough:
             self._landmarks = Landmarks(self._out, self._graph.is_directed(), starts[0])
         return route
 
