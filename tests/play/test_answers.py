@@ -1,7 +1,10 @@
 """What the page is told, held against the oracles; and the programs that it hands out."""
 
+import base64
 import math
+import re
 import time
+import zlib
 from contextlib import chdir
 from dataclasses import replace
 from itertools import pairwise
@@ -16,8 +19,9 @@ from agents.referee import Referee
 from leastway.errors import InputError, TooLargeError
 from leastway.play import _board, _preparing, _program
 from leastway.play._examples import EXAMPLES
+from leastway.play._replay import search_page
 from oracle import GridSpec, dijkstra, near, reversed_adjacency
-from play.asking import MAPS, Tab, path_of_program
+from play.asking import MAPS, Tab, path_of_program, unpack
 from road_oracle import close, towns
 from strategies import graphs, grids, seeds
 
@@ -294,3 +298,11 @@ def test_a_pasted_maps_warnings_come_each_time_that_it_is_opened():
     assert "the first column counts from 1 to 6" in note
     again = tab.send("picture", source=tab.source)
     assert (again["notes"], again["warnings"], tab.picture["warnings"]) == ([note], [], [])
+
+
+def test_a_replay_crosses_out_an_avoided_place():
+    graph = lw.Graph([(0, 1, 4), (1, 2, 4)], positions={0: (0, 0), 1: (4, 0), 2: (4, 4)})
+    page = search_page(graph, graph.path(0, 1, trace=True), avoid=[graph.snap((4, 3))])
+    parcel = re.search(rb'id="parcel"[^>]*>([^<]*)', page)[1]
+    avoided = unpack(zlib.decompress(base64.b64decode(parcel)))["avoided"]
+    assert avoided["points"].tolist() == [500, -250]

@@ -442,3 +442,11 @@ def test_an_isochrone_on_a_grid_veils_only_its_own_band():
     draw_areas(both, outlines, True)
     inner, band, outside = colours_at(both, points)
     assert inner == colours_at(alone, points)[0] != band != outside == GROUND_COLOURS[0]
+
+
+def test_places_on_edges_are_crossed_out_and_joined():
+    graph = lw.Graph([(0, 1, 4), (1, 2, 4)], positions={0: (0, 0), 1: (4, 0), 2: (4, 4)})
+    start, closed = graph.snap([(1, 0), (4, 3)])
+    ax = drawn(graph, graph.path(start, 1), avoid=[closed, 2])
+    assert ax.lines[0].get_xydata().tolist() == [[1, 0], [4, 0]]
+    assert [[4, 4], [4, 3]] in [marks.get_offsets().tolist() for marks in ax.collections]

@@ -1,1 +1,1 @@
-"""Arithmetic that the pictures and the page share. It needs no Matplotlib."""
+"""What the pictures and the page share. It needs no Matplotlib."""

@@ -10,6 +10,7 @@ import numpy as np
 
 from leastway._checks import printable
 from leastway._describe import missed_goals, names_of
+from leastway._drawing.avoided import avoided_in
 from leastway.errors import TooLargeError, warn
 from leastway.play._outcomes import outcome_of, steps_of
 from leastway.play._pages import import_map, page
@@ -80,11 +81,9 @@ def plan_page(
 def _page(
     map: AnyMap, sheet: Sheet, fps: float | None, avoid: Any, title: str, more: dict[str, Any]
 ) -> bytes:
-    names = names_of(map)
-    avoided = [] if avoid is None else names.labels(names.nodes_or_mask(avoid, "avoid"))
     content = {
         "picture": sheet.picture(),
-        "avoided": sheet.spots(avoided),
+        "avoided": sheet.spots(avoided_in(names_of(map), avoid)),
         "speed": fps,
         "title": printable(title),
         **more,

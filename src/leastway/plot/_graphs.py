@@ -13,6 +13,7 @@ from matplotlib.transforms import ScaledTranslation
 from leastway._checks import printable
 from leastway._describe import QuantileScale, view_graph, world_of
 from leastway._drawing.layout import MOST_LAID_OUT, lay_out
+from leastway._roads.place import Place
 from leastway.errors import InputError
 from leastway.field import Field
 from leastway.plot._scene import (
@@ -61,7 +62,15 @@ class GraphScene(Scene):
         self.bounds = np.array([low - margin, high + margin])
 
     def points(self, nodes: Any) -> NDArray[np.float64]:
-        return self._places[self.names.nodes(list(nodes), "the path's nodes")]
+        nodes = list(nodes)
+        is_place = np.array([isinstance(node, Place) for node in nodes], bool)
+        points = np.empty((len(nodes), 2))
+        labels = [node for node in nodes if not isinstance(node, Place)]
+        points[~is_place] = self._places[self.names.nodes(labels, "the path's nodes")]
+        if is_place.any():
+            given = [node.point for node in nodes if isinstance(node, Place)]
+            points[is_place] = self.placed(np.array(given))
+        return points
 
     def node_width(self, ax: Axes) -> float:
         return self._dot if self.is_small else 2 * self._dot

@@ -56,16 +56,6 @@ class RoadScene(GraphScene):
             points[:, 0] %= 360
         return points
 
-    def points(self, nodes: Any) -> NDArray[np.float64]:
-        nodes = list(nodes)
-        is_place = np.array([isinstance(node, Place) for node in nodes], bool)
-        points = np.empty((len(nodes), 2))
-        points[~is_place] = super().points(n for n in nodes if not isinstance(n, Place))
-        if is_place.any():
-            given = [node.point for node in nodes if isinstance(node, Place)]
-            points[is_place] = self.placed(np.array(given))
-        return points
-
     def route(self, path: Path) -> NDArray[np.float64]:
         geometry = getattr(path, "geometry", None)  # a plain list of nodes has none
         return self.points(path.nodes) if geometry is None else self.placed(geometry)
@@ -175,8 +165,8 @@ class RoadScene(GraphScene):
             return field.path(self._graph.snap(point)).status == "limit"
 
         # A field does not tell its max_cost, so bisect for it among the pieces past its last node.
-        dearest = field.costs.max(where=field.costs < np.inf, initial=-np.inf)
-        beyond = np.flatnonzero((costs > dearest) & (costs < np.inf))
+        highest = field.costs.max(where=field.costs < np.inf, initial=-np.inf)
+        beyond = np.flatnonzero((costs > highest) & (costs < np.inf))
         beyond = beyond[costs[beyond].argsort()]
         costs[beyond[bisect_left(beyond, True, key=is_past_the_limit) :]] = np.inf
         return costs

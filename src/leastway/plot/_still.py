@@ -9,6 +9,7 @@ from matplotlib.patheffects import withStroke
 
 from leastway._checks import brief, flag
 from leastway._describe import AnyMap, CellMap, Plan, roots_of, view_graph
+from leastway._drawing.avoided import avoided_in
 from leastway.errors import InputTypeError
 from leastway.field import Field
 from leastway.graph import Graph
@@ -62,7 +63,7 @@ def draw(
             diamond.
         field: Colours each node that it reaches by its cost. An array like a field's `costs`,
             such as the sum of two, is drawn the same way.
-        avoid: Nodes to mark with a cross, given as for a query.
+        avoid: Nodes or places to mark with a cross, given as for a query.
         ax: The axes to draw on. By default they are those of a new pyplot figure.
         colorbar: Whether to show the scale of the field, or else of the cells' costs.
     """
@@ -92,8 +93,7 @@ def scene_of(map: AnyMap, avoid: Any = None) -> Scene:
     else:
         shapes = view_graph(map).shapes
         scene = GraphScene(map) if shapes is None else RoadScene(map, shapes)
-    if avoid is not None:
-        scene.avoided = scene.names.labels(scene.names.nodes_or_mask(avoid, "avoid"))
+    scene.avoided = avoided_in(scene.names, avoid)
     return scene
 
 
