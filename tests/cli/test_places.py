@@ -46,7 +46,7 @@ def test_the_subcommands_agree_on_a_projected_map(run, roads, map, header, start
     path = run(f"path {map} --world --from {start} --to {goal} --json")
     field = run(f"field {map} --world --from {start} --max-cost 200")
     assert (matrix.json["costs"][0][1], path.json["cost"]) == (200, 200)
-    assert "dearest at cost 200" in field.out and matrix.err + path.err + field.err == ""
+    assert "farthest at cost 200" in field.out and matrix.err + path.err + field.err == ""
 
 
 def test_numbers_that_lie_on_the_map_both_ways_are_its_own_and_are_warned_of(run, roads):
@@ -129,3 +129,43 @@ def test_each_warning_comes_once_and_can_be_made_an_error(run, capsys):
     with warnings.catch_warnings(action="error"):
         assert main(["matrix", "lesson.txt", "p.csv"]) == 2
     assert capsys.readouterr().err == "error: p.csv: 2,4 is on a wall\n"
+
+
+def test_named_coordinates_need_no_world_flag(run, refuse):
+    named = run("path marsh.asc --from x=500015,y=5200135 --to 4,7 --json").json
+    assert named["nodes"] == run("path marsh.asc --from 0,0 --to 4,7 --json").json["nodes"]
+    assert "a cell is 2 whole numbers" in refuse("path lesson.txt --from x=1,y=2")
+
+
+def test_a_label_that_looks_like_named_coordinates_is_a_label(run):
+    Path("edges.csv").write_text('source,target\n"x=0,y=0",b\nb,c\n')
+    Path("at.csv").write_text('node,x,y\n"x=0,y=0",9,9\nb,5,5\nc,0,0\n')
+    answer = run("path edges.csv --positions at.csv --from x=0,y=0 --to c --json").json
+    assert answer["nodes"] == ["x=0,y=0", "b", "c"]
+
+
+def test_swapped_numbers_get_a_hint(run, refuse):
+    assert "a cell is ROW,COL, so did you mean 2,7?" in refuse("path lesson.txt --to 7,2")
+    assert "did you mean" not in refuse("path lesson.txt --to 7,7")
+    pytest.importorskip("pyproj")
+    assert run("field marsh.asc --world --from 9.001,46.954").status == 0
+    assert "longitude comes first" in refuse("field marsh.asc --world --from 46.954,9.001")
+    assert "comes first" not in refuse("field marsh.asc --world --from 46,8")
+
+
+def test_a_field_names_its_source_as_a_path_does(run):
+    assert "from 500015,5200135:" in run("field marsh.asc --world --from 500016,5200136").out
+    assert "from 0,0:" in run("field marsh.asc --from 0,0").out
+
+
+@pytest.mark.parametrize("line", ["matrix marsh.asc", "path marsh.asc --goals", "agents marsh.asc"])
+def test_a_gis_layer_is_not_mistaken_for_a_table(refuse, line):
+    Path("huts.gpkg").write_bytes(b"SQLite format 3\0\x10\xff\xfe")
+    for layer in ("trails.geojson", "huts.gpkg"):
+        assert f"{layer} is a GIS layer" in refuse(line, layer)
+
+
+def test_a_repeated_flag_that_takes_one_value_gets_a_warning(run):
+    outcome = run("path lesson.txt --to 0,0 --to 4,7 --json --json -o a.json --output b.json")
+    assert outcome.err == "warning: --output is given 2 times, and only the last is used\n"
+    assert Path("b.json").exists() and not Path("a.json").exists()

@@ -139,10 +139,43 @@ def test_far_points_draw_a_warning_or_with_a_limit_an_error(run, refuse):
     assert "p.csv, line 4" in refuse("field village.osm --sources p.csv --max-distance 500")
 
 
-def test_avoid_takes_the_nearest_node(run, village, spots):
-    answer = run(f"{TRIP} --avoid 8.0065,47.0031 --json").json
-    assert answer["edges"] == village.path(spots[0], spots[2], avoid=[4]).edges
-    assert "North Road" in [street["name"] for street in answer["streets"]]
+def test_avoid_closes_the_road_at_that_point(run, village):
+    trip = "path village.osm --world --from 8.003,47.0045 --to 8.0091,47.005 --json"
+    closing = run(f"{trip} --avoid 8.006,47.0083").json
+    start, goal, closed = village.snap([(8.003, 47.0045), (8.0091, 47.005), (8.006, 47.0083)])
+    assert "North Road" in [street["name"] for street in run(trip).json["streets"]]
+    assert "Old Bridge" in [street["name"] for street in closing["streets"]]
+    assert closing["cost"] == village.path(start, goal, avoid=[closed]).cost
+    snap = closing["snaps"][-1]
+    assert (snap["role"], snap["edge"], snap["distance"]) == ("avoid", closed.edge, closed.distance)
+
+
+def test_avoid_closes_a_junction_by_its_label_or_its_coordinates(run, village):
+    route = village.path(8, 6)
+    junction, (lon, lat) = route[1], village.path(route[1], 6).geometry[0]
+    detour = village.path(8, 6, avoid=[junction])
+    assert detour.cost > route.cost
+    for place in (junction, f"lon={lon},lat={lat}"):
+        answer = run(f"path village.osm --from 8 --to 6 --avoid {place} --json").json
+        assert answer["edges"] == detour.edges
+
+
+def test_fields_matrices_and_pictures_take_a_closed_road(run, village, spots):
+    closed, flag = [village.snap((8.0065, 47.0031))], "--world --avoid 8.0065,47.0031"
+    expected = village.cost_matrix(spots, spots, avoid=closed)
+    assert (expected > village.cost_matrix(spots, spots)).any()
+    assert run(f"matrix village.osm {TABLE} {flag} --json").json["costs"] == expected.tolist()
+    field = run(f"field village.osm --from 8.0025,47.0049 {flag} --json --plot f.png").json
+    assert field["costs"] == village.field_from(spots[:1], avoid=closed).costs.tolist()
+    assert run(f"{TRIP} {flag} --plot p.png --animate p.html").status == 0
+
+
+def test_a_field_tells_the_time_only_if_its_costs_are_seconds(run):
+    assert (
+        "at cost 51.5512 (52 s)"
+        in run("field village.osm --world --from 8.0025,47.0049 --max-cost 60").out
+    )
+    assert " s)" not in run("field village.osm --from 8 --weight length").out
 
 
 def test_stops_and_goals_come_from_tables(run, village, spots):

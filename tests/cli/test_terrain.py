@@ -77,7 +77,7 @@ def test_the_sketch_shows_heights_under_walls_and_the_path(run):
 def test_max_slope_takes_each_unit(run, limit, status):
     outcome = run(f"path {ramp(0, 100)} --max-slope {limit}")
     assert (outcome.status, outcome.err) == (status, "")
-    assert ("within --max-slope 0.9" in outcome.out) == bool(status)
+    assert (f"within --max-slope {limit}" in outcome.out) == bool(status)
 
 
 def test_a_slope_that_looks_like_degrees_is_warned_of(run):

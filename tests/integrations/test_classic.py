@@ -134,3 +134,8 @@ def test_the_adjacency_form_agrees_with_the_oracle(spec):
     else:
         assert (way[0], way[-1]) == (0, end)
         assert sum(steps[a][b] for a, b in pairwise(way)) == near(cost)
+
+
+def test_rows_of_text_are_refused_as_text():
+    with pytest.raises(lw.errors.InputTypeError, match="grid must hold numbers"):
+        nodes.astar(Node(0, 0), Node(0, 2), ["..#"])

@@ -9,9 +9,9 @@ from leastway.errors import InputError, InputTypeError
 
 
 def as_numbers(rows: Any, name: str) -> NDArray[Any]:
-    tiles = as_array(rows, name)
+    is_text = isinstance(rows, list | tuple) and any(isinstance(row, str) for row in rows)
     # The text "1" equals no number, so a map of text would be all wall or all free.
-    if tiles.dtype.kind not in "biuf":
+    if is_text or (tiles := as_array(rows, name)).dtype.kind not in "biuf":
         raise InputTypeError(
             f"{name} must hold numbers; lw.Grid(tiles=, legend=) takes other tiles"
         )

@@ -1,17 +1,19 @@
 """The `leastway` command. Each subcommand has a module; docs/command.md is the manual."""
 
 import warnings
+from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from leastway import __version__
 from leastway.cli import agents, check, console, field, info, matrix, path, play, prepare
 from leastway.cli.flags.messages import in_flags
 from leastway.cli.streams import ReaderLeftError, guarded_streams
-from leastway.errors import LeastwayError, LeastwayWarning
+from leastway.errors import LeastwayError, LeastwayWarning, warn
 
 __all__ = ["main"]
 
@@ -20,12 +22,23 @@ _INTERRUPTED, _READER_LEFT = 130, 141  # as a shell reports SIGINT and SIGPIPE
 # Some versions of Typer take this class from Click, and others keep it to themselves.
 _UsageError: Any = typer.BadParameter.__base__
 
+
+class _Subcommand(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Warns of a repeated flag that takes one value, since all but the last are dropped."""
+        rest = super().parse_args(ctx, args.copy())
+        for flag, count in Counter(self.make_parser(ctx).parse_args(args)[2]).items():
+            if count > 1 and not (flag.multiple or getattr(flag, "is_flag", False)):
+                warn(f"{flag.opts[0]} is given {count} times, and only the last is used")
+        return rest
+
+
 _app = typer.Typer(add_completion=False, context_settings={"help_option_names": ["-h", "--help"]})
 for _command in (
     *(path.path, field.field, matrix.matrix, agents.agents),
     *(play.play, prepare.prepare, info.info, check.check),
 ):
-    _app.command()(_command)
+    _app.command(cls=_Subcommand)(_command)
 
 
 @_app.callback(invoke_without_command=True)

@@ -147,7 +147,8 @@ def field(
             progress=progress,
             any_angle=any_angle,
         )
-    ends = places.shown(roots[0]) if len(roots) == 1 else f"{len(roots)} places"
+    first = places.as_typed(opened, roots[0], world)
+    ends = first if len(roots) == 1 else f"{len(roots)} places"
     heading = f"{'to' if leads_to else 'from'} {ends}"
     summary = [f"{heading}: {_reach(opened, result, limit if stop > limit else math.inf)}"]
     areas = dict(zip(levels, result.isochrones(levels), strict=True)) if levels else {}
@@ -217,10 +218,9 @@ def _reach(opened: MapFile, result: Field, limit: float) -> str:
     is_within = costs <= limit if limit < math.inf else costs < math.inf
     count = console.counted(int(np.count_nonzero(is_within)), "cell" if opened.is_grid else "node")
     highest = costs.max(where=is_within, initial=-np.inf) if is_within.any() else 0
-    return (
-        f"{count} reached, the dearest at cost {console.number(highest)}{_as_time(opened, highest)}"
-    )
+    cost = console.number(highest) + _as_time(opened, highest)
+    return f"{count} reached, the farthest at cost {cost}"
 
 
 def _as_time(opened: MapFile, cost: float) -> str:
-    return f" ({console.duration(cost)})" if opened.is_timed and cost >= 0 else ""
+    return f" ({console.duration(cost)})" if opened.is_in_seconds and cost >= 0 else ""

@@ -6,6 +6,8 @@ import math
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from leastway._describe import CellMap, World, extent_of, view_graph, view_grid, world_of
 from leastway.cli.flags import as_flag, given, parsing
 from leastway.errors import InputError
@@ -76,6 +78,7 @@ class MapFile:
         self.slope_rules = view_grid(self.map).slope_rules() if self.is_grid else None
         is_tobler = self.slope_rules is not None and self.slope_rules[0] == "tobler"
         self.is_timed = is_tobler and "margin" not in map_flags  # a margin's penalty is not time
+        self._typed_max_slope = map_flags.get("max_slope")
         has_table = callable(self.options.get("slope_cost"))
         self.slope_table = map_flags["slope_cost"] if has_table else None
 
@@ -87,7 +90,7 @@ class MapFile:
 
     @cached_property
     def extent(self) -> Extent:
-        self.require_world("this map has no world coordinates", "give cells, ROW,COL")
+        self.require_coordinates()
         return extent_of(self.map)
 
     @cached_property
@@ -101,11 +104,20 @@ class MapFile:
             return self.is_timed
         return self.world.geographic or (self.world.crs is not None and self.format != "saved")
 
+    @cached_property
+    def is_in_seconds(self) -> bool:
+        """Whether its costs are known to be seconds, over elevation or on a profile's roads."""
+        if self.is_grid:
+            return self.is_timed
+        view, times = view_graph(self.map), self.map.edge_data.get("time")
+        return "profile" in view.notes and times is not None and np.array_equal(times, view.weights)
+
     def slope_limits(self) -> str:
         """What closes steep steps, in words; or empty."""
         limits = [f"the slopes in {self.slope_table}"] if self.slope_table else []
         if self.slope_rules is not None and self.slope_rules[1] < math.inf:
-            limits.append(f"--max-slope {self.slope_rules[1]:g}")
+            steepest = self._typed_max_slope or f"{self.slope_rules[1]:g}"
+            limits.append(f"--max-slope {steepest}")
         return " and ".join(limits)
 
     def marks(self) -> Marks:
@@ -141,6 +153,9 @@ class MapFile:
                 f"{problem}; {remedy_on_grids if self.is_grid else 'give it --positions'}"
             )
         return self.world
+
+    def require_coordinates(self) -> None:
+        self.require_world("this map has no world coordinates", "give cells, ROW,COL")
 
     def world_for_geojson(self) -> World:
         problem = "GeoJSON needs world coordinates, and this map has none"

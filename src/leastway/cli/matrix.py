@@ -32,7 +32,7 @@ def matrix(
     avoid: flags.Avoid = None,
     world: flags.World = False,
     max_cost: Annotated[
-        float | None, option(None, help="Leave out dearer pairs.", metavar="N")
+        float | None, option(None, help="Leave out pairs that cost more.", metavar="N")
     ] = None,
     workers: flags.Workers = None,
     json: flags.Json = False,

@@ -57,9 +57,9 @@ def path(
     ] = None,
     algorithm: flags.Algorithm = None,
     heuristic_weight: Annotated[
-        float | None, _search("Above 1: quicker, but up to that many times dearer.", "N")
+        float | None, _search("Above 1: quicker, but up to N times the least cost.", "N")
     ] = None,
-    max_cost: Annotated[float | None, _search("Give up on dearer paths.", "N")] = None,
+    max_cost: Annotated[float | None, _search("Give up on paths that cost more.", "N")] = None,
     max_expansions: Annotated[int | None, _search("Give up after so many nodes.", "N")] = None,
     timeout: Annotated[float | None, _search("Give up after so long.", "SECONDS")] = None,
     closest: Annotated[

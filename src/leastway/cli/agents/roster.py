@@ -45,7 +45,7 @@ class AgentsFile:
             raise InputError(f"--count must be 1 or more, not {count}")
         self._count, self._world, self._table_flags = count, world, table_flags
         self._source = source = open_source(file, table_flags["points_encoding"])
-        with tables.naming_points_encoding(), source.named_in_errors():
+        with tables.table_errors(file), source.named_in_errors():
             has_version = re.match(r"version[ \t]+[\d.]+\s*\n", source.beginning, re.IGNORECASE)
         self.is_scenario = bool(has_version) or source.suffix in (".scen", ".3dscen")
         for name, value in {"world": world or None, **table_flags}.items():

@@ -45,13 +45,13 @@ World = Annotated[
 ]
 Avoid = Annotated[
     list[str] | None,
-    option(None, help="A wall for this question alone. Repeat for more.", metavar="PLACE"),
+    option(None, help="Close this cell, node or road. Repeat for more.", metavar="PLACE"),
 ]
 MaxDistance = Annotated[
     float | None, option(PLACES, help="Refuse a point farther from the roads.", metavar="METRES")
 ]
 PointsEncoding = Annotated[
-    str | None, option(PLACES, help="That of the points, such as cp1252.", metavar="NAME")
+    str | None, option(PLACES, help="The tables' encoding, such as cp1252.", metavar="NAME")
 ]
 IdColumn = Annotated[
     str | None, option(PLACES, help="The column that names each point.", metavar="NAME")

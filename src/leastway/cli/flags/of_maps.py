@@ -23,7 +23,7 @@ def _declarations(
     wrap: Annotated[str | None, _grid("Join opposite edges: all, none, or axes as in 1.", "AXES")],
     layout: Annotated[str | None, _grid("Hexes: odd-r, even-r, odd-q or even-q.", "NAME")],
     radius: Annotated[float | None, _grid("Keep a round agent clear of the walls.", "N")],
-    margin: Annotated[float | None, _grid("A dearer band beyond the radius.", "N")],
+    margin: Annotated[float | None, _grid("A costlier band beyond the radius.", "N")],
     penalty: Annotated[float | None, _grid("The band's extra cost at its inner edge.", "N")],
     footprint: Annotated[str | None, _grid("Or the size of a unit, in cells.", "N,N")],
     slope_cost: Annotated[str | None, _slopes("tobler, or a table of slope, cost.", "NAME|FILE")],

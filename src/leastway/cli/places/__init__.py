@@ -30,9 +30,11 @@ def shown(node: Any) -> str:
     return ",".join(map(str, node)) if isinstance(node, tuple) else console.printable(node)
 
 
-def in_world(grid: Any, cell: Any) -> str:
-    """A cell's centre as it would be typed with --world."""
-    return ",".join(f"{at:.10g}" for at in grid.to_world(cell).round(7) + 0.0)
+def as_typed(opened: MapFile, node: Any, world: bool) -> str:
+    """As `shown`, but with --world a cell is the coordinates of its centre."""
+    if not (world and opened.is_grid and opened.world):
+        return shown(node)
+    return ",".join(f"{at:.10g}" for at in opened.map.to_world(node).round(7) + 0.0)
 
 
 def on_wall(opened: MapFile, node: Any) -> str | None:

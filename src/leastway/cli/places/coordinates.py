@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 
 
 def require_globe(opened: MapFile, are_degrees: bool) -> None:
-    is_on_a_globe = opened.extent.is_on_a_globe  # refuses a map with no coordinates at all
-    if are_degrees and not is_on_a_globe:
+    opened.require_coordinates()
+    if are_degrees and not opened.extent.is_on_a_globe:
         remedy = "if it is in degrees too, give --geographic"
         raise InputError(
             "the points are longitude and latitude, but the map has no CRS to place them by; "
@@ -41,6 +41,12 @@ def snapped(opened: MapFile, points: Points, onto_edges: bool, unnamed: str | No
                 f"{unnamed}: the numbers are taken as the map's own x and y, though as degrees "
                 "they lie on it too; name them, as in lon=8.7,lat=50.1 or x=10,y=20, or in a header"
             )
+    is_outside = points.are_bare and not extent.holds(rows).any()
+    if is_outside and extent.as_degrees(rows[:, ::-1]) is not None:
+        raise OutsideError(
+            "the point is outside the map, but would be on it with its numbers swapped; "
+            "longitude comes first"
+        )
     if opened.is_grid:
         cells = map.cell_at(rows[0] if len(rows) == 1 else rows)  # an error then names no position
         return [tuple(cell) for cell in np.atleast_2d(cells).tolist()]

@@ -84,7 +84,7 @@ class Finder:
         return found
 
     def avoided(self, texts: list[str] | None) -> list[Any]:
-        return typed_nodes(self._opened, "--avoid", texts, self._world, onto_edges=False)
+        return self.typed("--avoid", texts).nodes
 
     def refuse_unused_flags(self) -> None:
         """Call this once all places have been found."""

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from leastway.formats.points import PointTable
     from leastway.formats.scenarios import Scenarios
 
+_LAYERS = (".geojson", ".gpkg", ".shp", ".fgb", ".kml", ".gpx")
+
 
 class Listing(NamedTuple):
     """A table's places, with the line of each, and its starting cost if those were asked for."""
@@ -53,16 +55,21 @@ def read_with(reader: Callable[..., Any], opened: MapFile, file: Any, **how: Any
     """Call a reader of points, telling it what kinds of place this map has."""
     how |= {"ndim": len(opened.map.shape)} if opened.is_grid else {"nodes": opened.map.nodes}
     degrees_first = opened.world is None or opened.extent.is_on_a_globe
-    with naming_points_encoding():
+    with table_errors(getattr(file, "name", file)):
         return reader(file, degrees_first=degrees_first, **how)
 
 
 @contextmanager
-def naming_points_encoding() -> Iterator[None]:
-    """Make errors suggest --points-encoding, since --encoding is for the map."""
+def table_errors(file: str) -> Iterator[None]:
+    """Rewords the errors of reading a table, whose encoding has a flag apart from the map's."""
     try:
         yield
     except FormatError as error:
+        if file.lower().endswith(_LAYERS):
+            raise FormatError(
+                f"{file} is a GIS layer, but places are read from a table; export it as CSV, "
+                "with columns such as lon and lat"
+            ) from None
         raise FormatError(str(error).replace(" encoding=", " points_encoding=")) from None
 
 

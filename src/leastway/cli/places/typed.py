@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from leastway._describe import view_graph, world_of
@@ -18,20 +17,32 @@ if TYPE_CHECKING:
     from leastway.cli.maps import MapFile
 
 
-def typed_nodes(
-    opened: MapFile, flag: str, texts: list[str] | None, world: bool, onto_edges: bool = True
-) -> list[Any]:
-    """Coordinates go `onto_edges` only where those have shapes, and otherwise to a node."""
-    find = partial(_cell if opened.is_grid else _labelled, opened.map)
+def typed_nodes(opened: MapFile, flag: str, texts: list[str] | None, world: bool) -> list[Any]:
+    """On a graph with shapes, coordinates go onto the nearest edge."""
     if world:
-        find = partial(_at_coordinates, opened, len(opened.extent.low), onto_edges)
+        opened.require_coordinates()
     nodes = []
     for text in texts or ():
         try:
-            nodes.append(find(text))
+            nodes.append(_at_coordinates(opened, text) if world else _node(opened, text))
         except LeastwayError as error:
             raise InputError(f"{flag} {text}: {error}") from None
     return nodes
+
+
+def _node(opened: MapFile, text: str) -> Any:
+    """Numbers with the names of axes are coordinates even without --world, unless a graph has a
+    node with just that label."""
+    try:
+        return _cell(opened.map, text) if opened.is_grid else _labelled(opened.map, text)
+    except LeastwayError:
+        if opened.world is None or world_columns(_axis_names(text), "") is None:
+            raise
+    return _at_coordinates(opened, text)
+
+
+def _axis_names(text: str) -> list[str]:
+    return re.findall(r"([^\W\d]\w*)\s*=", text)
 
 
 def _cell(grid: Any, text: str) -> tuple[int, ...]:
@@ -48,6 +59,8 @@ def _cell(grid: Any, text: str) -> tuple[int, ...]:
         raise InputError(f"a cell is {ndim} whole numbers, {form}{hint}")
     if not all(0 <= at < extent for at, extent in zip(values, grid.shape, strict=True)):
         last = shown(tuple(extent - 1 for extent in grid.shape))
+        if ndim == 2 and all(0 <= at < n for at, n in zip(values[::-1], grid.shape, strict=True)):
+            hint += f"; a cell is ROW,COL, so did you mean {values[1]:.0f},{values[0]:.0f}?"
         raise OutsideError(
             f"this is outside the map, whose shape is {' x '.join(map(str, grid.shape))} and "
             f"whose last cell is {last}{hint}"
@@ -77,9 +90,9 @@ def _labelled(graph: Any, text: str) -> Any:
     raise UnknownNodeError(f"the graph has no such node; {hint}")
 
 
-def _at_coordinates(opened: MapFile, size: int, onto_edges: bool, text: str) -> Any:
-    """`text` is `size` numbers, which may have names, as in lat=50,lon=9."""
-    names = re.findall(r"([^\W\d]\w*)\s*=", text)
+def _at_coordinates(opened: MapFile, text: str) -> Any:
+    """`text` is numbers, which may have names, as in lat=50,lon=9."""
+    names, size = _axis_names(text), len(opened.extent.low)
     numbers = numbers_in(re.sub(r"[^\W\d]\w*\s*=\s*", "", text))
     if numbers is None or len(numbers) != size or len(set(names)) not in (0, size):
         raise InputError(
@@ -91,4 +104,4 @@ def _at_coordinates(opened: MapFile, size: int, onto_edges: bool, text: str) -> 
     point = read_points(dict(zip(names, numbers, strict=True)) if names else numbers, "the place")
     require_globe(opened, point.geographic)
     point = point._replace(values=point.values[None])
-    return snapped(opened, point, onto_edges and opened.has_shapes, None if names else text)[0]
+    return snapped(opened, point, opened.has_shapes, None if names else text)[0]

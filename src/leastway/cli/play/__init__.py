@@ -17,7 +17,7 @@ def play(
     file: Annotated[
         str | None,
         typer.Argument(
-            metavar="[MAP]", help="A 2-D grid, or a graph with positions. By default an example."
+            metavar="MAP", help="A 2-D grid, or a graph with positions. By default an example."
         ),
     ] = None,
     *,

@@ -104,9 +104,7 @@ class RouteReport:
         return names[goals.index(path[-1])]
 
     def _shown(self, node: Any) -> str:
-        if self._world and self._opened.is_grid:
-            return places.in_world(self._opened.map, node)
-        return places.shown(node)
+        return places.as_typed(self._opened, node, self._world)
 
     def _outcome(self, number: int) -> str:
         trip, path = self._trip, self._trip.paths[number]
