@@ -56,16 +56,6 @@ class RoadScene(GraphScene):
             points[:, 0] %= 360
         return points
 
-    def points(self, nodes: Any) -> NDArray[np.float64]:
-        nodes = list(nodes)
-        is_place = np.array([isinstance(node, Place) for node in nodes], bool)
-        points = np.empty((len(nodes), 2))
-        points[~is_place] = super().points(n for n in nodes if not isinstance(n, Place))
-        if is_place.any():
-            given = [node.point for node in nodes if isinstance(node, Place)]
-            points[is_place] = self.placed(np.array(given))
-        return points
-
     def route(self, path: Path) -> NDArray[np.float64]:
         geometry = getattr(path, "geometry", None)  # a plain list of nodes has none
         return self.points(path.nodes) if geometry is None else self.placed(geometry)
@@ -114,7 +104,7 @@ class RoadScene(GraphScene):
         ax.add_collection(_collection(lines, FAINT, self._width, 2.5), autolim=False)
 
     def draw_field_of(self, ax: Axes, field: Field | NDArray[np.float64]) -> QuantileScale:
-        at_nodes = self.checked(field.costs if isinstance(field, Field) else field)
+        at_nodes = self.costs_of(field)
         pieces = self._fine_pieces()
         if isinstance(field, Field):
             costs = self._travelled(field, pieces)
@@ -174,9 +164,9 @@ class RoadScene(GraphScene):
             point = (*pieces.ends[at].mean(axis=0), *self._heights[courses.tails[course[at]]])
             return field.path(self._graph.snap(point)).status == "limit"
 
-        # A field's max_cost lies somewhere beyond its dearest node.
-        dearest = field.costs.max(where=field.costs < np.inf, initial=-np.inf)
-        beyond = np.flatnonzero((costs > dearest) & (costs < np.inf))
+        # A field does not tell its max_cost, so bisect for it among the pieces past its last node.
+        highest = field.costs.max(where=field.costs < np.inf, initial=-np.inf)
+        beyond = np.flatnonzero((costs > highest) & (costs < np.inf))
         beyond = beyond[costs[beyond].argsort()]
         costs[beyond[bisect_left(beyond, True, key=is_past_the_limit) :]] = np.inf
         return costs

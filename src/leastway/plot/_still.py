@@ -9,6 +9,7 @@ from matplotlib.patheffects import withStroke
 
 from leastway._checks import brief, flag
 from leastway._describe import AnyMap, CellMap, Plan, roots_of, view_graph
+from leastway._drawing.avoided import avoided_in
 from leastway.errors import InputTypeError
 from leastway.field import Field
 from leastway.graph import Graph
@@ -19,7 +20,18 @@ from leastway.plot._grids import GridScene
 from leastway.plot._paths import listed_paths
 from leastway.plot._roads import RoadScene
 from leastway.plot._scales import draw_scale
-from leastway.plot._scene import CLOSED, FAINT, GOAL, INK, OPEN, PALE_ROUTES, ROUTES, START, Scene
+from leastway.plot._scene import (
+    CLOSED,
+    FAINT,
+    GOAL,
+    INK,
+    OPEN,
+    PALE_ROUTES,
+    ROUTES,
+    START,
+    Scene,
+    ends_of_gaps,
+)
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -51,7 +63,7 @@ def draw(
             diamond.
         field: Colours each node that it reaches by its cost. An array like a field's `costs`,
             such as the sum of two, is drawn the same way.
-        avoid: Nodes to mark with a cross, given as for a query.
+        avoid: Nodes or places to mark with a cross, given as for a query.
         ax: The axes to draw on. By default they are those of a new pyplot figure.
         colorbar: Whether to show the scale of the field, or else of the cells' costs.
     """
@@ -81,8 +93,7 @@ def scene_of(map: AnyMap, avoid: Any = None) -> Scene:
     else:
         shapes = view_graph(map).shapes
         scene = GraphScene(map) if shapes is None else RoadScene(map, shapes)
-    if avoid is not None:
-        scene.avoided = scene.names.labels(scene.names.nodes_or_mask(avoid, "avoid"))
+    scene.avoided = avoided_in(scene.names, avoid)
     return scene
 
 
@@ -187,10 +198,10 @@ def draw_line(scene: Scene, ax: Axes, path: Path, colour: str, has_scores: bool)
         halo = withStroke(linewidth=1.7 * width, foreground="white")
         style |= {"linewidth": width, "path_effects": [halo]}
     points = scene.route(path)
-    if len(breaks := np.flatnonzero(np.isnan(points[:, 0]))):
+    if len(rings := ends_of_gaps(points)):
         style |= {
             "marker": "o",
-            "markevery": np.union1d(breaks - 1, breaks + 1).tolist(),
+            "markevery": rings.tolist(),
             "markersize": 12 if has_scores else 7,
             "markeredgewidth": 2,
             "markerfacecolor": "white",
