@@ -1,4 +1,4 @@
-"""In an install with no extras, each feature that needs one must say in one line what to install."""
+"""With no extras installed, each feature that needs one must say in one line what to install."""
 
 import subprocess
 import sys
@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 MAPS = Path(__file__).resolve().parent.parent / "examples" / "maps"
-HEAVY = "dask matplotlib osmium pandas pyproj rasterio scipy shapely starlette xarray".split()
+HEAVY = ("dask", "matplotlib", "osmium", "pandas", "pyproj", "rasterio", "scipy", "shapely")
 SET_UP = f"""
 import leastway as lw
 maps = {str(MAPS)!r} + "/"

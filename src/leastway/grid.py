@@ -92,6 +92,7 @@ class Grid(CellMap, Storable):
             from leastway._rasters import alignment
 
             function, max_slope = terrain.checked_rules(slope_cost, max_slope)
+            terrain.warn_if_sheer(max_slope)
             layers = {"costs": costs, "walls": walls, "walkable": walkable, "tiles": tiles}
             alignment.check_aligned(elevation, layers)
             given = unnamed, walls, walkable, costs, tiles, legend

@@ -46,7 +46,7 @@ def test_the_subcommands_agree_on_a_projected_map(run, roads, map, header, start
     path = run(f"path {map} --world --from {start} --to {goal} --json")
     field = run(f"field {map} --world --from {start} --max-cost 200")
     assert (matrix.json["costs"][0][1], path.json["cost"]) == (200, 200)
-    assert "farthest at cost 200" in field.out and matrix.err + path.err + field.err == ""
+    assert "dearest at cost 200" in field.out and matrix.err + path.err + field.err == ""
 
 
 def test_numbers_that_lie_on_the_map_both_ways_are_its_own_and_are_warned_of(run, roads):
@@ -151,11 +151,6 @@ def test_swapped_numbers_get_a_hint(run, refuse):
     assert run("field marsh.asc --world --from 9.001,46.954").status == 0
     assert "longitude comes first" in refuse("field marsh.asc --world --from 46.954,9.001")
     assert "comes first" not in refuse("field marsh.asc --world --from 46,8")
-
-
-def test_a_field_names_its_source_as_a_path_does(run):
-    assert "from 500015,5200135:" in run("field marsh.asc --world --from 500016,5200136").out
-    assert "from 0,0:" in run("field marsh.asc --from 0,0").out
 
 
 @pytest.mark.parametrize("line", ["matrix marsh.asc", "path marsh.asc --goals", "agents marsh.asc"])

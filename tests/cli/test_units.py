@@ -45,7 +45,7 @@ def test_a_field_takes_initial_costs(run, refuse, yard):
         "field yard.txt --to 0,0 --to 0,4 --initial -9 --initial -12 --avoid 0,2 --json"
     ).json
     assert field["costs"][0] == [-9, -8, -10, -11, -12]
-    assert run("field yard.txt --initial -9").out.endswith("the farthest at cost -3\n")
+    assert run("field yard.txt --initial -9").out.endswith("the dearest at cost -3\n")
     assert "there are 2 for 1 place" in refuse("field yard.txt --initial 1 --initial 2")
     assert "initial[0] is nan" in refuse("field yard.txt --initial nan")
 

@@ -39,6 +39,7 @@ def run(code):
             "lw.Grid(elevation=[[0, np.nan]]).field_to([(0, 0), (0, 1)])",
             r"goal \(0, 1\).*nearest_f",
         ),
+        ("lw.Grid(elevation=[[0, 1]], max_slope=30)", "math.radians"),
         ("lw.search(1, lambda n: n == 2, lambda n: [])", "is_goal="),
     ],
 )

@@ -33,6 +33,9 @@ class _Subcommand(TyperCommand):
         return rest
 
 
+# The library's warnings that the command gives in its own words, with flags and names of places.
+_WARNED_OF_HERE = r"the (source|goal) .* lies on a wall|max_slope=\S+ is rise over run|snap moved "
+
 _app = typer.Typer(add_completion=False, context_settings={"help_option_names": ["-h", "--help"]})
 for _command in (
     *(path.path, field.field, matrix.matrix, agents.agents),
@@ -68,6 +71,7 @@ def _run(arguments: Sequence[str] | None) -> int:
     command = typer.main.get_command(_app)
     try:
         with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", _WARNED_OF_HERE, LeastwayWarning)
             warn_once = cache(console.warn)  # a map may be read twice
             warnings.showwarning = lambda message, *_: warn_once(in_flags(str(message)))
             return command.main(arguments, "leastway", standalone_mode=False) or 0

@@ -147,8 +147,7 @@ def field(
             progress=progress,
             any_angle=any_angle,
         )
-    first = places.as_typed(opened, roots[0], world)
-    ends = first if len(roots) == 1 else f"{len(roots)} places"
+    ends = places.shown(roots[0]) if len(roots) == 1 else f"{len(roots)} places"
     heading = f"{'to' if leads_to else 'from'} {ends}"
     summary = [f"{heading}: {_reach(opened, result, limit if stop > limit else math.inf)}"]
     areas = dict(zip(levels, result.isochrones(levels), strict=True)) if levels else {}
@@ -219,7 +218,7 @@ def _reach(opened: MapFile, result: Field, limit: float) -> str:
     count = console.counted(int(np.count_nonzero(is_within)), "cell" if opened.is_grid else "node")
     highest = costs.max(where=is_within, initial=-np.inf) if is_within.any() else 0
     cost = console.number(highest) + _as_time(opened, highest)
-    return f"{count} reached, the farthest at cost {cost}"
+    return f"{count} reached, the dearest at cost {cost}"
 
 
 def _as_time(opened: MapFile, cost: float) -> str:

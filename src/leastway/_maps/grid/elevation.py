@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 SlopeCost = Callable[[Any], Any]
 SLOPES_AT_A_TIME = 2**16
+STEEPEST_LIKELY = 5.0  # 79 degrees
 
 
 def read_hills(
@@ -85,6 +86,14 @@ def checked_rules(slope_cost: Any, max_slope: Any) -> tuple[SlopeCost | None, fl
         _checks.choice(slope_cost, "slope_cost", ("tobler",), any_case=True)
     limit = _checks.within(max_slope, "max_slope (rise over run)", 0, math.inf)
     return slope_cost if callable(slope_cost) else None, limit
+
+
+def warn_if_sheer(max_slope: float) -> None:
+    if STEEPEST_LIKELY <= max_slope <= 100:
+        warn(
+            f"max_slope={max_slope:g} is rise over run, which is nearly sheer; for a percentage "
+            "divide by 100, and for degrees give math.tan(math.radians(degrees))"
+        )
 
 
 def make_slopes(
