@@ -1,4 +1,4 @@
-"""What a field reaches. If it keeps only those cells, none of this makes an array of all."""
+"""Views of what a field reaches. On a sparse field they never make an array of every cell."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from leastway._fields.sparse import Sparse
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-Field = Any  # which lies in the layer above
+Field = Any  # the class cannot be imported, since it lies in the layer above
 
 
 def kept_costs(field: Field) -> NDArray[np.float64]:

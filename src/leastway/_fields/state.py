@@ -28,8 +28,8 @@ _NEWER = {"_initial", "_avoided", "_reach", "_shaped", "_frame", "_limit", "_way
 
 
 def state_of(field: Any) -> dict[str, Any]:
-    """Of a sparse array it holds the cells and their values. A continuous field takes its grid
-    along, and has only the parents that the sweep gave it."""
+    """A sparse array is stored as its cells and their values. A continuous field stores its grid,
+    and only the parents that the sweep gave it; the rest are worked out again on demand."""
     names, costs, parents = field._names, field._costs, field._parents
     roots, avoided = field._roots, field._avoided
     state: dict[str, Any] = {

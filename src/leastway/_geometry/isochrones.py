@@ -69,7 +69,7 @@ def isochrones(stretches: Stretches, levels: Sequence[float], geographic: bool) 
             is_near = _are_near(roads, roads[is_touched], gap)
             area = _area(shapely, *_divided(roads[is_near], costs[is_near], level), gap)
             if not inner.is_empty:
-                # With a hair to spare, so that no rounding lets the inner one peep out.
+                # The tiny buffer keeps the lower level's polygon inside this one despite rounding.
                 area = area.union(inner.buffer(gap * 1e-4, quad_segs=2))
             inner = area
         area = shapely.transform(inner, lambda points: points / (squeeze, 1))
@@ -82,7 +82,7 @@ def isochrones(stretches: Stretches, levels: Sequence[float], geographic: bool) 
 def _split_at_sources(
     shapely: Any, roads: Pieces, costs: NDArray[np.float64]
 ) -> tuple[Pieces, NDArray[np.float64]]:
-    """So that stretches which overlap at a source have the same ends."""
+    """Split each stretch at the sources on it, so that overlapping stretches have the same ends."""
     sources = np.unique(roads[roads[:, 0] == roads[:, 1], 0])
     if not len(sources):
         return roads, costs
@@ -108,7 +108,8 @@ def _split_at_sources(
 
 
 def _gap(roads: Pieces) -> float:
-    """A few streets' length, and up to twice that for a large area, which is seen from afar."""
+    """The widest space between roads that is filled: the length of a few streets, or up to twice
+    that for a large area, which needs less detail."""
     roads = _distinct(roads[roads[:, 0] != roads[:, 1]])[0]
     if not len(roads):
         return 0.0
@@ -122,7 +123,7 @@ def _gap(roads: Pieces) -> float:
 
 
 def _distinct(roads: Pieces) -> tuple[Pieces, NDArray[np.intp]]:
-    """Each road once, and the place among those of each that was given."""
+    """The distinct roads, and for each road given its position among them."""
     order = np.lexsort((roads[:, 1], roads[:, 0]))
     is_first = np.ones(len(roads), np.bool_)
     is_first[1:] = (roads[order[1:]] != roads[order[:-1]]).any(axis=1)
@@ -189,7 +190,8 @@ def _area(shapely: Any, reached: Pieces, beyond: Pieces, gap: float) -> Any:
 
 
 def _on_the_level(shapely: Any, beyond: Pieces, reached: NDArray[Any]) -> Pieces:
-    """Without the streets that pass over or under reached road: a tunnel leaves no slit."""
+    """`beyond`, without the streets that pass over or under reached road. Cutting those out would
+    leave a slit in the area above each tunnel."""
     streets = _joined(shapely, shapely.linestrings(_xy(beyond)))
     streets = np.delete(streets, shapely.STRtree(reached).query(streets, "crosses")[0])
     points, street = shapely.get_coordinates(streets, return_index=True)

@@ -8,13 +8,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from leastway._core.base.watch import Callbacks, Watch
-from leastway._core.grid.workspace import GridWorkspace
-from leastway._core.methods.lists import for_grid
-from leastway._core.routing.batches import route_pairs
+from leastway._core.base.watch import Watch
 from leastway._core.routing.method import ALGORITHM_NAMES
-from leastway._core.routing.router import DEFAULTS, Router
-from leastway._core.search.topology import Caches
+from leastway._core.routing.router import Router
 
 if TYPE_CHECKING:
     from leastway._core.grid.terrain import Terrain
@@ -22,7 +18,7 @@ if TYPE_CHECKING:
     from leastway._indexes.stored import Arrays
 
 MOST_COLUMNS = 8192  # of a matrix at a time, which bounds an index's memory for it
-TRIAL_TRIPS = 12
+# The nanoseconds that one expansion takes, roughly, by algorithm.
 EFFORTS = {"sweep": 10.0, "astar": 100.0, "dijkstra": 70.0, "bidirectional": 100.0, "jps": 120.0}
 
 Report = Callable[[float], object]  # takes the share of the work that is done
@@ -30,10 +26,11 @@ RowFiller = Callable[[Router, NDArray[np.intc], NDArray[np.float64]], object]
 
 
 class Index:
-    """Built from one version of a map, or from any `arrays` at all, which it must check."""
+    """The index of one version of a map. Its constructor checks `arrays`, which may come from a
+    file and so hold anything."""
 
     kind: str
-    effort = 100.0  # of an expansion by its method, as in `EFFORTS`
+    effort = 100.0  # the nanoseconds that one expansion by its method takes, roughly
 
     def __init__(self, topology: Any, arrays: Arrays) -> None:
         raise NotImplementedError
@@ -51,10 +48,10 @@ class Index:
         return np.array_equal(old, new)
 
     def is_sharp(self, topology: Any) -> bool:
-        """Whether building it again would give the same."""
+        """False if the map has changed so that building the index again would speed up queries."""
         return True
 
-    # Changes to a grid that leave it right.
+    # Each `allows_` method says whether the index stays right after that edit of a grid.
 
     def allows_cell(self, node: int, cost: float) -> bool:
         return False
@@ -81,42 +78,21 @@ class Index:
         raise NotImplementedError
 
 
-class Trials:
-    """Runs trips on a grid, with or without an index, to see whether that is worth keeping."""
-
-    def __init__(self, terrain: Terrain, index: Index | None) -> None:
-        workspace = GridWorkspace(terrain, Caches(terrain), Callbacks())
-        self.router = Router(workspace, for_grid([] if index is None else [index.method]))
-
-    def run(
-        self, starts: NDArray[np.intc], goals: NDArray[np.intc]
-    ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-        """The algorithm of each trip, and the nodes that it expanded."""
-        facts = route_pairs(self.router, DEFAULTS, starts, goals, False).facts
-        return facts[:, 1], facts[:, 2]
-
-
-def trial_trips(region: NDArray[np.intc]) -> NDArray[np.intc]:
-    """A row of starts and a row of goals."""
-    return region[np.random.default_rng(0).integers(len(region), size=(2, TRIAL_TRIPS))]
-
-
-def pays(index: Index, terrain: Terrain, region: NDArray[np.intc]) -> bool:
-    """Whether trips between such nodes take less effort with the index."""
-    starts, goals = trial_trips(region)
-    guided = effort_of(*Trials(terrain, index).run(starts, goals), index)
-    return bool(guided.sum() < effort_of(*Trials(terrain, None).run(starts, goals), None).sum())
-
-
 def effort_of(
     algorithms: NDArray[np.int64], expanded: NDArray[np.int64], index: Index | None
 ) -> NDArray[np.float64]:
-    """About how many nanoseconds each query took. Counts give the same choice every time, and the
-    clock would not."""
+    """About how many nanoseconds each query took. It counts expansions and does not read the clock,
+    so that one map always gets the same index."""
     otherwise = Index.effort if index is None else index.effort
     efforts = np.array([EFFORTS.get(name, otherwise) for name in ALGORITHM_NAMES])
     return efforts[algorithms] * expanded
 
 
 def watch_of(total: int, report: Report) -> Watch:
+    """A watch that reports its count of work done as a share of `total`."""
     return Watch(lambda done: report(done / max(total, 1)))
+
+
+def free_flags(terrain: Terrain) -> NDArray[np.bool_]:
+    """For each node, whether it is a free cell."""
+    return np.unpackbits(terrain.free_array, count=terrain.size, bitorder="little").view(bool)

@@ -1,7 +1,8 @@
-"""What a grid cost when its landmarks were measured."""
+"""What both kinds of landmarks share: the costs under which they hold, and where they begin."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -9,9 +10,8 @@ import numpy as np
 from leastway._core.grid.links import Links
 from leastway._core.grid.terrain import Terrain
 from leastway._core.search.topology import Caches
-from leastway._indexes.base import Index
-from leastway._indexes.stored import require, take
-from leastway._indexes.stored_cells import blocked_arrays, take_blocked, take_cells
+from leastway._indexes.base import Index, free_flags
+from leastway._indexes.stored import blocked_arrays, require, take, take_blocked, take_cells
 from leastway._names.cells import CellNames
 
 if TYPE_CHECKING:
@@ -21,9 +21,11 @@ if TYPE_CHECKING:
 
 
 class LowerBounds(Index):
-    """An index of bounds on costs. They hold while no cell or link is cheaper than in `baseline`,
-    and none of its barriers is gone, since no step then is cheaper. Only where the grid differs
-    from that does `arrays` store it."""
+    """An index of lower bounds on costs. `baseline` is the grid on which they were measured.
+
+    The bounds hold while no step is cheaper than it is there: no cell or link costs less, and no
+    barrier is gone. `arrays` stores only where the baseline differs from the present grid.
+    """
 
     def __init__(self, terrain: Terrain, arrays: Arrays) -> None:
         self.names = CellNames(terrain.lattice.shape, None)
@@ -93,6 +95,29 @@ class LowerBounds(Index):
         return take_cells(arrays, name, count, self.names, "landmarks")
 
 
+def costs_in_large_region(
+    free: NDArray[Any],
+    tries: int,
+    shape: tuple[int, ...],
+    costs_from: Callable[[int], NDArray[np.float64]],
+) -> NDArray[np.float64]:
+    """The costs, in this `shape`, from whichever of a few free cells reaches the most others. The
+    cells in `free`, and the one that `costs_from` takes, are flat positions in that shape."""
+    best, most = np.full(shape, np.inf), 0
+    for at in free[:: len(free) // tries + 1].tolist():
+        if best.item(at) == np.inf and 2 * most < len(free):
+            costs = costs_from(at)
+            if (reached := np.count_nonzero(costs < np.inf)) > most:
+                best, most = costs.copy(), int(reached)
+    return best
+
+
+def usual_distance(costs: NDArray[np.float64]) -> float:
+    """The 95th percentile of the finite costs. Landmarks choose their unit by this and not by the
+    largest, so that a few very costly cells do not coarsen it for all the others."""
+    return float(np.quantile(costs[costs < np.inf][:: costs.size // 100_000 + 1], 0.95))
+
+
 def _costs(arrays: Arrays, name: str, count: int | None) -> NDArray[np.float64]:
     costs = take(arrays, name, np.float64, count)
     require(((costs >= 0) & (costs < np.inf)).all(), "landmarks")
@@ -103,5 +128,4 @@ def _cost_of_each(terrain: Terrain) -> NDArray[Any]:
     """By node. It may be the terrain's own array."""
     if terrain.cost_array is not None:
         return terrain.cost_array
-    is_free = np.unpackbits(terrain.free_array, count=terrain.size, bitorder="little")
-    return np.where(is_free, terrain.even_cost, np.inf)
+    return np.where(free_flags(terrain), terrain.even_cost, np.inf)

@@ -13,7 +13,7 @@ from leastway._core.customizable.customization import Customization
 from leastway._core.customizable.dissection import Dissection
 from leastway._core.hierarchy.upward import ARC
 from leastway._indexes.hierarchy import Hierarchy
-from leastway._indexes.stored import all_below, require, take
+from leastway._indexes.stored import is_permutation, require, take
 from leastway.errors import TooLargeError
 
 if TYPE_CHECKING:
@@ -32,11 +32,10 @@ def dissection_ranks(network: Network, watch: Watch) -> NDArray[np.intc] | None:
     first_out, heads, _, _ = network.out.arrays()
     most_arcs, most_triangles, most_work = _limits(len(heads))
     ranks = Dissection(first_out, heads, watch).run(most_triangles, most_work)
-    if ranks is None or not Completion(first_out, heads, ranks, watch).count(
-        most_arcs, most_triangles
-    ):
+    if ranks is None:
         return None
-    return ranks
+    is_small = Completion(first_out, heads, ranks, watch).count(most_arcs, most_triangles)
+    return ranks if is_small else None
 
 
 class Customizer:
@@ -47,7 +46,7 @@ class Customizer:
 
     def __init__(self, network: Network, ranks: NDArray[np.intc]) -> None:
         ranks = take({"order": ranks}, "order", np.intc, network.size)
-        require(all_below(ranks, network.size) and np.bincount(ranks).max(initial=1) == 1, "order")
+        require(is_permutation(ranks, network.size), "order")
         first_out, heads, _, _ = network.out.arrays()
         self.shape = network.size, len(heads)
         self.completion = completion = Completion(first_out, heads, ranks, Watch())
@@ -61,7 +60,8 @@ class Customizer:
             "runs": np.asarray(completion.runs),
             "core_size": np.zeros(1, np.intc),
         }
-        self.idle: list[Customization] = []  # fresh memory would cost as much as the work in it
+        # A workspace is kept for reuse, since touching fresh memory takes as long as the work does.
+        self.idle: list[Customization] = []
 
     def hierarchy(self, network: Network) -> Hierarchy:
         """The network must have the same arcs in the same order, with any weights."""

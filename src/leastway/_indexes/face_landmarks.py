@@ -13,9 +13,10 @@ from leastway._core.blocks.sweep import BlockSweep
 from leastway._core.blocks.tiling import Tiling
 from leastway._core.methods.face_landmarks import FaceLandmarkSearch
 from leastway._core.routing.method import ALGORITHM_NAMES
-from leastway._indexes.base import Report, Trials, pays, trial_trips
-from leastway._indexes.baseline import LowerBounds
+from leastway._indexes.base import Report
+from leastway._indexes.baseline import LowerBounds, costs_in_large_region, usual_distance
 from leastway._indexes.stored import require, take
+from leastway._indexes.trials import Trials, pays, trial_trips
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -64,22 +65,22 @@ def build_face_landmark_index(terrain: Terrain, report: Report) -> FaceLandmarkI
     if count == 0:
         return None
     nodes = face_nodes(sweep)
-    costs = _from_within_large_region(sweep, nodes)
+    free = np.flatnonzero(terrain.read_all(nodes) < np.inf)
+    costs = costs_in_large_region(
+        free, 16, nodes.shape, lambda at: costs_on_faces(sweep, nodes, nodes.item(at), False)
+    )
     is_reached = costs < np.inf
     if not is_reached.any():
         return None
-    # A few dear cells must not coarsen the unit for all the others.
-    sample = costs[is_reached][:: size // 100_000 + 1]
-    unit = min(max(2.5 * float(np.quantile(sample, 0.95)), 1e-290), 1e300) / FARTHEST
+    unit = min(max(2.5 * usual_distance(costs), 1e-290), 1e300) / FARTHEST
 
     potentials = np.empty((len(nodes), 2 * count, nodes.shape[1]), np.uint16)
     remoteness = np.where(is_reached, costs, -1.0)
     for number in range(count):
         report(number / (count + 1))
         landmark = nodes.item(remoteness.argmax())
-        potentials[:, 2 * number + 1] = FARTHEST - _in_units(
-            costs_on_faces(sweep, nodes, landmark, True), unit
-        )
+        costs_back = costs_on_faces(sweep, nodes, landmark, True)
+        potentials[:, 2 * number + 1] = FARTHEST - _in_units(costs_back, unit)
         costs = costs_on_faces(sweep, nodes, landmark, False)
         potentials[:, 2 * number] = _in_units(costs, unit)
         remoteness = np.minimum(remoteness, costs) if number else np.where(is_reached, costs, -1.0)
@@ -90,18 +91,6 @@ def build_face_landmark_index(terrain: Terrain, report: Report) -> FaceLandmarkI
 
 def _in_units(costs: NDArray[np.float64], unit: float) -> NDArray[np.uint16]:
     return np.minimum(np.minimum(costs, (FARTHEST + 1) * unit) / unit, FARTHEST).astype(np.uint16)
-
-
-def _from_within_large_region(sweep: BlockSweep, nodes: NDArray[np.intc]) -> NDArray[np.float64]:
-    """The costs from whichever of a few cells reaches the most."""
-    free = np.flatnonzero(sweep.terrain.read_all(nodes) < np.inf)
-    best, most = np.full(nodes.shape, np.inf), 0
-    for at in free[:: len(free) // 16 + 1].tolist():
-        if best.item(at) == np.inf and 2 * most < len(free):
-            costs = costs_on_faces(sweep, nodes, nodes.item(at), False)
-            if (reached := np.count_nonzero(costs < np.inf)) > most:
-                best, most = costs, int(reached)
-    return best
 
 
 def _helps(index: FaceLandmarkIndex, terrain: Terrain, region: NDArray[np.intc]) -> bool:

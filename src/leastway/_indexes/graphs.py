@@ -13,7 +13,7 @@ from leastway._core.methods.hierarchy import HierarchySearch
 from leastway._indexes.base import Index, Report, RowFiller, watch_of
 from leastway._indexes.hierarchy import ARCS_PER_NODE, Hierarchy, bucket_filler, build_hierarchy
 from leastway._indexes.small_worlds import is_small_world
-from leastway._indexes.stored import all_below, require, take
+from leastway._indexes.stored import is_permutation, require, take
 from leastway.errors import TooLargeError
 
 if TYPE_CHECKING:
@@ -26,15 +26,15 @@ if TYPE_CHECKING:
     from leastway._indexes.stored import Arrays
     from leastway._indexes.totals import Totals
 
-# After an edit, so many single queries go without the hierarchy. Together they take about as long
-# as it does to bring that up to date, which on a small graph is no time.
+# After an edit, PATIENCE single queries run without the hierarchy before it is brought up to date.
+# Together they take about as long as that update. A small graph's hierarchy is updated at once.
 PATIENCE, SMALL_GRAPH = 8, 10_000  # queries; nodes
 _NO_RANKS = np.empty(0, np.intc)
 
 
 class Dissection:
     """An order of the nodes that suits any weights, shared by the graphs that differ only in those.
-    `ranks` is empty if there is none, and None if nobody has looked yet."""
+    `ranks` is empty if there is none, and None if none has been sought yet."""
 
     def __init__(self, ranks: NDArray[np.intc] | None) -> None:
         self.ranks = ranks
@@ -47,7 +47,8 @@ class Dissection:
         self.ranks = _NO_RANKS if ranks is None else ranks
 
     def index_for(self, network: Network) -> GraphIndex | None:
-        """In one pass if there is an order, or else by contracting afresh."""
+        """An index for the network's weights. It takes one pass if there is an order; otherwise the
+        graph is contracted afresh."""
         from leastway._indexes.customizable import Customizer
 
         if self.ranks is None:
@@ -66,13 +67,14 @@ class Dissection:
 
 
 class Outdated:
-    """`queries` counts those since the last edit."""
+    """Stands in for an index that has yet to take up edited weights. `queries` counts the queries
+    since the last edit."""
 
     def __init__(self, dissection: Dissection) -> None:
         self.dissection, self.queries = dissection, 0.0
 
     def is_due(self, network: Network, queries: float) -> bool:
-        """Whether to take up the new weights now, for so many more queries."""
+        """Count this many more queries, and say whether the index should be updated for them."""
         self.queries += queries
         return queries > 0 and (self.queries > PATIENCE or network.size < SMALL_GRAPH)
 
@@ -89,18 +91,14 @@ class GraphIndex(Index):
         self.hierarchy, self.is_customized = Hierarchy(own, network.size), "customized" in arrays
         ranks = take(arrays, "dissection", np.intc, None) if "dissection" in arrays else None
         if ranks is not None and len(ranks):
-            require(len(ranks) == network.size and all_below(ranks, network.size), "dissection")
-            require(np.bincount(ranks).max() == 1, "dissection")
+            require(is_permutation(ranks, network.size), "dissection")
         self.dissection = Dissection(ranks)
 
     @classmethod
     def of(cls, hierarchy: Hierarchy, dissection: Dissection, is_customized: bool) -> GraphIndex:
         index = cls.__new__(cls)
-        index.hierarchy, index.dissection, index.is_customized = (
-            hierarchy,
-            dissection,
-            is_customized,
-        )
+        index.hierarchy, index.dissection = hierarchy, dissection
+        index.is_customized = is_customized
         return index
 
     def arrays(self, network: Network) -> Arrays:

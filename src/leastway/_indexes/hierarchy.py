@@ -1,4 +1,4 @@
-"""A contraction hierarchy as arrays: how one is built, stored and checked."""
+"""A contraction hierarchy as arrays: building one, and checking one that was stored."""
 
 from functools import cached_property
 from math import inf, isqrt
@@ -10,25 +10,26 @@ from numpy.typing import NDArray
 from leastway._core.base.watch import Watch
 from leastway._core.hierarchy.buckets import Buckets
 from leastway._core.hierarchy.contraction import Contraction
-from leastway._core.hierarchy.ordering import post_order
 from leastway._core.hierarchy.query import leads_upward
-from leastway._core.hierarchy.unpacking import RunWriter, Unpacker, can_unpack
+from leastway._core.hierarchy.unpacking import Unpacker, can_unpack
 from leastway._core.hierarchy.upward import ARC, UpwardSearch
 from leastway._core.methods.hierarchy import HierarchySearch
 from leastway._core.routing.router import Router
 from leastway._indexes.base import MOST_COLUMNS, RowFiller
+from leastway._indexes.layout import laid_out
 from leastway._indexes.stored import Arrays, all_below, require, take
 
 LARGEST_TABLE = 2048  # core nodes; the table takes 10 bytes for each pair
 ARCS_PER_NODE = 30  # a search scans about this many arcs in the time that it settles a node
 WORK_PER_ARC = 2000  # a road network needs a small part of this
-# A small world seldom has a hierarchy. It gets as much work as a grid needs to begin, or a second's
-# worth if that is more, and must earn the rest by losing nodes.
+# A small-world graph seldom has a useful hierarchy, so its contraction starts with a small budget
+# of work: what a grid-like graph needs to get going, or about a second's worth if that is more.
+# Each node that is contracted adds to the budget.
 FIRST_WORK_PER_ARC, LEAST_WORK, EARNED_PER_NODE = 100, 10**8, 800
 
 
 class Hierarchy:
-    """The index of a graph. Any `arrays` are safe to pass.
+    """A hierarchy over a graph's nodes or a grid's subgoals. Any `arrays` are safe to pass.
 
     A symmetric graph has no `down` arrays, since its `up` arrays serve both ways.
     """
@@ -61,7 +62,8 @@ class Hierarchy:
 
     @classmethod
     def unchecked(cls, arrays: Arrays, nodes_by_rank: NDArray[np.intc], lightest: float) -> Self:
-        """For arrays with no core that a kernel has just made: checking takes as long as that."""
+        """For arrays with no core that a kernel has just made. Checking them would take as long as
+        making them did."""
         self = cls.__new__(cls)
         self.arrays, self.ranks, self.nodes_by_rank = dict(arrays), arrays["ranks"], nodes_by_rank
         self.pieces, self.runs, self.lightest = arrays["pieces"], arrays["runs"], lightest
@@ -89,7 +91,8 @@ class Hierarchy:
         return self.core_size + int(first_out[-1] - first_out[self.core_start]) / ARCS_PER_NODE
 
     def buckets_pay(self, rows: int, columns: int, size: int, climb: float) -> bool:
-        """Whether they beat a sweep over `size` nodes for each node of a matrix's shorter side.
+        """Whether buckets fill a matrix sooner than sweeps would. A sweep covers `size` nodes, and
+        there is one for each node of the matrix's shorter side.
 
         An upward search costs as much as sweeping `climb` nodes.
         """
@@ -123,7 +126,8 @@ def build_hierarchy(
     table_side: int | None = None,
     is_small_world: bool = False,
 ) -> Arrays:
-    """The arrays of a `Hierarchy`, whose core has `table_side` nodes unless it fills in first.
+    """The arrays of a `Hierarchy`, whose core has `table_side` nodes. The core is larger if the
+    graph grows dense first, or the budget of work runs out.
 
     `watch.done` counts up to the number of nodes.
     """
@@ -138,88 +142,7 @@ def build_hierarchy(
             most_work = 0
         earned = EARNED_PER_NODE
     contraction.run(min(table_side, LARGEST_TABLE), most_work, earned)
-    levels, spans, pool, halves = contraction.outcome()
-
-    nodes_by_rank = np.argsort(levels.astype(np.uintc), kind="stable")
-    core_size = int(np.count_nonzero(levels < 0))
-    arrays: dict[str, NDArray[Any]] = {"core_size": np.array([core_size], np.intc)}
-    if 0 < core_size <= LARGEST_TABLE:
-        core = nodes_by_rank[-core_size:]
-        table, before = (
-            np.empty((core_size, core_size)),
-            np.empty((core_size, core_size), np.ushort),
-        )
-        core_arcs = _gathered(spans[core], pool, _places(core, node_count))
-        UpwardSearch(*core_arcs, *core_arcs, 0, table, False).tabulate(table, before, watch)
-        order = _neighbours_together(table, np.arange(core_size))
-        core[:] = core[order]
-        arrays["table"] = table[np.ix_(order, order)]
-        arrays["table_before"] = _places(order, core_size).astype(np.ushort)[
-            before[np.ix_(order, order)]
-        ]
-
-    below = node_count - core_size
-    nodes_by_rank[:below] = _in_climbing_order(spans, pool, levels, nodes_by_rank, below)
-    arrays["ranks"] = ranks = _places(nodes_by_rank, node_count)
-    for name, lists in (("up", spans[:node_count]), ("down", spans[node_count:])):
-        if name == "up" or len(lists):
-            arrays[f"{name}_first"], arrays[f"{name}_arcs"] = _gathered(
-                lists[nodes_by_rank], pool, ranks
-            )
-    arrays["pieces"], arrays["runs"] = RunWriter(halves.reshape(-1, 2)).write(watch)
-    return arrays
-
-
-def _in_climbing_order(
-    spans: NDArray[Any],
-    pool: NDArray[Any],
-    levels: NDArray[np.intc],
-    by_level: NDArray[np.intp],
-    count: int,
-) -> NDArray[np.intc]:
-    """The `count` nodes below the core, each before those above it and near them in memory.
-
-    The highest tenth stay together, since most searches pass there and keep them in the cache.
-    """
-    order = post_order(spans, pool, levels, by_level[::-1].copy())
-    ordered_levels = levels[order]
-    lowest_high = levels[by_level[count * 9 // 10]] + 1 if count else 0
-    is_high = ordered_levels >= lowest_high
-    return np.concatenate([order[(ordered_levels >= 0) & ~is_high], order[is_high]])
-
-
-def _places(nodes: NDArray[np.intp], node_count: int) -> NDArray[np.intc]:
-    """For each node, its position among `nodes`."""
-    places = np.zeros(node_count, np.intc)
-    places[nodes] = np.arange(len(nodes))
-    return places
-
-
-def _gathered(
-    spans: NDArray[Any], pool: NDArray[Any], ranks: NDArray[np.intc]
-) -> tuple[NDArray[np.intc], NDArray[Any]]:
-    """The spans' arcs end to end, with ranks for heads, and where each span begins."""
-    first = np.concatenate([[0], np.cumsum(spans["count"])])
-    arcs = pool.take(np.repeat(spans["start"] - first[:-1], spans["count"]) + np.arange(first[-1]))
-    arcs["head"] = ranks[arcs["head"]]
-    return first.astype(np.intc), arcs
-
-
-def _neighbours_together(table: NDArray[np.float64], nodes: NDArray[np.intp]) -> NDArray[np.intp]:
-    """Order core nodes by halving them again and again between two that lie far apart.
-
-    A query reads the table at nodes that are near each other, which then share cache lines.
-    """
-    if len(nodes) <= 8:
-        return nodes
-
-    def costs_from(node: int) -> NDArray[np.float64]:
-        return np.nan_to_num(table[node, nodes], posinf=-1.0)
-
-    from_one_end = costs_from(nodes[costs_from(nodes[len(nodes) // 2]).argmax()])
-    leaning = from_one_end - costs_from(nodes[from_one_end.argmax()])
-    halves = np.array_split(nodes[np.argsort(leaning, kind="stable")], 2)
-    return np.concatenate([_neighbours_together(table, half) for half in halves])
+    return laid_out(contraction, LARGEST_TABLE, watch)
 
 
 def _arc_lists(

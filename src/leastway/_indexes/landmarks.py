@@ -12,9 +12,10 @@ from leastway._core.grid.landmarks import LandmarkSweep
 from leastway._core.grid.lattice import padded_shape
 from leastway._core.methods.landmarks import LandmarkSearch
 from leastway._core.routing.method import Method
-from leastway._indexes.base import Report, pays
-from leastway._indexes.baseline import LowerBounds
+from leastway._indexes.base import Report, free_flags
+from leastway._indexes.baseline import LowerBounds, costs_in_large_region, usual_distance
 from leastway._indexes.stored import require, take
+from leastway._indexes.trials import pays
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -61,18 +62,18 @@ def build_landmark_index(terrain: Terrain, report: Report) -> LandmarkIndex | No
 
 
 def place_landmarks(terrain: Terrain, report: Report) -> LandmarkIndex | None:
-    """Each goes as far as it can from those before it, all in one large region."""
+    """Each landmark lies as far as it can from those before it, all in one large region."""
     count = min(MOST_LANDMARKS, MOST_BYTES // (8 * terrain.size))
     if count == 0:
         return None
     sweep = LandmarkSweep(terrain)
-    costs = _from_within_large_region(terrain, sweep)
+    costs = costs_in_large_region(
+        _free_nodes(terrain), 8, (terrain.size,), lambda node: sweep.costs_from(node, False, 0.0)
+    )
     is_reached = costs < np.inf
     if not is_reached.any():
         return None
-    # A few dear cells must not coarsen the unit for all the others.
-    sample = costs[is_reached][:: terrain.size // 100_000 + 1]
-    span = max(4 * float(np.quantile(sample, 0.95)), 1e-290)
+    span = max(4 * usual_distance(costs), 1e-290)
     unit = math.ldexp(1.0, min(math.frexp(span)[1] - 31, 980))
     remoteness = np.where(is_reached, costs, -1.0)
 
@@ -92,26 +93,13 @@ def place_landmarks(terrain: Terrain, report: Report) -> LandmarkIndex | None:
     return index
 
 
-def _from_within_large_region(terrain: Terrain, sweep: LandmarkSweep) -> NDArray[np.float64]:
-    """The costs from whichever of a few cells reaches the most."""
-    free = _free_nodes(terrain)
-    best, most = np.full(terrain.size, np.inf), 0
-    for node in free[:: len(free) // 8 + 1].tolist():
-        if best[node] == np.inf and 2 * most < len(free):
-            costs = sweep.costs_from(node, False, 0.0)
-            if (reached := np.count_nonzero(costs < np.inf)) > most:
-                best, most = costs.copy(), int(reached)
-    return best
-
-
 def _helps(index: LandmarkIndex, terrain: Terrain) -> bool:
     region = _free_nodes(terrain)
     return pays(index, terrain, region[index.potentials[region, 0] < FARTHEST])
 
 
 def _free_nodes(terrain: Terrain) -> NDArray[np.intc]:
-    bits = np.unpackbits(terrain.free_array, count=terrain.size, bitorder="little")
-    return np.flatnonzero(bits).astype(np.intc)
+    return np.flatnonzero(free_flags(terrain)).astype(np.intc)
 
 
 def _cells(by_node: NDArray[Any], shape: tuple[int, ...]) -> NDArray[Any]:

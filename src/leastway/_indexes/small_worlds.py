@@ -16,8 +16,8 @@ if TYPE_CHECKING:
 STARTS, MOST_HOPS = 4, 300
 # Hubs stay in a hierarchy's core, so a map with a few of them is no harder than one without.
 HUB_ARCS = 200
-# A ball gains its last factor of 16 in this share of its radius: 0.75 in a plane and 0.6 in space,
-# but about 0.3 if it grows exponentially.
+# A ball is the nodes within some number of hops. Its size grows by its last factor of 16 over a
+# share of its radius: 0.75 in a plane, 0.6 in space, and about 0.3 if it grows exponentially.
 LAST_SHARE = 0.47
 
 

@@ -12,9 +12,10 @@ from leastway._core.grid.lattice import padded_shape
 from leastway._core.grid.moves import CORNER_RULES, move_vectors
 from leastway._core.hierarchy.subgoals import Corners, SubgoalQuery
 from leastway._core.methods.subgoals import SubgoalSearch
-from leastway._indexes.base import Index, Report, RowFiller, Trials, watch_of
+from leastway._indexes.base import Index, Report, RowFiller, free_flags, watch_of
 from leastway._indexes.hierarchy import Hierarchy, bucket_filler, build_hierarchy
 from leastway._indexes.stored import require, take
+from leastway._indexes.trials import Trials
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
 MOST_ARCS = 2**26
 FEW_JUMPS = 48
 TRIAL_TRIPS = 24
-GRAIN = 2.0**-40  # prices are multiples of this, so that sums are exact and equal ways tie
+GRAIN = 2.0**-40  # prices are multiples of this, so that sums are exact and equal paths tie
 
 
 class SubgoalIndex(Index):
@@ -88,7 +89,7 @@ def build_subgoal_index(terrain: Terrain, report: Report) -> SubgoalIndex | None
     side = max(terrain.lattice.shape)
     if side >= 128:  # on a smaller map the hierarchy is quick enough for any trip
         index.short_trip, index.few_jumps = _reach_of_jumps(index, terrain)
-    # With a table it still bounds the hardest trips, even if most go quicker by jumps.
+    # A hierarchy with a table is kept even if jumps win most trips: it speeds up the hardest ones.
     return index if index.short_trip < side or index.hierarchy.table.size else None
 
 
@@ -102,7 +103,7 @@ def _reach_of_jumps(index: SubgoalIndex, terrain: Terrain) -> tuple[int, int]:
     is_free, hierarchy = _free(terrain), index.hierarchy
     if not hierarchy.core_size:
         return reach, jumps
-    # As many jumps take as long as one node of the hierarchy does.
+    # The number of jumps that take as long as expanding one node of the hierarchy.
     jumps_per_node = (
         0.25 if hierarchy.table.size else hierarchy.search_effort() / hierarchy.core_size
     )
@@ -125,12 +126,11 @@ def _reach_of_jumps(index: SubgoalIndex, terrain: Terrain) -> tuple[int, int]:
 
 
 def _free(terrain: Terrain) -> NDArray[np.bool_]:
-    bits = np.unpackbits(terrain.free_array, count=terrain.size, bitorder="little")
-    return bits.view(bool).reshape(padded_shape(terrain.lattice.shape))
+    return free_flags(terrain).reshape(padded_shape(terrain.lattice.shape))
 
 
 def _corners(terrain: Terrain) -> Corners:
-    """Prices count in the cheapest step, so that square cells cost whole numbers."""
+    """Prices are in units of the cheapest step, so that straight steps on square cells cost 1."""
     prices = _step_prices(terrain)
     row, col, diagonal = (
         round(price / min(prices) / GRAIN) * GRAIN if price < inf else inf for price in prices

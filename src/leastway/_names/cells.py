@@ -107,7 +107,7 @@ class CellNames:
         return self.nodes(values, role)
 
     def _warn_if_no_cells(self, values: Any, array: NDArray[Any], role: str) -> None:
-        """Of a mask, or an index, that happens to have the shape of a list of cells."""
+        """Warn of a mask, or an index, that happens to have the shape of a list of cells."""
         is_sequence = isinstance(values, list | tuple)
         if is_sequence and type(values[0]) is tuple:
             return
@@ -189,8 +189,8 @@ class CellNames:
         return np.packbits(self.by_node(by_cell, 0), bitorder="little")
 
     def select(self, index: Any) -> NDArray[np.intc]:
-        """The nodes that a NumPy index picks, in its shape. A negative number picks nothing
-        from the far end, as NumPy's would: it is outside."""
+        """The nodes that a NumPy index picks, in its shape. A negative number does not count
+        from the far end, as it would in NumPy: it is outside the grid."""
         if not isinstance(index, tuple) and _arrays.is_collection(index):
             given, index = index, _rows(index, len(self.shape))
             try:

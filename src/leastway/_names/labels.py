@@ -167,10 +167,8 @@ def number_ends(
         ends -= lowest
         is_used = np.zeros(highest - lowest + 1, bool)
         is_used[ends] = True
-        labels, numbers = (
-            np.flatnonzero(is_used) + lowest,
-            (is_used.cumsum(dtype=np.intc) - 1)[ends],
-        )
+        labels = np.flatnonzero(is_used) + lowest
+        numbers = (is_used.cumsum(dtype=np.intc) - 1)[ends]
     else:
         labels, inverse = np.unique(ends, return_inverse=True)
         numbers = inverse.astype(np.intc)

@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 
     from leastway._roads.courses import Courses
 
-# A component with this share of the largest one's junctions, and so many, is a network of its own.
-# A walk in a town that no footpath leaves must not be moved to the next town.
+# A smaller component counts as a main network too if it has this share of the largest one's
+# junctions, and this many. A walk in a town that no footpath leaves must not snap to the next town.
 LEAST_SHARE, LEAST_NETWORK = 0.1, 100
 
 
@@ -28,13 +28,13 @@ def sized_components(arcs: Arcs, network: Network) -> tuple[NDArray[np.intc], ND
 
 
 def in_largest(components: NDArray[np.intc], sizes: NDArray[np.intp]) -> NDArray[np.bool_]:
-    """By node. Of several, it is the one with the first node."""
+    """Whether each node is in the largest component. Of equals, that is the first node's."""
     return components == (components[sizes.argmax()] if len(sizes) else -1)
 
 
 class MainEdges:
-    """The edges that points snap to: those that a main network can reach and leave. Where one-way
-    edges seldom lead back, as in rivers, they are all the open ones of the main regions."""
+    """The edges that points snap to: the open ones within a main network's strong component. Where
+    one-way edges seldom lead back, as in rivers, the components ignore the edges' direction."""
 
     def __init__(self, network: Network) -> None:
         self.closed = np.flatnonzero(network.weights == np.inf)

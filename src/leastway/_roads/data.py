@@ -32,7 +32,7 @@ class _ReadOnly(dict[str, Any]):
 
 
 def frozen(columns: Columns) -> Columns:
-    """Of floats, 64-bit integers, flags or text. It takes the arrays for its own."""
+    """Read-only views of columns of floats, 64-bit integers, flags or text. They are not copied."""
     columns = {name: np.ascontiguousarray(column).view() for name, column in columns.items()}
     for column in columns.values():
         column.flags.writeable = False
@@ -40,8 +40,8 @@ def frozen(columns: Columns) -> Columns:
 
 
 def with_blank_row(columns: Columns) -> Columns:
-    """For an edge that is added: it has no text, and NaN for a number; but -1 among whole numbers
-    that floats would not keep apart."""
+    """With a row for a new edge: empty text, False or NaN. A column of integers too large for
+    floats to hold exactly gets -1, and so stays one of integers."""
 
     def blank(array: NDArray[Any]) -> Any:
         if array.dtype.kind == "i" and (abs(array) > 2**53).any():

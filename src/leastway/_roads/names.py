@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 
 class _Wider(LabelNames):
-    """Finds labels by the tables of the `inner` names."""
+    """Base of the names that add nodes to the `inner` ones, whose look-up tables they share."""
 
     def __init__(self, inner: LabelNames) -> None:
         self.inner, self.array, self._first = inner, inner.array, inner._first
@@ -43,7 +43,8 @@ class _Wider(LabelNames):
 
 
 class JunctionNames(_Wider):
-    """A label gives its junction, and any copy gives the label."""
+    """For a graph with forbidden turns. A label stands for the junction itself, and each copy of a
+    junction has that junction's label."""
 
     def __init__(self, inner: LabelNames, turns: Turns) -> None:
         super().__init__(inner)
@@ -51,7 +52,7 @@ class JunctionNames(_Wider):
         self._integers = None if self._all.dtype == object else IntegerLabels(self._all, False)
 
     def nodes_or_mask(self, values: Any, role: str) -> NDArray[np.intc]:
-        """With their copies, since this is for nodes to avoid."""
+        """The nodes with all their copies, since this reads the nodes to avoid."""
         nodes = self.inner.nodes_or_mask(values, role)
         firsts = self._first_copy[nodes]
         copies = spans(firsts, self._first_copy[nodes + 1] - firsts)
@@ -187,7 +188,7 @@ def with_extras(
 
 
 def _lies_on(place: Place, roads: Roads) -> bool:
-    """Another machine may work its point out a little differently."""
+    """It allows for rounding, since a pickled place may have been snapped on another machine."""
     try:
         if not (0 <= place.edge < len(roads.tails) and 0 <= place.fraction <= 1):
             return False

@@ -1,4 +1,4 @@
-"""A field on a graph, as it bears on the edges: at places, at split junctions and in between."""
+"""What a graph's field keeps of the graph, so that it can answer for places and draw isochrones."""
 
 from __future__ import annotations
 
@@ -71,7 +71,7 @@ class Reach:
     def approach(
         self, place: Place, costs: NDArray[np.float64], backward: bool, avoided: Any
     ) -> Approach:
-        """The cheapest, for a place that is no node. A path passes no `avoided` node."""
+        """The cheapest last step to a place that is not a node. It uses no `avoided` node."""
         near = self._roots_by_course.get(self.roads.courses.first.item(place.edge), [])
         names = self.place_names()
         end, others = names.find(place), [names.find(self.roots[at]) for at in near]

@@ -72,7 +72,7 @@ class Roads:
 
     @cached_property
     def of_no_path(self) -> dict[str, Any]:
-        """What an empty path holds in place of all this, so that it keeps no graph alive."""
+        """What an empty path holds in place of its `Roads`, so that it keeps no graph alive."""
         line = None if self.points is None else self.points[:0].copy()
         return self.stored(np.empty(0, np.intc), np.empty(0), line)
 

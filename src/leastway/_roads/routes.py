@@ -29,18 +29,15 @@ class Route(NamedTuple):
 
     @classmethod
     def from_node(cls, roads: Roads, node: int, edges: NDArray[np.intc]) -> Route:
-        """Along whole edges, at least one. Only an undirected graph needs to be told the nodes."""
+        """A route along whole edges, at least one. Its nodes are worked out only on an undirected
+        graph, where they show which way each edge is taken."""
         if roads.directed:
             return cls(roads, (None,) * (len(edges) + 1), edges, ())
         nodes = [node]
         for both_ends in (roads.tails[edges] ^ roads.heads[edges]).tolist():
             nodes.append(both_ends ^ nodes[-1])
-        return cls(
-            roads,
-            roads.names.labels(np.array(nodes).clip(0, len(roads.names.array) - 1)),
-            edges,
-            (),
-        )
+        numbers = np.array(nodes).clip(0, len(roads.names.array) - 1)  # a forged index may stray
+        return cls(roads, roads.names.labels(numbers), edges, ())
 
     def geometry(self) -> Floats | None:
         """None if the graph has no positions."""
@@ -94,6 +91,7 @@ class Route(NamedTuple):
         return froms, tos
 
     def _cut(self, at: int, place: Place, other: Any, near: Floats, far: Floats) -> None:
+        """End the path's edge `at` on the place. `other` is the node at that edge's far end."""
         roads, edge = self.roads, self.edges.item(at)
         near[at] = here = roads.courses.fraction_on(edge, place)
         if (
@@ -133,5 +131,5 @@ class StoredRoute(NamedTuple):
 
 
 def summed(values: Floats, shares: Floats) -> float:
-    is_taken = shares > 0  # none of an infinite value is nothing
+    is_taken = shares > 0  # else an infinite value with no share would give NaN
     return float((values[is_taken] * shares[is_taken]).sum())

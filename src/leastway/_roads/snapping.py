@@ -20,13 +20,14 @@ if TYPE_CHECKING:
 
     Floats = NDArray[np.float64]
 
-# In metres. A straight line through space so long lies within a centimetre of the ground.
+# In metres. A chord of this length stays within a centimetre of the curved ground.
 LONGEST_CHORD = 500.0
-MOST_MORE_CHORDS = 200_000  # and four for each segment
+MOST_MORE_CHORDS = 200_000  # that cutting long segments may add, besides four for each segment
 
 
 class Snapper:
-    """Has one edge of each course, of which there must be some. `chosen` comes from `MainEdges`."""
+    """A search tree of the edges, of which there must be some. Edges that lie on each other, a
+    course, go in once. `chosen` comes from `MainEdges`, and says which of them a place gets."""
 
     def __init__(self, segments: Segments, lines: Lines, ground: Ground, courses: Courses) -> None:
         self._lines, self._ground, self._flipped = lines, ground, courses.flipped
@@ -55,10 +56,8 @@ class Snapper:
         in_space = ground.in_space(points)
         courses, along = self._tree.nearest(in_space, chosen)
         numbers = chosen[courses]
-        edges, fractions = (
-            numbers.tolist(),
-            np.where(self._flipped[numbers], 1 - along, along).tolist(),
-        )
+        edges = numbers.tolist()
+        fractions = np.where(self._flipped[numbers], 1 - along, along).tolist()
         spots = list(map(self._lines.point_at, edges, fractions))
         distances = ground.spanned(in_space - ground.in_space(np.array(spots)))
         return list(map(Place, edges, fractions, spots, distances.tolist()))

@@ -45,7 +45,8 @@ def pack(roads: Roads) -> tuple[dict[str, Any], Arrays]:
 
 
 def unpack(plain: Roads, facts: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]) -> Roads:
-    """They may come from a file, and so hold anything."""
+    """`plain` with what `pack` stored. The facts and arrays may come from a file, and so hold
+    anything."""
     count, shapes, forbidden = len(plain.tails), None, []
     if "bends" in arrays:
         bends = arrays["bends"]
@@ -58,10 +59,8 @@ def unpack(plain: Roads, facts: Mapping[str, Any], arrays: Mapping[str, NDArray[
         edges = arrays["forbidden"]
         _require(edges.dtype == np.intc and edges.ndim == 1, "turns")
         _require(((edges >= 0) & (edges < count)).all(), "turns")
-        first, listed = (
-            _firsts(arrays.get("first_forbidden"), len(edges), 2, "turns"),
-            edges.tolist(),
-        )
+        first = _firsts(arrays.get("first_forbidden"), len(edges), 2, "turns")
+        listed = edges.tolist()
         forbidden = [tuple(listed[a:b]) for a, b in pairwise(first.tolist())]
     notes, names = facts.get("notes", {}), facts.get("edge_data", [])
     _require(type(notes) is dict and all(type(v) in (str, int) for v in notes.values()), "notes")
@@ -71,6 +70,7 @@ def unpack(plain: Roads, facts: Mapping[str, Any], arrays: Mapping[str, NDArray[
 
 
 def _firsts(first: Any, total: int, least: int, what: str) -> NDArray[np.int64]:
+    """Checks the starts of lists that lie end to end: `total` items, and `least` or more each."""
     _require(first is not None and first.dtype == np.int64 and first.ndim == 1 and len(first), what)
     _require(first[0] == first.min() == 0 and first[-1] == total, what)
     _require((np.diff(first) >= least).all(), what)

@@ -77,7 +77,7 @@ def _priced(segments: Segments, reach: Reach, entries: Any, origins: Any) -> Str
 
 
 def _fractions_of(place: Place, segments: Segments, reach: Reach) -> Floats:
-    """Where it lies on the edge of each; NaN if it does not."""
+    """How far the place lies along each segment's edge; NaN if it is not on that edge."""
     first, flipped = reach.roads.courses
     is_along = flipped[segments.edges] == flipped[place.edge]
     fractions = np.where(is_along, place.fraction, 1 - place.fraction)
@@ -106,7 +106,7 @@ def _are_near_cuts(segments: Segments, reach: Reach) -> NDArray[np.bool_]:
 def _from_places(
     reach: Reach, segments: Segments, costs: Floats, backward: bool
 ) -> list[Stretches]:
-    """The parts of edges that roots on them are reached by, or reach, with no node between."""
+    """For each root that is a place, the parts of edges that lead straight from it or to it."""
     roads = reach.roads
     barred = set(roads.cuts) if backward else set()  # no path leads to an avoided goal
     is_open = [type(root) is Place and root not in barred for root in reach.roots]

@@ -1,4 +1,4 @@
 """How a map becomes a `.lw` file and back. docs/saved-maps.md describes the format."""
 
-# No text begins so, and a copy that changed its line ends no longer does.
+# No text file begins with these bytes, and a transfer that converts line ends alters them.
 MAGIC = b"\x89LWAY\r\n\x00"

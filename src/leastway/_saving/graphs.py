@@ -1,20 +1,16 @@
 """A graph as a file's facts and arrays, and back."""
 
-import json
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from leastway._checks import LARGEST_COST, brief
-from leastway._indexes.stored import Arrays, all_below, require, take
+from leastway._indexes.stored import Arrays, all_below, are_costs, require, take
 from leastway._maps.graph.positions import Positions
 from leastway._maps.graph.snapshot import GraphSnapshot, plain_roads
 from leastway._names.labels import LabelNames
 from leastway._roads import state as furnishings
-from leastway.errors import InputTypeError
-
-DEEPEST_TUPLE = 32
+from leastway._saving.labels import take_labels
 
 
 def pack(graph: GraphSnapshot) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
@@ -30,25 +26,8 @@ def pack(graph: GraphSnapshot) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]
     return facts | more_facts, arrays | more_arrays
 
 
-def with_labels_as_text(arrays: Arrays) -> Arrays:
-    """For a file, which holds no objects."""
-    if "labels" not in arrays or arrays["labels"].dtype != object:
-        return arrays
-    labels = [_storable(label, label, 0) for label in arrays["labels"].tolist()]
-    text = json.dumps(labels, ensure_ascii=False, separators=(",", ":"))
-    encoded = np.frombuffer(text.encode("utf-8", "surrogatepass"), np.uint8)
-    return dict(("label_text", encoded) if item[0] == "labels" else item for item in arrays.items())
-
-
 def unpack(facts: dict[str, Any], arrays: Arrays) -> GraphSnapshot:
-    if "label_text" in arrays:
-        listed = json.loads(take(arrays, "label_text", np.uint8, None).tobytes())
-        require(isinstance(listed, list), "labels")
-        labels = np.fromiter((_restored(label, 0) for label in listed), object, len(listed))
-    elif "labels" in arrays and arrays["labels"].dtype == object:
-        labels = arrays["labels"]
-    else:
-        labels = take(arrays, "labels", np.int64, None)
+    labels = take_labels(arrays)
     tails = take(arrays, "tails", np.intc, None)
     heads = take(arrays, "heads", np.intc, len(tails))
     weights = take(arrays, "weights", np.float64, len(tails))
@@ -66,32 +45,3 @@ def unpack(facts: dict[str, Any], arrays: Arrays) -> GraphSnapshot:
     plain = plain_roads(LabelNames(labels), tails, heads, directed, positions)
     # Arrays that arrive as pickle buffers may be read-only, or shared with another copy.
     return GraphSnapshot.on(furnishings.unpack(plain, facts, arrays), weights.copy(), positions)
-
-
-def are_costs(values: NDArray[Any]) -> bool:
-    if not values.min(initial=0) >= 0:
-        return False
-    return values.dtype == np.float32 or bool((values[values > LARGEST_COST] == np.inf).all())
-
-
-def _storable(part: Any, label: Any, depth: int) -> Any:
-    if isinstance(part, np.integer | np.floating | np.str_ | np.bool_):
-        part = part.item()
-    if type(part) in (str, float, bool) or (type(part) is int and part.bit_length() < 2048):
-        return part
-    if type(part) is tuple and depth < DEEPEST_TUPLE:
-        return [_storable(item, label, depth + 1) for item in part]
-    kind = type(part).__name__
-    if type(part) in (int, tuple):
-        raise InputTypeError(f"a node cannot be saved: its label holds too large a {kind}")
-    raise InputTypeError(
-        f"the node {brief(label)} cannot be saved: a file holds labels that are ints, floats, "
-        f"strings or tuples of them, not {kind}"
-    )
-
-
-def _restored(label: Any, depth: int) -> Any:
-    if type(label) is list and depth < DEEPEST_TUPLE:
-        return tuple([_restored(item, depth + 1) for item in label])
-    require(type(label) in (int, str, float, bool), "labels")
-    return label

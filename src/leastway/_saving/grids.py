@@ -16,15 +16,22 @@ from leastway._core.grid.lattice import Lattice
 from leastway._core.grid.links import Links
 from leastway._core.grid.slopes import Slopes
 from leastway._geometry.frames import LabelledFrame, frame_of_state, frame_state
-from leastway._indexes.stored import Arrays, require, take
-from leastway._indexes.stored_cells import blocked_arrays, take_blocked, take_cells
+from leastway._indexes.stored import (
+    Arrays,
+    are_costs,
+    blocked_arrays,
+    require,
+    take,
+    take_blocked,
+    take_cells,
+    take_floats,
+)
 from leastway._maps.grid import elevation
 from leastway._maps.grid.arrays import MOST_CELLS, fits_float32
 from leastway._maps.grid.ground import Ground, with_spare_bytes
 from leastway._maps.grid.rules import Rules, check_rules
 from leastway._maps.grid.snapshot import GridSnapshot
 from leastway._names.cells import CellNames
-from leastway._saving.graphs import are_costs
 from leastway.frame import Frame
 
 
@@ -66,8 +73,7 @@ def unpack(facts: dict[str, Any], arrays: Arrays) -> GridSnapshot:
     free = names.bits_by_node(bits)
     costs, even_cost = None, 1.0
     if "costs" in arrays:
-        dtype = np.float32 if arrays["costs"].dtype == np.float32 else np.float64
-        costs = names.by_node(take(arrays, "costs", dtype, size), np.inf)
+        costs = names.by_node(take_floats(arrays, "costs", size), np.inf)
         require(are_costs(costs), "costs")
         require(np.array_equal(np.packbits(costs < np.inf, bitorder="little"), free), "walls")
     else:
@@ -98,9 +104,7 @@ def _slopes(
     facts: dict[str, Any], arrays: Arrays, names: CellNames, ground: Ground
 ) -> Callable[[Lattice], Slopes]:
     cells, size = math.prod(names.shape), math.prod(names.padded)
-    is_narrow = "elevation" in arrays and arrays["elevation"].dtype == np.float32
-    given = take(arrays, "elevation", np.float32 if is_narrow else np.float64, cells)
-    heights = elevation.laid_out(given.reshape(names.shape))
+    heights = elevation.laid_out(take_floats(arrays, "elevation", cells).reshape(names.shape))
     walled = elevation.with_voids(ground._replace(costs=None), heights)
     require(np.array_equal(walled.free, ground.free), "elevation")
     max_slope = math.inf if facts["max_slope"] is None else facts["max_slope"]

@@ -10,14 +10,13 @@ from leastway._maps.grid.snapshot import GridSnapshot
 from leastway._maps.snapshot import Snapshot
 from leastway._saving import graphs, grids, pickles_0_1
 from leastway._saving.container import write_file
+from leastway._saving.labels import with_labels_as_text
 
 INDEX = "index."  # begins the names of the index's arrays
-NEW_ARRAYS = {INDEX + "raised_cells", INDEX + "link_costs"}  # in version 2
-ROAD_PARTS = {"bends", "forbidden", "edge_data", "notes", INDEX + "dissection"}  # in version 5
 
 
 def state_of(snapshot: Snapshot) -> dict[str, Any]:
-    """No edit changes its arrays."""
+    """Later edits of the map do not change the arrays that this returns."""
     with snapshot.pinned("a copy of this map"):
         if isinstance(snapshot, GraphSnapshot):
             facts, arrays = graphs.pack(snapshot)
@@ -35,9 +34,8 @@ def snapshot_of(state: dict[str, Any]) -> Snapshot:
         state = _state(*pickles_0_1.facts_and_arrays(state), state["index"])
     facts, arrays = state["facts"], state["arrays"]
     require(facts["kind"] in ("graph", "grid", "hexgrid"), "kind of map")
-    snapshot: Snapshot = (graphs.unpack if facts["kind"] == "graph" else grids.unpack)(
-        facts, arrays
-    )
+    unpack = graphs.unpack if facts["kind"] == "graph" else grids.unpack
+    snapshot: Snapshot = unpack(facts, arrays)
     if facts["index"] is None:
         return snapshot
     from leastway._indexes.choice import restore_index
@@ -50,14 +48,22 @@ def write_snapshot(snapshot: Snapshot, file: str | os.PathLike[str]) -> None:
     """In the oldest version that holds it, so that earlier releases open what they can."""
     state = state_of(snapshot)
     facts, arrays = state["facts"], state["arrays"]
-    is_new = facts["index"] == "face landmarks" or not NEW_ARRAYS.isdisjoint(arrays)
-    has_placed_hexes = facts["kind"] == "hexgrid" and facts["frame"] is not None
-    version = 4 if "blocked_tails" in arrays else 3 if has_placed_hexes else 2 if is_new else 1
-    if not ROAD_PARTS.isdisjoint([*facts, *arrays]):
-        version = 5
-    if "elevation" in arrays or "labels" in (facts.get("frame") or ()):
-        version = 6
-    write_file(file, facts, graphs.with_labels_as_text(arrays), version)
+    write_file(file, facts, with_labels_as_text(arrays), _oldest_version(facts, arrays))
+
+
+def _oldest_version(facts: dict[str, Any], arrays: dict[str, Any]) -> int:
+    names = {*facts, *arrays}
+    if "elevation" in names or "labels" in (facts.get("frame") or ()):
+        return 6
+    if names & {"bends", "forbidden", "edge_data", "notes", INDEX + "dissection"}:
+        return 5
+    if "blocked_tails" in names:
+        return 4
+    if facts["kind"] == "hexgrid" and facts["frame"] is not None:
+        return 3
+    if facts["index"] == "face landmarks" or names & {INDEX + "raised_cells", INDEX + "link_costs"}:
+        return 2
+    return 1
 
 
 def state_in_file(facts: dict[str, Any], arrays: dict[str, Any]) -> dict[str, Any]:

@@ -19,13 +19,15 @@ if TYPE_CHECKING:
     from leastway._core.agents.roadmap import Roadmap
     from leastway._maps.agents.problem import Problem
 
-SUSPECTS, FARTHEST = 4, 5000  # agents, and the nodes round each among which to seek others
+SUSPECTS = 4  # agents that are tried in one turn
+FARTHEST = 5000  # nodes round a suspect, among which its neighbours are sought
 GROUP_SIZES = 2, 3, 4, 6, 9, 14
 
 
 def find_deadlock(problem: Problem, nodes: NDArray[np.intc], work: int, turn: int) -> list[int]:
-    """Such agents, or none. It tries those that are off their goals at `nodes`, each with its
-    nearest neighbours, for about so many moves of an agent. Each `turn` takes other suspects."""
+    """A few agents that have no plan, or an empty list. It tries agents that are off their goals
+    at `nodes`, each with its nearest neighbours, for about `work` moves in all. Each `turn` tries
+    other agents."""
     astray = np.flatnonzero(nodes != problem.goals)
     suspects = np.roll(astray, -SUSPECTS * turn)[:SUSPECTS].tolist()
     work //= 2 * len(suspects)

@@ -20,12 +20,16 @@ if TYPE_CHECKING:
 
     from leastway._maps.agents.problem import Problem
 
-# Spreading pays where agents are crowded: where there are at most so many nodes for each, and the
-# plan costs so many times the bound. It gets a share of the time, and so many tries with no gain.
-SPARSEST, LEAST_EXCESS, SPREADING_SHARE, PATIENCE = 20, 1.25, 0.4, 4
-# The ticks lost at a node for each oncoming agent that passes it in a tick, and for each other;
-# and the share of an agent's wait at its goal that one which pushes it off is charged.
-AGAINST, ALONG, LATE = 4.0, 1.0, 0.15
+# Spreading the routes pays only where agents are crowded.
+SPARSEST = 20  # the most nodes for each agent
+LEAST_EXCESS = 1.25  # the least ratio of the plan's cost to its lower bound
+SPREADING_SHARE = 0.4  # of the time allowed
+PATIENCE = 4  # tries with no gain, after which it stops
+
+# What spreading charges a route for the traffic that it meets.
+AGAINST = 4.0  # ticks lost at a node, for each oncoming agent that passes it in a tick
+ALONG = 1.0  # the same, for each other agent
+LATE = 0.15  # for pushing an agent off its goal: this share of that agent's wait there
 
 
 def improved(
@@ -68,7 +72,8 @@ def improved(
 
 
 def shared_paths(problem: Problem, schedule: NDArray[np.intc]) -> Paths:
-    """It also fills the distances far enough for detours, since threads cannot."""
+    """The schedule as paths that threads can improve together. The distances are filled far enough
+    for detours first, since the threads may only read them."""
     for row, length in enumerate(problem.lengths.tolist()):
         if problem.distances.watch.poll():
             break
@@ -84,7 +89,8 @@ def improver(problem: Problem, paths: Paths, seed: int, watch: Watch) -> Improve
 
 
 def better_of(problem: Problem, schedule: NDArray[np.intc], paths: Paths) -> NDArray[np.intc]:
-    """The paths were judged by weights, which have fewer digits than prices."""
+    """The improved paths, unless the old schedule is cheaper. It can be, since the improver
+    compares costs in float32."""
     other = calmed(problem.roadmap, paths.schedule(), problem.distances.watch)
     return min(schedule, other, key=problem.cost)
 

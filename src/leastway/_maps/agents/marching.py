@@ -35,14 +35,14 @@ class March:
     def __init__(self, seed: int) -> None:
         self.nodes = self.goals = self.order = np.empty(0, np.intc)
         self.seed, self.trail = seed, IntList()
-        self.kept: KeptRoadmap | None = None  # that of the version for which the rest was made
+        self.kept: KeptRoadmap | None = None  # marks the version of the map that is in use
         self.is_enlisted = False
         self.script: list[NDArray[np.intc]] = []  # positions to follow; the next come last
         self.ticks, self.next_search, self.least = 0, 0, np.inf  # since the last change
 
     def add(self, snapshot: Snapshot, nodes: NDArray[np.intc], goals: NDArray[np.intc]) -> None:
         check_room(roadmap_of(snapshot), len(np.union1d(self.goals, goals)))
-        # Any order would do. In this one each reads memory near that which the last one read.
+        # Any order would do. Sorted by goal and node, agents in turn read nearby memory.
         order = len(self.nodes) + np.lexsort((nodes, goals)).astype(np.intc)
         self._change(
             np.append(self.nodes, nodes), np.append(self.goals, goals), np.append(self.order, order)
@@ -91,10 +91,8 @@ class March:
         if self.least < least or self.ticks < self.next_search:
             return
         self.next_search = 2 * self.ticks
-        numbers, pibt = (
-            np.asarray(self.roadmap.numbers),
-            Pibt(self.distances, self.seed ^ self.ticks),
-        )
+        numbers = np.asarray(self.roadmap.numbers)
+        pibt = Pibt(self.distances, self.seed ^ self.ticks)
         pibt.enlist(numbers[self.nodes], numbers[self.goals], self.agents_rows)
         spare = len(self.goals) - len(np.unique(self.goals[has_way]))
         search = JointSearch(pibt, self.order, SEARCH_MEMORY, self.distances.watch, spare)

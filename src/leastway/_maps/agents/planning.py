@@ -20,6 +20,7 @@ from leastway._maps.agents.plan import Moves, Plan
 from leastway._maps.agents.problem import Problem
 from leastway._maps.agents.roadmaps import check_room, checked_seed, paired_ends, roadmap_of
 from leastway._maps.progress import Progress, reporter
+from leastway._maps.query import dearest_allowed
 from leastway._maps.workers import worker_count
 from leastway.errors import InputError
 from leastway.path import Status
@@ -146,7 +147,7 @@ class _Planner:
         if measured < len(goals):
             waiting = range(measured, len(goals))
             raise _NoPlanError(Status.LIMIT, reasons.unmeasured(waiting, self.options.timeout))
-        if not roadmap.is_even:  # the tables have only a float's digits
+        if not roadmap.is_even:  # the tables are float32, which is too coarse for a bound
             from leastway._maps.pairs import path_costs
 
             labels, workers = self.snapshot.names.labels, self.options.workers
@@ -177,7 +178,7 @@ class _Planner:
         return problem.schedule(search)
 
     def _is_cheapest(self, cost: float) -> bool:
-        return cost <= self.bound * (1 + 1e-12)
+        return cost <= dearest_allowed(self.bound)
 
     def _answer(self, roadmap: Roadmap, schedule: NDArray[np.intc]) -> Plan:
         arrivals, costs = arrivals_and_costs(roadmap, schedule)

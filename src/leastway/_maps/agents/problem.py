@@ -16,8 +16,8 @@ if TYPE_CHECKING:
     from leastway._core.agents.distances import Distances
     from leastway._core.agents.roadmap import Roadmap
 
-SEARCH_MEMORY = 2**28  # bytes, or else enough for so many ticks for each of the longest trip:
-TICKS_PER_STEP = 4
+SEARCH_MEMORY = 2**28  # bytes
+TICKS_PER_STEP = 4  # a search gets more memory if it needs that for so many times the longest trip
 
 
 class Problem(NamedTuple):

@@ -16,7 +16,9 @@ if TYPE_CHECKING:
 
     from leastway._maps.agents.problem import Problem
 
-FIRST_TURN = 64  # expansions, and rounds of improving. Turns are not timed, so that a seed repeats
+# The first turn's expansions, and its rounds of improving. Turns are counted and not timed, so that
+# the same seed gives the same plan.
+FIRST_TURN = 64
 
 
 def cheapest(

@@ -25,7 +25,8 @@ _MOST_ITEMS = 20  # in an attribute's lists, for each edge; more is a series, no
 def furnishings(
     records: list[Any], roads: Roads, has_own_positions: bool
 ) -> tuple[Shapes | None, dict[str, NDArray[Any]]]:
-    """From each edge's attributes. Their geometry fits no positions but the nodes' own x and y."""
+    """The shapes and `edge_data` in each edge's attributes. An edge's geometry is used only if the
+    positions are the nodes' own x and y, since it would fit no others."""
     counts = Counter(chain.from_iterable(records))
     names, problem = commonest(
         {n: c for n, c in counts.items() if isinstance(n, str)}, len(records)

@@ -89,13 +89,13 @@ def from_scipy(matrix: Any) -> Edges:
     entries = matrix.tocoo()
     weights = entries.data
     if getattr(matrix, "blocksize", (1, 1)) != (1, 1):
-        # Zeros fill out the blocks. Closed, not removed, they leave the edges their numbers.
+        # Zeros pad the blocks. They are closed and not removed, so other edges keep their numbers.
         weights = np.ma.masked_equal(weights, 0)
     return Edges(entries.row, entries.col, weights, np.arange(matrix.shape[0]))
 
 
 def from_networkx(graph: Any, weight: Any) -> tuple[Edges, list[Any]]:
-    """With each edge's attributes."""
+    """The edges, and the dict of attributes that each one has."""
     if not hasattr(graph, "adj"):
         raise InputTypeError(f"from_networkx takes a NetworkX graph, not a {type(graph).__name__}")
     tails, heads, records = [], [], []
@@ -156,11 +156,15 @@ def checked_weights(
     if values.shape != tails.shape:
         raise InputError(f"there are {len(tails)} edges, but the weights have shape {values.shape}")
     values = _arrays.filled(_arrays.real_numbers(values, place).astype(np.float64), np.inf)
-    good = (values >= 0) & ((values <= _checks.LARGEST_COST) | (values == np.inf))
-    if not good.all():
+    if not (good := are_weights(values)).all():
         at = int(good.argmin())
         _checks.cost(values[at], place(at))
     return values
+
+
+def are_weights(values: NDArray[np.float64]) -> NDArray[np.bool_]:
+    """Whether each is within the limits, or is inf."""
+    return (values >= 0) & ((values <= _checks.LARGEST_COST) | (values == np.inf))
 
 
 def check_ends(tails: NDArray[Any], heads: NDArray[Any]) -> None:

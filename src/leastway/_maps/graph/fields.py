@@ -56,8 +56,8 @@ def graph_field(snapshot: GraphSnapshot, router: Router, sweeping: Sweeping) -> 
 def _first_steps(
     snapshot: GraphSnapshot, router: Router, own: Offers, backward: bool
 ) -> tuple[Offers, NDArray[np.intc]]:
-    """From each root to its accesses other than itself, with their edges. The parent is the root's
-    own entry, beyond the nodes."""
+    """The steps from each root that is a place or a split junction to the network's nodes, with
+    their edges. Their parent is the root's own entry in the field's arrays, after the nodes."""
     size, ends, rows = snapshot.network.size, router.workspace.ends, []  # type: ignore[attr-defined]
     is_wider = own.nodes >= size
     if backward and (turns := snapshot.network.turns) is not None:
@@ -68,9 +68,8 @@ def _first_steps(
             if node != root:
                 rows.append((node, initial + cost, size + at, edge))
     nodes, costs, parents, edges = np.array(rows, np.float64).reshape(-1, 4).T
-    return Offers(nodes.astype(np.intc), costs.copy(), parents.astype(np.intc)), edges.astype(
-        np.intc
-    )
+    offers = Offers(nodes.astype(np.intc), costs.copy(), parents.astype(np.intc))
+    return offers, edges.astype(np.intc)
 
 
 def _adopt(

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 
 class _Equipper:
-    """Stands in for a pool, and shows its routers the places that the names have found so far."""
+    """Wraps a pool, and gives each router that it lends the places of the present question."""
 
     def __init__(self, pool: Pool, names: PlaceNames) -> None:
         self._pool, self._names, self.give_back = pool, names, pool.give_back
@@ -50,10 +50,8 @@ class SnapshotWithPlaces(GraphSnapshot):
 
     def __init__(self, base: GraphSnapshot, avoided: Sequence[Place]) -> None:
         assert base.positions is not None
-        roads, weights = (
-            base.roads,
-            base.network.weights.copy() if avoided else base.network.weights,
-        )
+        roads = base.roads
+        weights = base.network.weights.copy() if avoided else base.network.weights
         in_space = base.positions.one_in_space
         names = PlaceNames(base.names, roads, base.network.size, weights, avoided, in_space)
         if names.cuts:

@@ -73,10 +73,9 @@ class GraphSnapshot(Snapshot):
         directed: bool,
         positions: Positions | None,
     ) -> GraphSnapshot:
-        """Of a plain graph. It takes `weights` for its own, and an edit may write to them."""
-        return GraphSnapshot.on(
-            plain_roads(names, tails, heads, directed, positions), weights, positions
-        )
+        """Of a plain graph. It keeps `weights` without a copy, and an edit may write to them."""
+        roads = plain_roads(names, tails, heads, directed, positions)
+        return GraphSnapshot.on(roads, weights, positions)
 
     @staticmethod
     def on(
@@ -101,7 +100,8 @@ class GraphSnapshot(Snapshot):
         forbidden: Iterable[Sequence[int]] = (),
         notes: Mapping[str, str | int] | None = None,
     ) -> GraphSnapshot:
-        """For a plain graph that was just built, and is of no more use afterwards."""
+        """A plain graph that was just built, with these added. The two share arrays, so this one
+        must not be used afterwards."""
         sequences = tuple(dict.fromkeys(tuple(map(int, edges)) for edges in forbidden))
         if shapes is not None:
             first = np.ascontiguousarray(shapes.first, np.int64)
@@ -117,7 +117,7 @@ class GraphSnapshot(Snapshot):
         return GraphSnapshot(self.network, roads, self.positions)
 
     def reweighted(self, weights: NDArray[np.float64]) -> GraphSnapshot:
-        """With no index. It takes `weights` for its own."""
+        """With no index. It keeps `weights` without a copy."""
         network = self.network.reweighted(weights)
         return GraphSnapshot(network, self.roads, self.positions, names=self.names)
 

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 
 def from_lines(lines: Any, weight: Any, oneway: Any, tolerance: Any) -> GraphSnapshot:
-    """Edges come line by line, and then the ways back if there is a `oneway`."""
+    """Edges are numbered line by line. With `oneway`, the reverse edges of two-way lines follow."""
     tolerance = _checks.within(tolerance, "tolerance", 0, 1e100)
     table = Table(lines)
     vertices = vertices_of(table)
@@ -81,7 +81,7 @@ def _edges(vertices: Vertices) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     spots, (is_first, is_last) = vertices.spots, vertices.ends()
     is_node = np.zeros(spots.max() + 1, np.bool_)
     is_node[spots[is_first | is_last]] = True
-    # Lines that run together, as the two ways of a street may, need a node only where they part.
+    # Lines that share a stretch, as a street's two directions may, need nodes only at its ends.
     sides = np.roll(spots, 1), np.roll(spots, -1)
     for neighbors in (np.minimum(*sides), np.maximum(*sides)):
         any_one = np.empty(len(is_node), np.intp)

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 _BATCH = 20_000  # ends, between which Ctrl-C is heard
 _SAMPLE = 1000  # loose ends that are tried for the warning
-_MANY = 0.01  # gaps for each line
+_MANY = 0.01  # gaps for each line, from which on there is a warning
 
 
 class Gaps(NamedTuple):
@@ -69,13 +69,11 @@ def closed(vertices: Vertices, ground: Ground, tolerance: float) -> Vertices:
     met = spots[gaps.targets]
     met[new] = size + np.arange(len(new))
     groups = _groups(size + len(new), spots[gaps.ends], met)
-    points, parts = (
-        np.insert(points, before + 1, feet, 0),
-        np.insert(parts, before + 1, parts[before]),
-    )
+    points = np.insert(points, before + 1, feet, 0)
+    parts = np.insert(parts, before + 1, parts[before])
     spots, is_end = np.insert(spots, before + 1, met[new]), np.insert(is_end, before + 1, False)
 
-    # A line that runs through stays where it is; else the spot at which the most lines end does.
+    # Each group moves to a line that runs through it, or else to where the most of its lines end.
     moving = np.flatnonzero(np.bincount(groups)[groups[spots]] > 1)
     moving = moving[np.lexsort((-np.bincount(spots)[spots[moving]], is_end[moving]))]
     _, first, places = np.unique(groups[spots[moving]], return_index=True, return_inverse=True)
@@ -96,7 +94,7 @@ def _gaps(
     reach: float,
     lengths: NDArray[Any],
 ) -> Gaps:
-    """For each of these ends, the way to each part within reach that it is not joined to."""
+    """The gap from each of these ends to each part within reach that it is not joined to."""
     shapely = require_shapely("from_lines needs")
     points, parts, spots = vertices.points, vertices.parts, vertices.spots
     is_first, is_last = vertices.ends()
@@ -109,7 +107,8 @@ def _gaps(
         is_near[shapely.STRtree(shapely.box(*corners.T)).query(vertices.shapes)[0]] = True
     segments = np.flatnonzero(is_near[parts] & ~is_last)
     tree = shapely.STRtree(shapely.linestrings(points[segments[:, None] + (0, 1)]))
-    # Lines shorter than the reach join their ends already. A curve of many must stay a curve.
+    # The ends of a line that is shorter than the reach count as joined already. Otherwise a curve
+    # made of many short lines would collapse into one node.
     is_short = lengths <= reach
     knots = _groups(spots.max() + 1, spots[firsts[is_short]], spots[lasts[is_short]])[spots]
 
@@ -128,7 +127,7 @@ def _gaps(
         end, scale, at, share, width = (a[nearest] for a in (end, scale, at, share, width))
         at, share = at + (share == 1), share % 1
 
-        # The part's own end is a better place to join than its side just there.
+        # If the part's own end is within reach too, join there and not on its side.
         tips = np.stack([firsts[parts[at]], lasts[parts[at]]])
         to_tips = np.linalg.norm((points[tips] - points[end]) * scale, axis=2)
         to_tips[knots[tips] == knots[end]] = np.inf

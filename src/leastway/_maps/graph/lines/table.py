@@ -13,6 +13,7 @@ from leastway import _arrays, _checks
 from leastway._checks import brief
 from leastway._geometry.crs import read_crs
 from leastway._geometry.shapely_extra import require_shapely
+from leastway._maps.graph.edges import are_weights
 from leastway._names.values import column_of
 from leastway.errors import InputError, InputTypeError
 
@@ -24,7 +25,7 @@ _SUMS = re.compile(
     r"cost|weight|impedance|toll|fare|price|km|kilomet(er|re)s|met(er|re)s|miles|feet|"
     r"seconds|secs?|minutes|mins|hours|ascent|descent|climb|gain|fuel|energy|emissions?"
 )
-# These make a rate, a limit, a place along a route or a label of such a word.
+# Beside one of these words, such a name means a rate, a limit, a position or a label, not a sum.
 _NOT_SUMS = re.compile(
     r"per|rate|speed|h|hr|max.*|limit|avg|mean|factor|id|code|class|type|zone|flag|"
     r"start|begin|end|post|stamp|created?|updated?|edit(ed)?"
@@ -95,8 +96,7 @@ class Table:
         costs = _arrays.one_for_each(
             values, len(is_used), weight if is_named else "weight", "lines"
         )
-        is_good = (costs >= 0) & ((costs <= _checks.LARGEST_COST) | (costs == np.inf))
-        for row in np.flatnonzero(is_used & ~is_good)[:1].tolist():
+        for row in np.flatnonzero(is_used & ~are_weights(costs))[:1].tolist():
             what = f"the {brief(weight) if is_named else 'weight'} of row {row}"
             if np.isnan(costs[row]):
                 raise InputError(f"{what} is missing; give it one, or inf to close the line")
@@ -106,7 +106,8 @@ class Table:
         return costs
 
     def edge_columns(self) -> dict[str, NDArray[Any]]:
-        """By row. A column of text that was read as weights is those numbers."""
+        """The columns for `edge_data`, by row. A column of text that was read as weights comes
+        as those numbers."""
         columns = {}
         for name in self.names:
             column = self._weights.get(name)
@@ -116,7 +117,8 @@ class Table:
         return columns
 
     def name_in_graph(self, name: str) -> str:
-        """Two names are the graph's own."""
+        """The graph adds its own `length` and `line`, so a layer's columns of those names are
+        renamed."""
         if name in ("length", "line"):
             while name in self._keys:
                 name = f"layer_{name}"

@@ -40,7 +40,7 @@ class Vertices(NamedTuple):
         return np.append(True, changes), np.append(changes, True)
 
     def steps(self, ground: Ground) -> NDArray[np.float64]:
-        """The way from each vertex to the next of its part."""
+        """The distance from each vertex to the next of its part; 0 for the last."""
         steps = np.append(ground.spanned(np.diff(ground.in_space(self.points), axis=0)), 0)
         steps[self.ends()[1]] = 0
         return steps

@@ -1,21 +1,37 @@
-"""`alternatives`: checks the question, and makes paths of the routes that are found."""
+"""`alternatives`: several paths between two ends, the cheapest or ones that share little."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from math import inf
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from leastway import _checks
+from leastway._core.roads.detours import Detours
+from leastway._core.roads.loopless import LooplessPaths
 from leastway._core.roads.trips import Trip
-from leastway._maps.graph.alternatives import find_routes
+from leastway._maps.query import dearest_allowed
 from leastway._roads.names import PlaceNames, ends_of
 from leastway._roads.place import Place, places_among
 from leastway.errors import InputError
 from leastway.path import Path, Status
 
 if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
     from leastway._maps.graph.snapshot import GraphSnapshot
+    from leastway._roads.turns import Turns
+
+
+class _Route(NamedTuple):
+    """`edges` includes those travelled in part. `expanded` counts the nodes expanded in the whole
+    query by the time that this route was found."""
+
+    nodes: NDArray[np.intc]
+    edges: NDArray[np.intc]
+    cost: float
+    expanded: int
 
 
 def alternatives(
@@ -29,7 +45,7 @@ def alternatives(
         )
     names, network = snapshot.names, snapshot.network
     source, target = names.node(start, "start"), names.node(goal, "goal")
-    # On a loop, a route goes round the way that does not pass its other end.
+    # On an edge that is a loop, a route's geometry must not pass through the route's other end.
     roads = snapshot.roads.avoiding(places_among([start, goal]))
 
     def path(nodes: Any, edges: Any, cost: float, expanded: int) -> Path:
@@ -40,9 +56,35 @@ def alternatives(
         return [path([source], np.empty(0, np.intc), 0.0, 0)]
     with snapshot.pinned():
         trip = _trip(snapshot, start, goal)
-        routes = find_routes(trip, network.turns, k, max_overlap, max_stretch)
+        routes = _find_routes(trip, network.turns, k, max_overlap, max_stretch)
     before, after = ([end] * (end >= network.size) for end in (source, target))
     return [path([*before, *route.nodes.tolist(), *after], *route[1:]) for route in routes]
+
+
+def _find_routes(
+    trip: Trip, turns: Turns | None, k: int, max_overlap: float, max_stretch: float
+) -> list[_Route]:
+    """Up to `k` routes, cheapest first."""
+    paths = LooplessPaths(trip, max_overlap < 1)
+    if not paths.advance():
+        return []
+    routes = [_Route(*paths.walk.route(), trip.expanded)]
+    limit = inf if max_stretch == inf else dearest_allowed(routes[0].cost * max_stretch)
+    paths.limit = limit
+    finder = Detours(paths, max_overlap) if max_overlap < 1 and k > 1 else paths
+    # Parallel edges may lead to different nodes of a junction, and so give one path twice.
+    merged = turns.junctions if turns is not None and finder is paths else None
+    seen = set() if merged is None else {merged[routes[0].nodes].tobytes()}
+    while len(routes) < k and finder.advance():
+        route = _Route(*finder.walk.route(), trip.expanded)
+        if merged is not None:
+            passed = merged[route.nodes].tobytes()
+            if passed in seen:
+                continue
+            seen.add(passed)
+        if route.cost <= limit:
+            routes.append(route)
+    return sorted(routes, key=lambda route: route.cost)
 
 
 def _trip(snapshot: GraphSnapshot, start: Any, goal: Any) -> Trip:
@@ -60,8 +102,8 @@ def _trip(snapshot: GraphSnapshot, start: Any, goal: Any) -> Trip:
 def _accesses(
     snapshot: GraphSnapshot, end: Any, other: Any, arrives: bool
 ) -> list[tuple[int, float, int]]:
-    """Those that do not pass the other end, as a route would then double back. Of the two ways
-    round a loop, only the shorter."""
+    """The (node, cost, edge) of each way to leave or reach an end. One that passes the `other` end
+    is left out, as a route would then double back. So is the longer way round a loop."""
     names, network = snapshot.names, snapshot.network
     if type(end) is type(other) is Place:
         names = PlaceNames(

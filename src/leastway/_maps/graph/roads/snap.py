@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 FEW_POINTS = 12  # which are quicker one by one
 
 
-class _Known(Cache):
+class _KeptMainEdges(Cache):
     """Any edit drops it."""
 
     def __init__(self, network: object) -> None:
@@ -27,7 +27,8 @@ class _Known(Cache):
 
 
 def _main_edges(snapshot: GraphSnapshot) -> MainEdges:
-    """They depend only on which edges are closed, so the last ones often serve other weights."""
+    """The main edges depend only on which edges are closed, so those found for one version of the
+    graph often serve the next."""
     main = snapshot.roads.last_main_edges
     closed = np.flatnonzero(snapshot.network.weights == inf)
     if main is None or not np.array_equal(main.closed, closed):
@@ -41,11 +42,11 @@ def snap(snapshot: GraphSnapshot, given: Any, max_distance: float) -> Place | li
         raise InputError("snap needs a graph with positions=")
     if type(max_distance) is not float or max_distance != inf:
         max_distance = _checks.non_negative(max_distance, "max_distance")
-    # A server snaps for each route, so this does without the context manager.
+    # Pinned by hand, since `with snapshot.pinned()` would show in the time of one snap.
     network.pin(1)
     try:
-        known = snapshot.caches.need(_Known)
-        main = known.main = known.main or _main_edges(snapshot)
+        kept = snapshot.caches.need(_KeptMainEdges)
+        main = kept.main = kept.main or _main_edges(snapshot)
     finally:
         network.pin(-1)
     if not len(main.edges):

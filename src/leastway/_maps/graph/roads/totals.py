@@ -69,7 +69,8 @@ def total_matrix(
 
 
 def _to_redo(is_spoilt: NDArray[np.bool_]) -> list[tuple[Any, Any, Any]]:
-    """Blocks of rows and columns that cover them. An edge near an end spoils its whole line."""
+    """Blocks of rows and columns that cover the spoilt entries. A marked edge near a source or a
+    target spoils its whole row or column, so such columns get a block of their own."""
     is_bad_column = is_spoilt.mean(axis=0) > 0.5
     blocks = []
     for is_column in (is_bad_column, ~is_bad_column):

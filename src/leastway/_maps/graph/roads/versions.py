@@ -28,10 +28,8 @@ def largest_component(old: GraphSnapshot) -> GraphSnapshot:
 
     roads, network, positions = old.roads, old.network, old.positions
     with old.pinned("this graph"):
-        is_kept, weights = (
-            in_largest(*sized_components(network.out, network)),
-            network.weights.copy(),
-        )
+        is_kept = in_largest(*sized_components(network.out, network))
+        weights = network.weights.copy()
         if network.turns is not None:
             is_kept = np.isin(np.arange(len(roads.names.array)), network.turns.junctions[is_kept])
         edges = np.flatnonzero(is_kept[roads.tails] & is_kept[roads.heads])
