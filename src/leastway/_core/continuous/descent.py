@@ -1,8 +1,9 @@
-"""Ways down a continuous field.
+"""Traces paths down a continuous field, and finds each cell's source.
 
-The cheapest way into a cell comes from between two of its neighbours, as in blocks/wedges.h. Taking
-always the nearer of the two would bend every way toward the eight directions, and every border
-between two sources with it. So a way takes each in its proportion, and they vote on the source.
+The cheapest path into a cell comes from a point between two of its neighbours, as in
+blocks/wedges.h. Always stepping to the nearer of the two would bend every path toward the eight
+grid directions, and so every border between two sources too. Instead a path steps to each in
+proportion to how near the point is to it, and the two vote on the cell's source with those weights.
 """
 
 from typing import Any
@@ -29,15 +30,18 @@ ORIGIN = np.dtype([("other", np.intc), ("root", np.intc), ("share", np.float32)]
 
 
 class Descent:
-    """`nodes` are those reached, if they are few, and `costs` theirs; or else `costs` has all.
+    """`costs` has an entry for each of `nodes`, or for every node if that is None.
 
-    `parents` has -1 for a root. Once it `is_whole` it has an entry for every node reached, and so
-    has `origins` if there are several roots. Until the vote on a node's `root`, `share` is that of
-    the `other` neighbour; afterwards it is the margin by which the root won.
+    `parents` has -1 for a root. After `complete` it has an entry for every node reached, and so has
+    `origins` if there are several roots. An origin's `share` is at first the weight of the `other`
+    neighbour, and after the vote on its `root` the margin by which that root won.
 
-    Looking at a node sets `first` and `second`, the neighbours that the way comes from between;
-    the `share` of the second; `aside`, the move from the first to it; and `excess`, by how much the
-    step from the first costs more than the node.
+    `_look_at(node)` sets these:
+
+    - `first` and `second`: the two neighbours between which the path to the node comes
+    - `share`: the weight of the second
+    - `aside`: the move from the first to the second
+    - `excess`: the total by way of a step from the first, less the node's own total
     """
 
     def __init__(
@@ -93,8 +97,8 @@ class Descent:
         return trail.to_array()
 
     def _follow(self, node: int, trail: IntList) -> bool:
-        """False if it has met level ground too soon. `rows` and `cols` are how far the true way
-        lies from the cell."""
+        """False if it meets level ground, whose parents only `complete` works out. `rows` and
+        `cols` are how far the true path lies from the present cell."""
         trail.size, rows, cols = 0, 0.0, 0.0
         with cython.nogil:
             while node >= 0:
@@ -145,7 +149,7 @@ class Descent:
         return not is_level
 
     def _try_wedges(self, node: int, best: int, least: float) -> None:
-        """The two beside the best step, unless that is a link."""
+        """Try the wedge on each side of the best step, unless that step is a link."""
         steps = cython.declare(cython.int[9])
         moves, count, move = self.back.listed, 0, -1
         while moves:
@@ -164,7 +168,7 @@ class Descent:
     def _try_wedge(
         self, node: int, line: int, straight: int, slanting: int, steps: list[int], least: float
     ) -> float:
-        """Take it if it gives a total below `least`. Returns the lesser."""
+        """Take the wedge between two moves if its total is below `least`. Returns the lesser."""
         a, b = self.back.heads[steps[straight]], self.back.heads[steps[slanting]]
         if max(self._total_at(a), self._total_at(b)) >= self._total_at(node):
             return least
@@ -249,7 +253,7 @@ class Descent:
         return 0
 
     def _hold_votes(self, node: int, stack: IntList) -> int:
-        """On its root, and first on those of the cells that it comes from."""
+        """Decide the node's root, and before that the roots of the cells that it comes from."""
         if self.origins[node].root == UNKNOWN and self._total_at(node) < INF:
             stack.append(node)
         while stack.size:

@@ -63,8 +63,9 @@ class Seeds:
         return self.sweep.total_at(self.sources[at]) == self.initial[at] < INF
 
     def _choose_blocks(self) -> None:
-        """Mark those within four of 3 x 3 that have no source. Only a source there can be the
-        nearest to a cell 50 away, and to seed all the others would take longer than the sweep."""
+        """Mark the blocks whose sources get seeds: those within four blocks of a 3 x 3 square of
+        blocks with no source. Only a source there can be the nearest to a cell 50 cells away, and
+        seeding all the others would take longer than the sweep."""
         has_source = np.zeros((self.sweep.tiling.counts[1], self.sweep.tiling.counts[2]), np.uint8)
         self.blocks = has_source.reshape(-1)
         with cython.nogil:

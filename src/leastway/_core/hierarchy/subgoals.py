@@ -62,9 +62,8 @@ class Corners:
         walls, at_falling, at_rising = _packed(~free), _packed(falling), _packed(rising)
         layers = [walls, walls | at_falling | at_rising, walls | at_falling, walls | at_rising]
         self.stops = np.stack(layers)
-        self.transposed = (
-            free.size
-        )  # the bit at which the columns begin, since rows are whole bytes
+        # The bit at which the columns begin. The rows fill whole bytes, so no padding lies between.
+        self.transposed = free.size
         cells = np.flatnonzero(is_subgoal).astype(np.intc)
         numbers = np.zeros(free.size, np.intc)  # from 1; pages with no subgoal are never touched
         numbers[cells] = np.arange(1, len(cells) + 1)

@@ -38,7 +38,7 @@ def edges_of_runs(runs: NDArray[np.intc], arcs: Arcs) -> NDArray[np.intc]:
 
 
 def totals_of_pieces(pieces: NDArray[np.intc], of_runs: "Floats") -> "Floats":
-    """By piece. `of_runs` has the value of each of the `edges_of_runs`."""
+    """The total along each piece. `of_runs` has the value of each of the `edges_of_runs`."""
     totals = np.empty((pieces.shape[0], 2))
     with cython.nogil:
         for pair in range(pieces.shape[0]):
@@ -64,7 +64,7 @@ def totals_of_table(
     of_pieces: "Floats",
     watch: Watch,
 ) -> "Floats":
-    """Between each two core nodes, along the upward arcs."""
+    """The total along the cheapest path between each two core nodes."""
     size = table_before.shape[0]
     totals, waiting = np.empty((size, size)), np.empty(size + 1, np.intc)
     row = np.zeros(size)  # filled out of order, so it had better stay in the cache
@@ -88,10 +88,8 @@ def totals_of_table(
                     depth -= 1
                     before, node = node, waiting[depth]
                     if known_before[node] != before:
-                        arc, end = (
-                            first_out[core_start + before],
-                            first_out[core_start + before + 1],
-                        )
+                        arc = first_out[core_start + before]
+                        end = first_out[core_start + before + 1]
                         while arc < end and arcs[arc].head != core_start + node:
                             arc += 1
                         known_before[node] = before
@@ -184,10 +182,8 @@ class TotalBuckets:
         self, query: GraphQuery, sources: NDArray[np.intc], max_cost: float, rows: "Floats"
     ) -> None:
         """Write a row for each source; inf where no path is within `max_cost`."""
-        totals, by_portals = (
-            np.empty(query.ranks.shape[0]),
-            np.zeros(self.of_table.shape[0], np.intc),
-        )
+        totals = np.empty(query.ranks.shape[0])
+        by_portals = np.zeros(self.of_table.shape[0], np.intc)
         by_exits, used = np.empty((2, rows.shape[1]), np.intc)
         costs, sums = np.empty(rows.shape[1]), np.empty(rows.shape[1])
         with cython.nogil:
@@ -234,9 +230,12 @@ class TotalBuckets:
         by_exits: NDArray[np.intc],
         used: NDArray[np.intc],
     ) -> None:
-        """It finds the costs four at a time, and notes only which four held the least: `by_portals`
-        for each way out of the core, and `by_exits` for each column. Each choice is a mask, since
-        the processor could not predict a branch."""
+        """`Buckets._cross_by_table`, which must here also find the portal and the exit that won.
+
+        It compares costs in groups of four, and at first notes only the winning group: in
+        `by_portals` for each way out of the core, and in `by_exits` for each column. Each choice is
+        made by a mask, since the processor could not predict a branch.
+        """
         forward.choose_portals()
         last = forward.portal_count - 1
         for at in range(self.exits.shape[0]):
