@@ -8,19 +8,23 @@ one. A dart is an edge with a direction: 2e along edge e, and 2e + 1 against it.
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import product
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from leastway import _arrays
 from leastway._checks import brief, in_order, room_for
-from leastway._geometry.shapes import firsts_of
-from leastway.errors import InputError, InputTypeError
+from leastway._geometry.shapes import firsts_of, spans
+from leastway.errors import InputError, InputTypeError, TooLargeError
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from leastway._roads.roads import Roads, Sequences
+
+MOST_ADDED_ARCS = 20_000_000
+MOST_LOOPS = 6  # in one sequence on an undirected graph, where each doubles the ways to take it
 
 
 class Turns(NamedTuple):
@@ -34,45 +38,88 @@ class Turns(NamedTuple):
     edges: NDArray[np.intc]
 
 
+class _Trie:
+    """The beginnings of forbidden sequences, as states. State 0 is the empty one, and the rest are
+    numbered in the order of their darts.
+
+    Attributes:
+        last_darts: The dart that ends each state but 0.
+        children: For each state, the state that each dart extends it to, if any.
+        banned: For each state, the darts that would finish a sequence.
+    """
+
+    def __init__(self, ways: Iterable[tuple[int, ...]]) -> None:
+        self.last_darts: list[int] = []
+        self.children: list[dict[int, int]] = [{}]
+        self.banned: list[list[int]] = [[]]
+        for way in sorted(ways):
+            state = 0
+            for dart in way[:-1]:
+                state = self.children[state].setdefault(dart, len(self.children))
+                if state == len(self.children):
+                    self.last_darts.append(dart)
+                    self.children.append({})
+                    self.banned.append([])
+            self.banned[state].append(way[-1])
+
+
 def split(roads: Roads) -> Turns | None:
-    if not roads.forbidden:
+    trie = _Trie(way for edges in roads.forbidden if len(edges) > 1 for way in _ways(edges, roads))
+    if not trie.last_darts:
         return None
     size = len(roads.names.array)
     ends = np.stack([roads.tails, roads.heads], axis=1).ravel()  # dart d leads to ends[d ^ 1]
     darts = np.arange(0, len(ends), 2 if roads.directed else 1)
-    banned = {way for edges in roads.forbidden for way in _ways(edges, roads)}
-    beginnings = {way[:length] for way in banned for length in range(1, len(way))}
-    states = sorted(beginnings, key=lambda way: (ends.item(way[-1] ^ 1), way))
-    if not states:
-        return None
-    copy_of = {way: size + at for at, way in enumerate(states)}
-    junctions = ends[[way[-1] ^ 1 for way in states]]
+    copied = ends[np.array(trie.last_darts) ^ 1]
+    by_junction = np.argsort(copied, kind="stable")
+    junctions = np.concatenate([np.arange(size), copied[by_junction]], dtype=np.intc)
+    copies = np.zeros(len(trie.children), np.intc)  # the node of each state
+    copies[1 + by_junction] = np.arange(size, len(junctions))
 
-    leads_to = ends[np.arange(len(ends)) ^ 1]  # the node, from a junction that is not a copy
-    for way in states:
-        if len(way) == 1:
-            leads_to[way[0]] = copy_of[way]
+    # Each node has a row of arcs, with one for each dart out of its junction.
+    degrees = np.bincount(ends[darts], minlength=size)[junctions]
+    first = firsts_of(degrees)
+    _check_size(int(first[-1]) - len(darts))
     by_tail = darts[np.argsort(ends[darts], kind="stable")]
-    first_out = firsts_of(np.bincount(ends[darts], minlength=size))
-    room_for(150 * int(np.diff(first_out)[junctions].sum()), "splitting these junctions")
-    arcs = []
-    for way, junction in zip(states, junctions.tolist(), strict=True):
-        for dart in by_tail[first_out[junction] : first_out[junction + 1]].tolist():
-            endings = [(*way[at:], dart) for at in range(len(way))]
-            if banned.isdisjoint(endings):
-                head = next((copy_of[each] for each in endings if each in copy_of), None)
-                arcs.append(
-                    (copy_of[way], leads_to.item(dart) if head is None else head, dart >> 1)
-                )
-    more = np.array(arcs, np.intc).reshape(-1, 3).T
+    columns = np.zeros(len(ends), np.intp)
+    columns[by_tail] = np.arange(len(darts)) - first[ends[by_tail]]
+    arc_darts = by_tail[spans(first[junctions], degrees)]
+    heads, is_open = ends[arc_darts ^ 1], np.ones(len(arc_darts), bool)
+
+    # Breadth first, a copy inherits the row of the node for its longest proper suffix. That is the
+    # node to which its last dart led before the copy took that node's place.
+    queue = [(0, 0)]
+    for state, suffix in queue:
+        row = first.item(copies.item(state))
+        if state:
+            inherited = slice(first.item(suffix), first.item(suffix + 1))
+            own = slice(row, row + degrees.item(suffix))
+            heads[own], is_open[own] = heads[inherited], is_open[inherited]
+        for dart in trie.banned[state]:
+            is_open[row + columns.item(dart)] = False
+        for dart, child in trie.children[state].items():
+            arc = (row if state else first.item(ends.item(dart))) + columns.item(dart)
+            queue.append((child, heads.item(arc)))
+            heads[arc] = copies.item(child)
+
+    arcs = np.flatnonzero(is_open)
+    arcs[: len(darts)] = first[ends[darts]] + columns[darts]  # in the order of their edges
     return Turns(
-        np.concatenate([np.arange(size), junctions], dtype=np.intc),
-        (size + firsts_of(np.bincount(junctions, minlength=size))).astype(np.intc),
-        *(
-            np.concatenate(pair, dtype=np.intc)
-            for pair in zip((ends[darts], leads_to[darts], darts >> 1), more, strict=True)
-        ),
+        junctions,
+        (size + firsts_of(np.bincount(copied, minlength=size))).astype(np.intc),
+        np.repeat(np.arange(len(junctions), dtype=np.intc), degrees)[arcs],
+        heads[arcs],
+        (arc_darts[arcs] >> 1).astype(np.intc),
     )
+
+
+def _check_size(added_arcs: int) -> None:
+    if added_arcs > MOST_ADDED_ARCS:
+        raise TooLargeError(
+            f"these forbidden turns would add {added_arcs:,} arcs to the graph, and the limit is "
+            f"{MOST_ADDED_ARCS:,}: each restricted way into a junction repeats all its ways out"
+        )
+    room_for(100 * added_arcs, "splitting these junctions")
 
 
 def checked_turns(from_edges: Any, to_edges: Any, roads: Roads) -> Sequences:
@@ -116,11 +163,16 @@ def _edge_numbers(given: Any, name: str, count: int) -> NDArray[np.int64]:
 
 def _ways(edges: tuple[int, ...], roads: Roads) -> list[tuple[int, ...]]:
     """Each way to take the edges one after another, as darts."""
-    ways: list[tuple[tuple[int, ...], int]] = [((), -1)]
-    for edge in edges:
-        tail, head = roads.tails.item(edge), roads.heads.item(edge)
-        steps = [(2 * edge, tail, head)]
-        if not roads.directed:
-            steps.append((2 * edge + 1, head, tail))
-        ways = [((*way, dart), b) for way, at in ways for dart, a, b in steps if at in (-1, a)]
-    return [way for way, _ in ways]
+    ways: list[tuple[int, ...]] = []
+    tails, heads, is_two_way = roads.tails, roads.heads, not roads.directed
+    for node in {tails.item(edges[0]), (heads if is_two_way else tails).item(edges[0])}:
+        choices = []
+        for edge in edges:
+            tail, head = tails.item(edge), heads.item(edge)
+            along, against = tail == node, is_two_way and head == node
+            choices.append([2 * edge] * along + [2 * edge + 1] * against)
+            node ^= tail ^ head
+        if len(edges) > MOST_LOOPS and sum(len(darts) > 1 for darts in choices) > MOST_LOOPS:
+            raise TooLargeError(f"a forbidden sequence of edges has over {MOST_LOOPS} loops")
+        ways += product(*choices)
+    return ways

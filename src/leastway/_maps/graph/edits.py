@@ -46,7 +46,8 @@ def forbid_turns(old: GraphSnapshot, from_edges: Any, to_edges: Any) -> GraphSna
     forbidden = tuple(dict.fromkeys(roads.forbidden + checked_turns(from_edges, to_edges, roads)))
     if len(forbidden) == len(roads.forbidden):
         return old
-    return old.on(roads.replace(forbidden=forbidden), old.network.weights.copy(), old.positions)
+    with old.pinned("these forbidden turns"):
+        return old.on(roads.replace(forbidden=forbidden), old.network.weights.copy(), old.positions)
 
 
 def _with_edge(old: GraphSnapshot, ends: tuple[Any, Any], weight: float) -> GraphSnapshot:
