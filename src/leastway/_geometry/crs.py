@@ -15,7 +15,7 @@ import numpy as np
 
 from leastway._checks import brief
 from leastway._geometry.axes import plain
-from leastway.errors import InputError, InputTypeError, MissingExtraError, warn
+from leastway.errors import InputError, InputTypeError, MissingExtraError, OutsideError, warn
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -164,6 +164,13 @@ def reprojected(
         transformer = _transformer(pyproj, source, target, wraps)
         moved[:, :2] = np.transpose(transformer.transform(*points[:, :2].T.tolist()))
     return moved
+
+
+def require_covered(points: NDArray[np.float64], moved: NDArray[np.float64]) -> None:
+    """Refuse the first of the points that `reprojected` could not move."""
+    if not (is_covered := np.isfinite(moved).all(axis=1)).all():
+        point = tuple(points[is_covered.argmin()].tolist())
+        raise OutsideError(f"{point} lies beyond the area that the map's CRS covers")
 
 
 def _as_text(crs: Any) -> str:

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from leastway._geometry.crs import WGS84, globe_of, lonlat_of, reprojected
+from leastway._geometry.crs import WGS84, globe_of, lonlat_of, reprojected, require_covered
 from leastway._geometry.points import Points, are_degrees, read_points
-from leastway.errors import InputError, LeastwayError, MissingExtraError, OutsideError, warn
+from leastway.errors import InputError, LeastwayError, MissingExtraError, warn
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -94,9 +94,8 @@ class Extent(NamedTuple):
                 raise
             warn(f"{name} is taken to be in the map's own degrees: {error}")
             return rows
-        if moved is not rows and not (is_covered := np.isfinite(moved).all(axis=1)).all():
-            point = tuple(rows[is_covered.argmin()].tolist())
-            raise OutsideError(f"{point} lies beyond the area that the map's CRS covers")
+        if moved is not rows:
+            require_covered(rows, moved)
         return moved
 
     def _projected(

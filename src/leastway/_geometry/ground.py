@@ -8,8 +8,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from leastway._geometry.crs import Globe, globe_of, lonlat_of, metres_per_unit, reprojected
-from leastway.errors import LeastwayError
+from leastway._checks import brief
+from leastway._geometry.crs import (
+    Globe,
+    globe_of,
+    lonlat_of,
+    metres_per_unit,
+    reprojected,
+    require_covered,
+)
+from leastway.errors import InputError, LeastwayError
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -17,6 +25,7 @@ if TYPE_CHECKING:
     Floats = NDArray[np.float64]
 
 MOST_DISTORTION = 0.01  # UTM and national grids have less, and people expect their plain lengths
+LARGEST_SIZE = 1e30  # in metres, so that the square of a distance never overflows
 
 
 class Ground:
@@ -37,15 +46,23 @@ class Ground:
                 if self._is_stretched(crs, sample[:, :2]):
                     self._conversion = crs, lonlat_of(crs)
                     self.globe = globe_of(self._conversion[1])
+        sizes = [self.unit] if self.globe is None else [self.unit, self.globe.radius]
+        if not all(1 / LARGEST_SIZE <= size <= LARGEST_SIZE for size in sizes):
+            raise InputError(
+                f"nothing can be measured in the CRS {brief(crs)}: its unit and its globe's radius "
+                f"must be from {1 / LARGEST_SIZE:g} to {LARGEST_SIZE:g} metres"
+            )
 
     def in_space(self, points: Floats) -> Floats:
         if self.globe is None:
             space = np.zeros((len(points), 3))
             space[:, : points.shape[1]] = points * self.unit
             return space
-        if self._conversion is not None:
-            points = reprojected(points, *self._conversion)
-        return _on_globe(points, self.globe)
+        if self._conversion is None:
+            return _on_globe(points, self.globe)
+        degrees = reprojected(points, *self._conversion)
+        require_covered(points, degrees)
+        return _on_globe(degrees, self.globe)
 
     def point_in_space(self, point: tuple[float, ...]) -> tuple[float, ...]:
         """`in_space` for one point, which NumPy would take twenty times as long over."""
