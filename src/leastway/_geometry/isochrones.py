@@ -70,7 +70,8 @@ def isochrones(stretches: Stretches, levels: Sequence[float], geographic: bool) 
             area = _area(shapely, *_divided(roads[is_near], costs[is_near], level), gap)
             if not inner.is_empty:
                 # The tiny buffer keeps the lower level's polygon inside this one despite rounding.
-                area = area.union(inner.buffer(gap * 1e-4, quad_segs=2))
+                # Round joins would double its vertices at each level.
+                area = area.union(inner.buffer(gap * 1e-4, join_style="mitre"))
             inner = area
         area = shapely.transform(inner, lambda points: points / (squeeze, 1))
         if not area.is_valid:  # by rounding
