@@ -330,3 +330,42 @@ def test_forged_weights_that_overflow_in_a_matrix_count_as_no_way(file):
     ends = np.argwhere(~walls)
     assert lw.load(file).cost_matrix(ends, ends, workers=1)[0, -1] == math.inf
     assert lw.Grid(walls=walls).path(ends[0], ends[-1])
+
+
+def save_with_forbidden(graph, file, edges):
+    graph.forbid_turns([0], [1])
+    graph.save(file)
+    facts, arrays = read_file(file)
+    arrays |= {"forbidden": np.intc(edges), "first_forbidden": np.int64([0, len(edges)])}
+    write_file(file, facts, arrays)
+
+
+def test_a_long_forbidden_sequence_loads_and_holds(file):
+    chain = lw.Graph.from_arrays(range(5000), range(1, 5001))
+    save_with_forbidden(chain, file, range(5000))
+    assert lw.load(file).path_costs([0, 1, 0], [4999, 5000, 5000]).tolist() == [
+        4999,
+        4999,
+        math.inf,
+    ]
+
+
+def test_a_forbidden_sequence_of_many_loops_is_refused(file):
+    """Each can be taken either way round, so 60 of them make 2**60 sequences."""
+    save_with_forbidden(lw.Graph([(0, 1), (1, 1)], directed=False), file, [1] * 60)
+    with pytest.raises(lw.LeastwayError, match="over 6 loops"):
+        lw.load(file)
+
+
+@pytest.mark.filterwarnings("error")
+def test_agents_walk_on_slopes_priced_near_the_largest_float(file):
+    lw.Grid(elevation=[[0, 1, 3]], slope_cost=lambda slopes: 1e300 * abs(slopes)).save(file)
+    assert lw.load(file).plan([(0, 0)], [(0, 2)]).cost == near(3e300)
+
+
+@pytest.mark.parametrize("crs", ["+proj=merc +to_meter=1e300", "+proj=longlat +R=1e300"])
+def test_a_crs_whose_distances_overflow_is_refused_when_snapping(file, crs):
+    facts, arrays = read_file(VILLAGE)
+    write_file(file, facts | {"crs": crs, "geographic": "longlat" in crs}, arrays)
+    with pytest.raises(lw.LeastwayError, match=r"must be from 1e-30 to 1e\+30 metres"):
+        lw.load(file).snap(arrays["positions"][0])

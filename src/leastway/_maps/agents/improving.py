@@ -14,11 +14,14 @@ from leastway._core.agents.improving.traffic import Traffic
 from leastway._core.agents.lacam import PLANNED
 from leastway._core.agents.schedules import arrivals_and_costs, calmed
 from leastway._core.base.watch import Watch
+from leastway._maps.workers import worker_count
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from leastway._maps.agents.problem import Problem
+
+THREADS_PER_CORE = 4  # at most, since each holds a copy of the plan
 
 # Spreading the routes pays only where agents are crowded.
 SPARSEST = 20  # the most nodes for each agent
@@ -52,7 +55,7 @@ def improved(
             failures.append(error)
             watch.set_timeout(0)
 
-    watches = [Watch() for _ in range(workers - 1)]
+    watches = [Watch() for _ in range(min(workers, THREADS_PER_CORE * worker_count(None)) - 1)]
     threads = [
         Thread(target=help_out, args=(own, (seed + 2 * at) % 2**64), name="leastway")
         for at, own in enumerate(watches, 1)

@@ -47,7 +47,8 @@ def _build(snapshot: Snapshot, exits: NDArray[np.intc]) -> Roadmap:
     _checks.room_for(BYTES_PER_NODE * snapshot.topology.size, "a roadmap for agents on this map")
     steps, diagonals, stride = snapshot.steps_of_agents()
     facts = snapshot.topology.two_way, diagonals, stride
-    return Roadmap(steps, snapshot.open_nodes(), exits, *facts, _check_steps)
+    with np.errstate(over="ignore"):  # a `slope_cost` may price steps near the largest float
+        return Roadmap(steps, snapshot.open_nodes(), exits, *facts, _check_steps)
 
 
 def _check_steps(count: int) -> None:

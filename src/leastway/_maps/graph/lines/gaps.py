@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from leastway._geometry.shapely_extra import require_shapely
-from leastway.errors import warn
+from leastway.errors import TooLargeError, warn
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -15,7 +15,10 @@ if TYPE_CHECKING:
     from leastway._geometry.ground import Ground
     from leastway._maps.graph.lines.vertices import Vertices
 
-_BATCH = 20_000  # ends, between which Ctrl-C is heard
+# Ends are taken in batches, which bound the memory and between which Ctrl-C is heard. A pair is an
+# end and a straight segment near it.
+_BATCH_ENDS, _BATCH_PAIRS = 20_000, 1_000_000
+_MOST_PAIRS, _MOST_PAIRS_PER_END = 10_000_000, 1000  # a tolerance that passes both is refused
 _SAMPLE = 1000  # loose ends that are tried for the warning
 _MANY = 0.01  # gaps for each line, from which on there is a warning
 
@@ -60,7 +63,7 @@ def closed(vertices: Vertices, ground: Ground, tolerance: float) -> Vertices:
     is_end = np.logical_or(*vertices.ends())
     ends = np.flatnonzero(is_end)[np.unique(spots[is_end], return_index=True)[1]]
     lengths = np.bincount(parts, vertices.steps(ground))
-    gaps = _gaps(vertices, ground, np.sort(ends), tolerance, lengths)
+    gaps = _gaps(vertices, ground, np.sort(ends), tolerance, lengths, is_limited=True)
 
     new = np.flatnonzero(gaps.shares > 0)
     new = new[np.lexsort((gaps.shares[new], gaps.targets[new]))]
@@ -93,6 +96,7 @@ def _gaps(
     ends: NDArray[np.intp],
     reach: float,
     lengths: NDArray[Any],
+    is_limited: bool = False,
 ) -> Gaps:
     """The gap from each of these ends to each part within reach that it is not joined to."""
     shapely = require_shapely("from_lines needs")
@@ -107,14 +111,22 @@ def _gaps(
         is_near[shapely.STRtree(shapely.box(*corners.T)).query(vertices.shapes)[0]] = True
     segments = np.flatnonzero(is_near[parts] & ~is_last)
     tree = shapely.STRtree(shapely.linestrings(points[segments[:, None] + (0, 1)]))
+    tried = shapely.box(*corners[:: len(ends) // 100 + 1].T)
+    per_end = sum(len(tree.query(box)) for box in tried) / len(tried)
+    if is_limited and per_end > max(_MOST_PAIRS_PER_END, _MOST_PAIRS / len(ends)):
+        raise TooLargeError(
+            f"tolerance={reach:g} brings each of {len(ends):,} ends near about {per_end:,.0f} "
+            f"segments of the lines, and the limit is {_MOST_PAIRS_PER_END:,}; give less"
+        )
+    batch = int(np.clip(_BATCH_PAIRS / max(per_end, 1), 1, _BATCH_ENDS))
     # The ends of a line that is shorter than the reach count as joined already. Otherwise a curve
     # made of many short lines would collapse into one node.
     is_short = lengths <= reach
     knots = _groups(spots.max() + 1, spots[firsts[is_short]], spots[lasts[is_short]])[spots]
 
     batches = []
-    for start in range(0, len(ends), _BATCH):
-        which, found = tree.query(shapely.box(*corners[start : start + _BATCH].T))
+    for start in range(0, len(ends), batch):
+        which, found = tree.query(shapely.box(*corners[start : start + batch].T))
         end, scale, at = ends[start + which], scales[start + which], segments[found]
         offset, step = (points[end] - points[at]) * scale, (points[at + 1] - points[at]) * scale
         square = np.maximum((step * step).sum(axis=1), 1e-300)

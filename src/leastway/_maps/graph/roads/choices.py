@@ -14,7 +14,7 @@ from leastway._core.roads.trips import Trip
 from leastway._maps.query import dearest_allowed
 from leastway._roads.names import PlaceNames, ends_of
 from leastway._roads.place import Place, places_among
-from leastway.errors import InputError
+from leastway.errors import InputError, TooLargeError
 from leastway.path import Path, Status
 
 if TYPE_CHECKING:
@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
     from leastway._maps.graph.snapshot import GraphSnapshot
     from leastway._roads.turns import Turns
+
+MOST_ROUTES = 100_000  # even a small graph may have more paths than any memory holds
 
 
 class _Route(NamedTuple):
@@ -37,7 +39,8 @@ class _Route(NamedTuple):
 def alternatives(
     snapshot: GraphSnapshot, start: Any, goal: Any, k: int, max_overlap: float, max_stretch: float
 ) -> list[Path]:
-    k = _checks.whole(k, "k", 1)
+    if (k := _checks.whole(k, "k", 1)) > MOST_ROUTES:
+        raise TooLargeError(f"k is {k:,}, and the limit is {MOST_ROUTES:,} alternatives")
     max_overlap = _checks.within(max_overlap, "max_overlap", 0, 1)
     if not (max_stretch := _checks.real(max_stretch, "max_stretch")) >= 1:
         raise InputError(
@@ -54,11 +57,11 @@ def alternatives(
 
     if source == target:
         return [path([source], np.empty(0, np.intc), 0.0, 0)]
-    with snapshot.pinned():
+    before, after = ([end] * (end >= network.size) for end in (source, target))
+    with snapshot.pinned("these alternatives"):
         trip = _trip(snapshot, start, goal)
         routes = _find_routes(trip, network.turns, k, max_overlap, max_stretch)
-    before, after = ([end] * (end >= network.size) for end in (source, target))
-    return [path([*before, *route.nodes.tolist(), *after], *route[1:]) for route in routes]
+        return [path([*before, *route.nodes.tolist(), *after], *route[1:]) for route in routes]
 
 
 def _find_routes(
