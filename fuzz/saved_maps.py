@@ -24,11 +24,10 @@ from harness import SCRATCH, fuzz
 TESTS = Path(__file__).parent.parent / "tests"
 sys.path.append(str(TESTS))
 
-# Only the loader's branches guide the fuzzer. Tracing the questions would halve the runs.
-LOADER = ["_saving", "_indexes", "_roads.state", "_roads.turns", "_geometry.frames", "_maps.grid"]
-
-with atheris.instrument_imports(include=[f"leastway.{name}" for name in LOADER]):
+with atheris.instrument_imports(include=["leastway"]):
     import leastway as lw
+    import leastway._indexes.choice  # the loader imports these two only when it needs them
+    import leastway._roads.turns
     import leastway.formats.saved
     from indexing import indexed
     from leastway._describe import furnished, view_graph, world_of
@@ -86,7 +85,9 @@ def graphs(random):
         parts = {"shapes": Shapes(first, points[30:]), "edge_data": data, "notes": {"ways": 1}}
         return furnished(graph, **parts, forbidden=forbidden)
 
-    for directed, (table_side, world) in product((False, True), zip(TABLE_SIDES, worlds, strict=True)):
+    for directed, (table_side, world) in product(
+        (False, True), zip(TABLE_SIDES, worlds, strict=True)
+    ):
         yield indexed(lw.Graph.from_arrays(tails, heads, weights, directed=directed), table_side)
         yield indexed(roads(directed, *world, turns), table_side)
         yield indexed(roads(directed, *world, []), 6)
@@ -229,7 +230,9 @@ def questions_for_graphs(graph, ends):
     yield lambda: graph.cost_matrix(ends, ends[:3], total=ones, avoid=ends[3:5], workers=1)
     yield lambda: [graph.path(start, goal).total(name) for name in graph.edge_data]
     yield lambda: graph.with_weights(ones).cost_matrix(ends, ends, total=ones, workers=1)
-    yield lambda: [read_path(graph.with_weights(name).path(start, goal)) for name in graph.edge_data]
+    yield lambda: [
+        read_path(graph.with_weights(name).path(start, goal)) for name in graph.edge_data
+    ]
     yield lambda: graph.edge_loads(ends, ends[::-1])
     yield lambda: list(map(read_path, graph.alternatives(start, goal)))
     yield lambda: graph.alternatives(start, goal, 9, max_overlap=1, max_stretch=math.inf)
