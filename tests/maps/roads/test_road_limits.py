@@ -12,6 +12,7 @@ from leastway._core.agents.improving.lns import Improver
 from leastway._geometry.points import Points
 from leastway._maps.agents import improving
 from leastway._maps.graph.lines import gaps
+from leastway._maps.graph.roads import choices
 from leastway.errors import OutsideError, TooLargeError
 
 
@@ -28,11 +29,14 @@ def hub(spokes):
     return lw.Graph.from_arrays(np.append(rim, middle), np.append(middle, rim))
 
 
-def test_k_has_a_limit():
-    graph = lw.Graph([("a", "b", 1), ("b", "c", 1), ("a", "c", 3)])
-    assert len(graph.alternatives("a", "c", 100_000, 1, math.inf)) == 2
-    with pytest.raises(TooLargeError, match="k is 100,001, and the limit is 100,000"):
-        graph.alternatives("a", "c", 100_001)
+@pytest.mark.parametrize(("overlap", "limit"), [(1, "MOST_ROUTES"), (0.9, "MOST_DETOURS")])
+def test_alternatives_stop_at_their_limit(monkeypatch, overlap, limit):
+    monkeypatch.setattr(choices, limit, 50)
+    graph = lw.Graph.from_lines(streets(20))
+    ends = graph.nearest_node([(0, 0), (19, 19)])
+    assert len(graph.alternatives(*ends, 50, overlap)) == 50
+    with pytest.raises(TooLargeError, match="over 50 alternatives, which is the limit"):
+        graph.alternatives(*ends, 10**9, overlap)
 
 
 @pytest.mark.parametrize("levels", [range(10**12), itertools.count(), np.zeros(1001)])

@@ -23,7 +23,9 @@ if TYPE_CHECKING:
     from leastway._maps.graph.snapshot import GraphSnapshot
     from leastway._roads.turns import Turns
 
-MOST_ROUTES = 100_000  # even a small graph may have more paths than any memory holds
+# A huge k asks for every route, and even a small graph may have more than any memory holds. Routes
+# that share little have the lower limit, since each is compared with all those before it.
+MOST_ROUTES, MOST_DETOURS = 100_000, 1000
 
 
 class _Route(NamedTuple):
@@ -39,8 +41,7 @@ class _Route(NamedTuple):
 def alternatives(
     snapshot: GraphSnapshot, start: Any, goal: Any, k: int, max_overlap: float, max_stretch: float
 ) -> list[Path]:
-    if (k := _checks.whole(k, "k", 1)) > MOST_ROUTES:
-        raise TooLargeError(f"k is {k:,}, and the limit is {MOST_ROUTES:,} alternatives")
+    k = _checks.whole(k, "k", 1)
     max_overlap = _checks.within(max_overlap, "max_overlap", 0, 1)
     if not (max_stretch := _checks.real(max_stretch, "max_stretch")) >= 1:
         raise InputError(
@@ -78,6 +79,7 @@ def _find_routes(
     # Parallel edges may lead to different nodes of a junction, and so give one path twice.
     merged = turns.junctions if turns is not None and finder is paths else None
     seen = set() if merged is None else {merged[routes[0].nodes].tobytes()}
+    most = MOST_ROUTES if finder is paths else MOST_DETOURS
     while len(routes) < k and finder.advance():
         route = _Route(*finder.walk.route(), trip.expanded)
         if merged is not None:
@@ -87,6 +89,11 @@ def _find_routes(
             seen.add(passed)
         if route.cost <= limit:
             routes.append(route)
+        if len(routes) > most:
+            raise TooLargeError(
+                f"there are over {most:,} alternatives, which is the limit with "
+                f"max_overlap={max_overlap:g}; give a k of at most that"
+            )
     return sorted(routes, key=lambda route: route.cost)
 
 
