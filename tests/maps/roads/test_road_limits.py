@@ -1,7 +1,6 @@
 """Huge arguments to a graph's questions are answered quickly, or refused with the limit."""
 
 import itertools
-import math
 
 import numpy as np
 import pytest
