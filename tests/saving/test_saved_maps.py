@@ -361,11 +361,23 @@ def test_a_forbidden_sequence_of_many_loops_is_refused(file):
 def test_agents_walk_on_slopes_priced_near_the_largest_float(file):
     lw.Grid(elevation=[[0, 1, 3]], slope_cost=lambda slopes: 1e300 * abs(slopes)).save(file)
     assert lw.load(file).plan([(0, 0)], [(0, 2)]).cost == near(3e300)
+    lw.Grid(elevation=np.zeros((2, 2)), slope_cost=lambda slopes: 1e308, spacing=(1.5, 1)).save(
+        file
+    )
+    plan = lw.load(file).plan([(0, 0), (1, 0)], [(0, 1), (1, 1)], improve=0.001)
+    assert (plan.makespan, plan.cost) == (1, math.inf)
 
 
-@pytest.mark.parametrize("crs", ["+proj=merc +to_meter=1e300", "+proj=longlat +R=1e300"])
-def test_a_crs_whose_distances_overflow_is_refused_when_snapping(file, crs):
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("crs", "geographic"),
+    [
+        ("+proj=merc +to_meter=1e300", False),
+        *(("+proj=longlat +R=1e300", g) for g in (False, True)),
+    ],
+)
+def test_a_crs_whose_distances_overflow_is_refused_when_snapping(file, crs, geographic):
     facts, arrays = read_file(VILLAGE)
-    write_file(file, facts | {"crs": crs, "geographic": "longlat" in crs}, arrays)
+    write_file(file, facts | {"crs": crs, "geographic": geographic}, arrays)
     with pytest.raises(lw.LeastwayError, match=r"must be from 1e-30 to 1e\+30 metres"):
         lw.load(file).snap(arrays["positions"][0])

@@ -41,7 +41,8 @@ class Ground:
         self.unit = 1.0
         self._conversion: tuple[str, str] | None = None
         if crs is not None and not geographic and len(sample):
-            with suppress(LeastwayError):  # no pyproj, or a CRS that is not on any globe
+            # It fails without pyproj, or in a CRS on no globe. What overflows is refused below.
+            with suppress(LeastwayError), np.errstate(all="ignore"):
                 self.unit = metres_per_unit(crs)
                 if self._is_stretched(crs, sample[:, :2]):
                     self._conversion = crs, lonlat_of(crs)

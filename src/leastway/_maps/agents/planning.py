@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from itertools import count
-from math import fsum, inf
+from math import inf
 from time import monotonic
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -17,7 +17,7 @@ from leastway._core.agents.schedules import arrivals_and_costs
 from leastway._core.base.watch import Watch
 from leastway._maps.agents import reasons
 from leastway._maps.agents.plan import Moves, Plan
-from leastway._maps.agents.problem import Problem
+from leastway._maps.agents.problem import Problem, total_of
 from leastway._maps.agents.roadmaps import check_room, checked_seed, paired_ends, roadmap_of
 from leastway._maps.progress import Progress, reporter
 from leastway._maps.query import dearest_allowed
@@ -152,7 +152,7 @@ class _Planner:
 
             labels, workers = self.snapshot.names.labels, self.options.workers
             pairs = labels(self.sources), labels(self.targets)
-            self.bound = fsum(path_costs(self.snapshot, *pairs, None, workers, None))
+            self.bound = total_of(path_costs(self.snapshot, *pairs, None, workers, None))
         return Problem(roadmap, distances, starts, goals, lengths)
 
     def _first_plan(self, problem: Problem) -> NDArray[np.intc]:
@@ -183,7 +183,7 @@ class _Planner:
     def _answer(self, roadmap: Roadmap, schedule: NDArray[np.intc]) -> Plan:
         arrivals, costs = arrivals_and_costs(roadmap, schedule)
         moves = _moves(self.snapshot, np.asarray(roadmap.nodes)[schedule], costs)
-        cost = int(arrivals.sum()) * roadmap.wait_price if roadmap.is_even else fsum(costs)
+        cost = int(arrivals.sum()) * roadmap.wait_price if roadmap.is_even else total_of(costs)
         return Plan(
             Status.FOUND, None, cost if self._is_cheapest(cost) else self.bound, moves, cost
         )

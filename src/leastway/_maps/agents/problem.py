@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from math import fsum, inf
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -42,4 +43,12 @@ class Problem(NamedTuple):
         return calmed(self.roadmap, search.way_to_closest(), self.distances.watch)
 
     def cost(self, schedule: NDArray[np.intc]) -> float:
-        return float(arrivals_and_costs(self.roadmap, schedule)[1].sum())
+        return total_of(arrivals_and_costs(self.roadmap, schedule)[1])
+
+
+def total_of(costs: NDArray[np.float64]) -> float:
+    """The exact sum, or inf if it overflows, as it can with a `slope_cost` of huge results."""
+    try:
+        return fsum(costs.tolist())
+    except OverflowError:
+        return inf
