@@ -132,4 +132,5 @@ class StoredRoute(NamedTuple):
 
 def summed(values: Floats, shares: Floats) -> float:
     is_taken = shares > 0  # else an infinite value with no share would give NaN
-    return float((values[is_taken] * shares[is_taken]).sum())
+    with np.errstate(over="ignore", invalid="ignore"):  # edge data may be of any size and sign
+        return float((values[is_taken] * shares[is_taken]).sum())

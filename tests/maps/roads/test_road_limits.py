@@ -95,3 +95,8 @@ def test_improving_a_plan_starts_only_a_few_threads_for_each_core(monkeypatch):
     monkeypatch.setattr(improving, "Improver", lambda *a: seeds.append(a[3]) or Improver(*a))
     assert hub(3).plan([1, 2], [2, 1], improve=0.01, workers=10**6)
     assert len(set(seeds)) == 4
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_total_may_overflow():
+    assert lw.Graph([(0, 1), (1, 2)]).path(0, 2).total([1e308, 1e308]) == np.inf
