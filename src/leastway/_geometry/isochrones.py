@@ -71,7 +71,8 @@ def isochrones(stretches: Stretches, levels: Sequence[float], geographic: bool) 
             if not inner.is_empty:
                 # The tiny buffer keeps the lower level's polygon inside this one despite rounding.
                 # Round joins would double its vertices at each level.
-                area = area.union(inner.buffer(gap * 1e-4, join_style="mitre"))
+                with np.errstate(divide="ignore", invalid="ignore"):  # GEOS, at a degenerate corner
+                    area = area.union(inner.buffer(gap * 1e-4, join_style="mitre"))
             inner = area
         area = shapely.transform(inner, lambda points: points / (squeeze, 1))
         if not area.is_valid:  # by rounding
