@@ -100,3 +100,10 @@ def test_improving_a_plan_starts_only_a_few_threads_for_each_core(monkeypatch):
 @pytest.mark.filterwarnings("error")
 def test_a_total_may_overflow():
     assert lw.Graph([(0, 1), (1, 2)]).path(0, 2).total([1e308, 1e308]) == np.inf
+
+
+@pytest.mark.filterwarnings("error")
+def test_isochrones_nest_beside_a_node_that_lies_very_far_off():
+    graph = lw.Graph([(0, 1), (1, 2)], positions=[(0, 0), (1, 0), (2.0**63, 0)])
+    near, far = graph.field_from([0]).isochrones([0.5, np.inf])
+    assert near.within(far)
