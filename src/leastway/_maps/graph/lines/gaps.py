@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from leastway._geometry.shapely_extra import require_shapely
-from leastway.errors import warn
+from leastway.errors import TooLargeError, warn
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -15,9 +15,12 @@ if TYPE_CHECKING:
     from leastway._geometry.ground import Ground
     from leastway._maps.graph.lines.vertices import Vertices
 
-_BATCH = 20_000  # ends, between which Ctrl-C is heard
+# Ends are taken in batches, which bound the memory and between which Ctrl-C is heard. A pair is an
+# end and a straight segment near it.
+_BATCH_ENDS, _BATCH_PAIRS = 20_000, 1_000_000
+_MOST_PAIRS, _MOST_PAIRS_PER_END = 10_000_000, 1000  # a tolerance that passes both is refused
 _SAMPLE = 1000  # loose ends that are tried for the warning
-_MANY = 0.01  # gaps for each line
+_MANY = 0.01  # gaps for each line, from which on there is a warning
 
 
 class Gaps(NamedTuple):
@@ -60,7 +63,7 @@ def closed(vertices: Vertices, ground: Ground, tolerance: float) -> Vertices:
     is_end = np.logical_or(*vertices.ends())
     ends = np.flatnonzero(is_end)[np.unique(spots[is_end], return_index=True)[1]]
     lengths = np.bincount(parts, vertices.steps(ground))
-    gaps = _gaps(vertices, ground, np.sort(ends), tolerance, lengths)
+    gaps = _gaps(vertices, ground, np.sort(ends), tolerance, lengths, is_limited=True)
 
     new = np.flatnonzero(gaps.shares > 0)
     new = new[np.lexsort((gaps.shares[new], gaps.targets[new]))]
@@ -69,13 +72,11 @@ def closed(vertices: Vertices, ground: Ground, tolerance: float) -> Vertices:
     met = spots[gaps.targets]
     met[new] = size + np.arange(len(new))
     groups = _groups(size + len(new), spots[gaps.ends], met)
-    points, parts = (
-        np.insert(points, before + 1, feet, 0),
-        np.insert(parts, before + 1, parts[before]),
-    )
+    points = np.insert(points, before + 1, feet, 0)
+    parts = np.insert(parts, before + 1, parts[before])
     spots, is_end = np.insert(spots, before + 1, met[new]), np.insert(is_end, before + 1, False)
 
-    # A line that runs through stays where it is; else the spot at which the most lines end does.
+    # Each group moves to a line that runs through it, or else to where the most of its lines end.
     moving = np.flatnonzero(np.bincount(groups)[groups[spots]] > 1)
     moving = moving[np.lexsort((-np.bincount(spots)[spots[moving]], is_end[moving]))]
     _, first, places = np.unique(groups[spots[moving]], return_index=True, return_inverse=True)
@@ -95,8 +96,9 @@ def _gaps(
     ends: NDArray[np.intp],
     reach: float,
     lengths: NDArray[Any],
+    is_limited: bool = False,
 ) -> Gaps:
-    """For each of these ends, the way to each part within reach that it is not joined to."""
+    """The gap from each of these ends to each part within reach that it is not joined to."""
     shapely = require_shapely("from_lines needs")
     points, parts, spots = vertices.points, vertices.parts, vertices.spots
     is_first, is_last = vertices.ends()
@@ -109,13 +111,22 @@ def _gaps(
         is_near[shapely.STRtree(shapely.box(*corners.T)).query(vertices.shapes)[0]] = True
     segments = np.flatnonzero(is_near[parts] & ~is_last)
     tree = shapely.STRtree(shapely.linestrings(points[segments[:, None] + (0, 1)]))
-    # Lines shorter than the reach join their ends already. A curve of many must stay a curve.
+    tried = shapely.box(*corners[:: len(ends) // 100 + 1].T)
+    per_end = sum(len(tree.query(box)) for box in tried) / len(tried)
+    if is_limited and per_end > max(_MOST_PAIRS_PER_END, _MOST_PAIRS / len(ends)):
+        raise TooLargeError(
+            f"tolerance={reach:g} brings each of {len(ends):,} ends near about {per_end:,.0f} "
+            f"segments of the lines, and the limit is {_MOST_PAIRS_PER_END:,}; give less"
+        )
+    batch = int(np.clip(_BATCH_PAIRS / max(per_end, 1), 1, _BATCH_ENDS))
+    # The ends of a line that is shorter than the reach count as joined already. Otherwise a curve
+    # made of many short lines would collapse into one node.
     is_short = lengths <= reach
     knots = _groups(spots.max() + 1, spots[firsts[is_short]], spots[lasts[is_short]])[spots]
 
     batches = []
-    for start in range(0, len(ends), _BATCH):
-        which, found = tree.query(shapely.box(*corners[start : start + _BATCH].T))
+    for start in range(0, len(ends), batch):
+        which, found = tree.query(shapely.box(*corners[start : start + batch].T))
         end, scale, at = ends[start + which], scales[start + which], segments[found]
         offset, step = (points[end] - points[at]) * scale, (points[at + 1] - points[at]) * scale
         square = np.maximum((step * step).sum(axis=1), 1e-300)
@@ -128,7 +139,7 @@ def _gaps(
         end, scale, at, share, width = (a[nearest] for a in (end, scale, at, share, width))
         at, share = at + (share == 1), share % 1
 
-        # The part's own end is a better place to join than its side just there.
+        # If the part's own end is within reach too, join there and not on its side.
         tips = np.stack([firsts[parts[at]], lasts[parts[at]]])
         to_tips = np.linalg.norm((points[tips] - points[end]) * scale, axis=2)
         to_tips[knots[tips] == knots[end]] = np.inf
