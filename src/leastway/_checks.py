@@ -83,6 +83,11 @@ def cost(value: Any, what: str) -> float:
     return number
 
 
+def are_costs(values: Any) -> Any:
+    """For each number of an array, whether `cost` would take it."""
+    return (values >= 0) & ((values <= LARGEST_COST) | (values == math.inf))
+
+
 def length(value: Any, what: str) -> float:
     number = real(value, what)
     if not 1e-100 <= number <= 1e100:

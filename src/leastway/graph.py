@@ -166,7 +166,8 @@ class Graph(Map[GraphSnapshot], Storable):
         <Place (7, 0), 70% along edge 0>
 
         The points are as for `nearest_node`. It passes over closed edges, and over islands that the
-        main network cannot reach and leave. A point farther than `max_distance` is an error.
+        main network cannot reach and leave, and tunnels more than 5 m away. A point farther
+        than `max_distance` is an error; with no limit, one that moves over 300 m gets a warning.
         """
         from leastway._maps.graph.roads.snap import snap
 
@@ -233,7 +234,7 @@ class Graph(Map[GraphSnapshot], Storable):
             max_overlap: No two share edges worth more than this share of the cheaper one's cost.
             max_stretch: None costs more than this many times the first.
         """
-        from leastway._maps.graph.roads.choices import alternatives
+        from leastway._maps.graph.roads.alternatives import alternatives
 
         snapshot = self._asked(0, None, start, goal)
         return alternatives(snapshot, start, goal, k, max_overlap, max_stretch)

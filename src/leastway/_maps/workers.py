@@ -9,6 +9,8 @@ from leastway._core.routing.router import Router
 from leastway._maps.avoidance import Lender
 from leastway._maps.progress import Progress, reporter
 
+FEW_THREADS = 64  # each holds a workspace, so more are started only on a machine with the cores
+
 
 class _StoppedError(Exception):
     """Ends a worker whose batch has failed or was interrupted."""
@@ -28,6 +30,8 @@ def share_out(
     """
     report = reporter(progress) or (lambda done, total: None)
     workers = min(worker_count(workers), total)
+    if workers > FEW_THREADS:
+        workers = min(workers, max(FEW_THREADS, 4 * worker_count(None)))
     step = max(1, min(total // (32 * max(workers, 1)), largest_slice))
     if workers <= 1 and not progress:
         step = largest_slice

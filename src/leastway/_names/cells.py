@@ -20,8 +20,12 @@ if TYPE_CHECKING:
 
     from numpy.typing import NDArray
 
+_CELL_AT_HINT = "; for world coordinates, use cell_at"
+
 
 class CellNames:
+    is_placed = False  # whether the grid has world coordinates, which users mistake for cells
+
     def __init__(self, shape: tuple[int, ...], layout: str | None) -> None:
         self.shape = shape
         self.layout = layout
@@ -42,9 +46,15 @@ class CellNames:
         if len(cell) != len(self.shape):
             raise InputTypeError(
                 f"{role} must be a cell of {len(self.shape)} whole numbers, not {brief(value)}"
+                + _CELL_AT_HINT * self.is_placed
             )
         if not all(0 <= at < extent for at, extent in zip(cell, self.shape, strict=True)):
-            raise OutsideError(f"{role} {cell} is outside the grid, whose shape is {self.shape}")
+            hint = _CELL_AT_HINT * self.is_placed
+            if len(cell) == 2 and self.quick_node(cell[::-1]) >= 0:
+                hint = f"; a cell is (row, col), so did you mean {cell[::-1]}?"
+            raise OutsideError(
+                f"{role} {cell} is outside the grid, whose shape is {self.shape}{hint}"
+            )
         return sum((at + 1) * stride for at, stride in zip(cell, self.strides, strict=True))
 
     def nodes(self, values: Any, role: str) -> NDArray[np.intc]:
@@ -237,12 +247,17 @@ def _rows(values: Any, ndim: int) -> Any:
     if type(values) is list or (type(values) is np.ndarray and not values.dtype.names):
         return values
     if _arrays.is_array(values):
-        from leastway._geometry.axes import cell_columns
+        from leastway._geometry.axes import cell_columns, is_axis
 
         names = _arrays.column_names(values)
         if columns := cell_columns(names, ndim):
             parts = [_arrays.filled(_arrays.with_mask(values[names[c]]), None) for c in columns]
             return np.stack(parts, axis=-1)
+        if ndim == 2 and len(names) == 2 and all(map(is_axis, names)):
+            warn(
+                f"the columns {names[0]!r} and {names[1]!r} are read as the row and the column of "
+                "a cell, in that order; call them row and col, or give coordinates to cell_at"
+            )
         array = _arrays.with_mask(values)
         return _arrays.filled(array, False if array.dtype == bool else None)
     return list(values)

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 _WHOLE = (int, np.integer)
 
+_SNAP_HINT = "; for coordinates, use graph.snap(points)"
+
 
 class LabelNames:
     """`array` has the label of each node, all different, as int64 or as objects. Immutable."""
@@ -65,6 +67,7 @@ class LabelNames:
         if node < 0:
             examples = f"; its nodes are such as {brief(self.array[:3].tolist())[1:-1]}"
             hint = examples if len(self.array) else ""
+            hint += _SNAP_HINT * (_is_point(value) and not any(map(_is_point, self.array[:1])))
             raise UnknownNodeError(f"{role} {brief(value)} is not a node of the graph{hint}")
         return node
 
@@ -74,6 +77,8 @@ class LabelNames:
                 f"{role} must be a sequence of nodes; for one node write [{brief(values)}]"
             )
         only_keys(values, role)
+        if len(getattr(values, "columns", ())) > 1:
+            raise InputTypeError(f"{role} must be a sequence of nodes, not a table{_SNAP_HINT}")
         labels = as_labels(values, role)
         if self._first is not None and labels.dtype != object:
             is_known = (labels >= self._first) & (labels <= self.array[-1])
@@ -198,3 +203,8 @@ def _distinct(labels: NDArray[Any], where: str) -> list[Any]:
         except TypeError:
             break
     raise InputTypeError(f"a node must be hashable, and {brief(item)} in {where} is not")
+
+
+def _is_point(value: Any) -> bool:
+    is_pair = isinstance(value, tuple | list) and len(value) == 2
+    return (is_pair and all(isinstance(at, float) for at in value)) or hasattr(value, "geom_type")

@@ -53,9 +53,13 @@ class MainEdges:
         self._chosen: NDArray[np.intc] | None = None
 
     def chosen(self, courses: Courses) -> NDArray[np.intc]:
-        """For the first edge of each course, the first main edge that lies on it; else -1."""
         if self._chosen is None:
-            chosen = np.full(len(courses.first), -1, np.intc)
-            chosen.put(courses.first[self.edges[::-1]], self.edges[::-1])
-            self._chosen = chosen
+            self._chosen = first_on_each(courses, self.edges)
         return self._chosen
+
+
+def first_on_each(courses: Courses, edges: NDArray[np.intp]) -> NDArray[np.intc]:
+    """For the first edge of each course, the first of these edges that lies on it; else -1."""
+    chosen = np.full(len(courses.first), -1, np.intc)
+    chosen.put(courses.first[edges[::-1]], edges[::-1])
+    return chosen

@@ -9,7 +9,7 @@ import numpy as np
 
 from leastway import _arrays
 from leastway._checks import brief
-from leastway.errors import InputError, InputTypeError
+from leastway.errors import InputError, InputTypeError, warn
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -67,6 +67,8 @@ def numbers_by_edge(values: Any, columns: Columns, count: int | None, role: str)
         raise InputTypeError(
             f"{role} must be a name in edge_data or an array by edge number, not {brief(values)}"
         )
+    if isinstance(values, range) and count not in (None, len(values)):  # it may be huge
+        raise InputError(f"{role} needs a number for each of the {count:,} edges, not {values}")
     values = values if _arrays.is_array(values) else list(values)
     try:
         given = _arrays.with_mask(values)
@@ -75,7 +77,18 @@ def numbers_by_edge(values: Any, columns: Columns, count: int | None, role: str)
     if given.ndim != 1 or count not in (None, len(given)):
         edges = "each edge" if count is None else f"each of the {count:,} edges"
         raise InputError(f"{role} needs a number for {edges}, but has shape {given.shape}")
+    if hasattr(values, "iloc") and _is_shuffled(np.asarray(values.index)):
+        warn(
+            f"{role} takes a Series by position, but its index looks like edge numbers out of "
+            "order; give series.sort_index() if it is, and series.to_numpy() if not"
+        )
     return _arrays.real_numbers(given, f"{role}[{{}}]".format)
+
+
+def _is_shuffled(index: NDArray[Any]) -> bool:
+    if index.dtype.kind not in "iu" or (index[1:] > index[:-1]).all():
+        return False
+    return np.array_equal(np.sort(index), np.arange(len(index)))
 
 
 def summands(values: Any, columns: Columns, count: int | None, role: str) -> NDArray[np.float64]:

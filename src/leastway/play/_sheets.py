@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 MOST_ACROSS, MOST_CELLS = 16_384, 4096 * 4096  # the largest canvas that every browser allows
 MOST_EDGES = 2_000_000
+ANY_DISTANCE = 1e300  # for a pin, whose way to the road the page shows; inf would warn of it
 MOST_LABELLED = 200
 LONGEST_NAME = 80
 
@@ -230,9 +231,9 @@ class GraphSheet(Sheet):
         return {"points": self.spots(path.nodes)["points"]}
 
     def end(self, given: Any, role: str) -> Any:
-        return (
-            self._graph.snap(self.pin(given, role)) if self.has_pins else super().end(given, role)
-        )
+        if not self.has_pins:
+            return super().end(given, role)
+        return self._graph.snap(self.pin(given, role), ANY_DISTANCE)
 
     def end_at(self, number: int) -> Any:
         return self._points[number].tolist() if self.has_pins else number

@@ -21,7 +21,7 @@ import leastway as lw
 from leastway._core.roads.trips import Trip
 from leastway._describe import furnished, view_graph
 from leastway._geometry.shapes import Shapes
-from leastway._maps.graph.roads import choices
+from leastway._maps.graph.roads import alternatives
 
 CHEAPEST = {"max_overlap": 1, "max_stretch": inf}
 WEIGHTS = [[1], [0, 1], [0, 0, 1, 2, inf], range(1, 30), [0.1, 0.2, 0.3, 0.7]]
@@ -328,7 +328,9 @@ def test_two_places_on_a_ring_have_a_way_round_each_side(directed, options):
 )
 def test_a_short_trip_explores_little_of_the_map(monkeypatch, start, goal, count, options):
     trips = []
-    monkeypatch.setattr(choices, "Trip", lambda *parts: trips.append(Trip(*parts)) or trips[-1])
+    monkeypatch.setattr(
+        alternatives, "Trip", lambda *parts: trips.append(Trip(*parts)) or trips[-1]
+    )
     graph = streets(100, more=[(0, 10_000), (10_000, 10_001), (10_002, 10_003)])
     assert len(graph.alternatives(start, goal, **options)) == count
     assert trips[0].expanded < 1000

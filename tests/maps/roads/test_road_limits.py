@@ -11,7 +11,7 @@ from leastway._core.agents.improving.lns import Improver
 from leastway._geometry.points import Points
 from leastway._maps.agents import improving
 from leastway._maps.graph.lines import gaps
-from leastway._maps.graph.roads import choices
+from leastway._maps.graph.roads import alternatives
 from leastway.errors import OutsideError, TooLargeError
 
 
@@ -30,7 +30,7 @@ def hub(spokes):
 
 @pytest.mark.parametrize(("overlap", "limit"), [(1, "MOST_ROUTES"), (0.9, "MOST_DETOURS")])
 def test_alternatives_stop_at_their_limit(monkeypatch, overlap, limit):
-    monkeypatch.setattr(choices, limit, 50)
+    monkeypatch.setattr(alternatives, limit, 50)
     graph = lw.Graph.from_lines(streets(20))
     ends = graph.nearest_node([(0, 0), (19, 19)])
     assert len(graph.alternatives(*ends, 50, overlap)) == 50

@@ -72,6 +72,7 @@ class Crowd:
                     f"{_checks.counted(len(numbers), 'agent')} and "
                     f"{_checks.counted(len(nodes), 'goal')}"
                 )
+            _check_one_goal_each(numbers, nodes)
             _warn_of_walls(snapshot, nodes, numbers)
             self._march.set_goals(numbers, nodes)
 
@@ -104,7 +105,8 @@ class Crowd:
 
     def __reduce__(self) -> NoReturn:
         raise InputTypeError(
-            "a Crowd cannot be pickled or copied; make another from its positions and goals"
+            "a Crowd cannot be pickled or copied; make another from its positions and the goals "
+            "that you gave it"
         )
 
     @contextmanager
@@ -138,6 +140,13 @@ def _goal_nodes(snapshot: Snapshot, goals: Any, agents: int) -> NDArray[np.intc]
     if snapshot.names.is_one(goals):
         return nodes_of(snapshot, [goals], "goals").repeat(agents)
     return nodes_of(snapshot, goals, "goals")
+
+
+def _check_one_goal_each(agents: NDArray[np.intp], goals: NDArray[np.intc]) -> None:
+    if len(agents) > 1 and not (agents[1:] > agents[:-1]).all():
+        pairs = np.unique(np.column_stack([agents, goals]), axis=0)
+        if len(twice := pairs[1:, 0][pairs[1:, 0] == pairs[:-1, 0]]):
+            raise InputError(f"agent {twice[0]} is listed twice, with different goals")
 
 
 def _warn_of_walls(snapshot: Snapshot, goals: NDArray[np.intc], agents: NDArray[np.intp]) -> None:

@@ -156,15 +156,10 @@ def checked_weights(
     if values.shape != tails.shape:
         raise InputError(f"there are {len(tails)} edges, but the weights have shape {values.shape}")
     values = _arrays.filled(_arrays.real_numbers(values, place).astype(np.float64), np.inf)
-    if not (good := are_weights(values)).all():
+    if not (good := _checks.are_costs(values)).all():
         at = int(good.argmin())
         _checks.cost(values[at], place(at))
     return values
-
-
-def are_weights(values: NDArray[np.float64]) -> NDArray[np.bool_]:
-    """Whether each is within the limits, or is inf."""
-    return (values >= 0) & ((values <= _checks.LARGEST_COST) | (values == np.inf))
 
 
 def check_ends(tails: NDArray[Any], heads: NDArray[Any]) -> None:

@@ -66,6 +66,7 @@ class GridSnapshot(Snapshot):
     ) -> None:
         self.terrain, self.lattice, self.rules, self.frame = terrain, terrain.lattice, rules, frame
         names = CellNames(self.lattice.shape, rules.layout)
+        names.is_placed = frame is not None
         super().__init__(caches or Caches(terrain), names, index, GridWorkspace, for_grid)
 
     @classmethod

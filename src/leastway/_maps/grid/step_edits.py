@@ -31,8 +31,7 @@ def checked_links(
     costs = _arrays.one_for_each(cost, len(ends), "cost", "links")
     is_plain = type(cost) in (int, float) and 0 <= cost <= _checks.LARGEST_COST
     if len(costs) and not is_plain:
-        is_good = (costs >= 0) & ((costs <= _checks.LARGEST_COST) | (costs == inf))
-        at = int(is_good.argmin())
+        at = int(_checks.are_costs(costs).argmin())
         _checks.cost(costs[at], f"the cost of the link from {grid.names.label(ends.item(at, 0))}")
     both_ways = _checks.flag(both_ways, "both_ways")
     links = *_one_way_steps(ends, both_ways), costs.repeat(1 + both_ways)

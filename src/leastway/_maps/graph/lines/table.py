@@ -10,10 +10,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from leastway import _arrays, _checks
-from leastway._checks import brief
+from leastway._checks import are_costs, brief
 from leastway._geometry.crs import read_crs
 from leastway._geometry.shapely_extra import require_shapely
-from leastway._maps.graph.edges import are_weights
 from leastway._names.values import column_of
 from leastway.errors import InputError, InputTypeError
 
@@ -96,7 +95,7 @@ class Table:
         costs = _arrays.one_for_each(
             values, len(is_used), weight if is_named else "weight", "lines"
         )
-        for row in np.flatnonzero(is_used & ~are_weights(costs))[:1].tolist():
+        for row in np.flatnonzero(is_used & ~are_costs(costs))[:1].tolist():
             what = f"the {brief(weight) if is_named else 'weight'} of row {row}"
             if np.isnan(costs[row]):
                 raise InputError(f"{what} is missing; give it one, or inf to close the line")

@@ -11,11 +11,17 @@ from leastway._maps.graph.positions import Positions
 from leastway._maps.graph.snapshot import GraphSnapshot
 from leastway._names.labels import LabelNames
 from leastway._roads.data import frozen, numbers_by_edge
+from leastway.errors import InputTypeError
 
 
 def with_weights(old: GraphSnapshot, values: Any) -> GraphSnapshot:
     roads = old.roads
     numbers = numbers_by_edge(values, roads.data, len(roads.tails), "with_weights")
+    if numbers.dtype == bool:
+        raise InputTypeError(
+            "with_weights takes weights, not a mask; to close the edges of a mask, give "
+            "np.where(mask, np.inf, weights)"
+        )
     with old.pinned("this graph"):
         new = old.reweighted(checked_weights(numbers, roads.tails, roads.heads, roads.names.label))
         if prepared := old.index or old.outdated:
