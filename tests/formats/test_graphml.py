@@ -304,6 +304,6 @@ def test_a_gzip_stream_is_held_to_its_limit_and_its_end(tmp_path, monkeypatch):
     (path := tmp_path / "a.graphml.gz").write_bytes(packed[:-9])
     with pytest.raises(FormatError, match="not a whole gzip file"):
         lw.load(path)
-    monkeypatch.setattr("leastway.formats.source.GZIP_BYTES", 1 << 20)
+    monkeypatch.setattr("leastway.formats.source.UNPACKED_BYTES", 1 << 20)
     with pytest.raises(TooLargeError, match="unpacks to more than 1 MiB"):
         lw.load(path)

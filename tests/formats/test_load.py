@@ -139,7 +139,7 @@ def test_bzip2_is_read_like_gzip(load, drawn):
 
 
 def test_a_gzip_bomb_is_refused_at_the_limit(tmp_path, monkeypatch):
-    monkeypatch.setattr(source, "GZIP_BYTES", 4 << 20)
+    monkeypatch.setattr(source, "UNPACKED_BYTES", 4 << 20)
     path = tmp_path / "a.gr.gz"
     path.write_bytes(gzip.compress(bytes(10 << 20)) * 8)
     with pytest.raises(TooLargeError, match="unpacks to more than 4 MiB"):

@@ -339,7 +339,7 @@ def test_an_idle_layer_a_bad_prj_and_a_missing_header_are_named(raster, tmp_path
 
 
 def test_a_zip_bomb_and_a_vast_header_are_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(folders, "GZIP_BYTES", 1 << 20)
+    monkeypatch.setattr(folders, "UNPACKED_BYTES", 1 << 20)
     with pytest.raises(TooLargeError, match="unpacks to more than 1 MiB"):
         lw.load(zipped(tmp_path / "a.zip", {"a.bil": "1", "a.hdr": bytes(2 << 20)}))
     as_text = b"DSAA\n900000 900000\n0 9e6\n0 9e6\n1 2\n1 2\n"

@@ -117,7 +117,7 @@ def _typed_format(source: Source, options: Mapping[str, Any]) -> str:
         return "text"
 
     from leastway.formats.graphs.printed import is_printed_edge_list
-    from leastway.formats.tables.tablekind import table_kind
+    from leastway.formats.tables.table_kind import table_kind
 
     return "edges" if is_printed_edge_list(source) else table_kind(source, options)
 
@@ -167,7 +167,7 @@ def _json_format(source: Source) -> str:
     if _is_feature_collection(source.document):
         return "lines"
 
-    from leastway.formats.graphs.jsonkind import graph_kind
+    from leastway.formats.graphs.json_kind import graph_kind
 
     return graph_kind(source)
 

@@ -36,9 +36,9 @@ MAX_CELLS = 2_000_000_000
 # Compression lets a small image or raster stand for gigabytes, so these stop sooner.
 MAX_PIXELS = 1_000_000_000
 MAX_BYTES = 4 << 30
-# A packed file may unpack to GZIP_BYTES, or to GZIP_RATIO times its size if that is more.
-GZIP_BYTES = 128 << 20
-GZIP_RATIO = 50
+# A packed file may unpack to UNPACKED_BYTES, or to UNPACKED_RATIO times its size if that is more.
+UNPACKED_BYTES = 128 << 20
+UNPACKED_RATIO = 50
 BEGINNING = 20_000  # characters
 _PACKINGS = {".gz": "gzip", ".bz2": "bzip2"}
 
@@ -50,7 +50,7 @@ class _Unpacked(io.RawIOBase):
         self.source, self.size = source, 0
         is_gzip = source.packing == "gzip"
         self.stream = gzip.GzipFile(source.path) if is_gzip else bz2.BZ2File(source.path)
-        self.limit = min(max(GZIP_BYTES, GZIP_RATIO * source.size), MAX_BYTES)
+        self.limit = min(max(UNPACKED_BYTES, UNPACKED_RATIO * source.size), MAX_BYTES)
 
     def readable(self) -> bool:
         return True

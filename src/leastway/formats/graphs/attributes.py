@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from leastway.formats.graphs.common import chosen_weight, with_positions
-from leastway.formats.graphs.ways import Edges, weight_among
+from leastway.formats.graphs.directions import Edges, weight_among
 from leastway.formats.source import Source
 from leastway.formats.tables.columns import OBVIOUS
 from leastway.formats.tables.table import SAMPLE_ROWS

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator
 from typing import Any
 
 from leastway.formats.graphs.attributes import AttributedEdges
-from leastway.formats.graphs.jsonkind import (
+from leastway.formats.graphs.json_kind import (
     EDGE_KEYS,
     NODE_KEYS,
     columns_in,

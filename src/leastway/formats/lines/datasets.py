@@ -21,7 +21,7 @@ from typing import Any
 
 from leastway.errors import InputError, TooLargeError
 from leastway.formats.lines.geojson import check_geojson
-from leastway.formats.source import GZIP_BYTES, GZIP_RATIO, MAX_BYTES, Source, shown
+from leastway.formats.source import UNPACKED_BYTES, UNPACKED_RATIO, MAX_BYTES, Source, shown
 
 SHAPEFILE, GEOPACKAGE, FLATGEOBUF, GEOJSON = "a shapefile", "a GeoPackage", "FlatGeobuf", "GeoJSON"
 
@@ -150,7 +150,7 @@ class Dataset:
                     and not path.name.startswith("._")  # what macOS adds
                 }
                 # The padding of a .dbf packs far better than most data does.
-                limit = min(max(GZIP_BYTES, 4 * GZIP_RATIO * source.size), MAX_BYTES)
+                limit = min(max(UNPACKED_BYTES, 4 * UNPACKED_RATIO * source.size), MAX_BYTES)
                 if sum(member.file_size for member in members.values()) > limit:
                     raise TooLargeError(
                         f"{source.name}: the file unpacks to more than {limit >> 20} MiB, the "

@@ -11,7 +11,7 @@ from leastway._geometry.crs import WGS84, stated_crs
 from leastway._geometry.points import are_degrees
 from leastway._geometry.shapely_extra import require_shapely
 from leastway.errors import InputTypeError
-from leastway.formats.gdal import guarded_pyogrio
+from leastway.formats.lines.gdal import guarded_pyogrio
 from leastway.formats.lines.datasets import GEOJSON, SHAPEFILE, Dataset, opened
 from leastway.formats.source import Source, listed, shown
 from leastway.graph import Graph

@@ -1,1 +1,1 @@
-"""Readers of cost rasters, through rasterio."""
+"""Readers of rasters of costs or heights, through rasterio."""

@@ -13,7 +13,7 @@ from leastway import _checks
 from leastway._rasters.raster import Raster, Window, shape_of
 from leastway.errors import InputError
 from leastway.formats.rasters.folders import mask_of
-from leastway.formats.rasters.raster import guarded, opened, transform_of
+from leastway.formats.rasters.opening import guarded, opened, transform_of
 from leastway.formats.rasters.text_grids import check_surfer
 from leastway.formats.source import MAX_PIXELS, Source
 

@@ -18,7 +18,7 @@ from typing import IO, Any
 
 from leastway.errors import InputError, TooLargeError
 from leastway.formats.rasters.names import rasters_among
-from leastway.formats.source import GZIP_BYTES, GZIP_RATIO, MAX_BYTES, Source, listed, shown
+from leastway.formats.source import UNPACKED_BYTES, UNPACKED_RATIO, MAX_BYTES, Source, listed, shown
 
 # Headers, data, projections and world files.
 _SIDE_FILE = re.compile(r"\.(hdr|prj|aux\.xml|msk|ige|sgrd|rdc|ref|gri|tab|wld|\w\ww|[a-z]{3,4}w)")
@@ -92,7 +92,7 @@ def _unzip(source: Source, member: str, folder: Path) -> Path:
             if (path := _path(entry.filename)).parent == main.parent
         }
         names = [main.name, *_side_files(main.name, beside)]
-        limit = min(max(GZIP_BYTES, GZIP_RATIO * source.size), MAX_BYTES)
+        limit = min(max(UNPACKED_BYTES, UNPACKED_RATIO * source.size), MAX_BYTES)
         if sum(beside[name].file_size for name in names) > limit:
             raise TooLargeError(
                 f"{source.name}: the file unpacks to more than {limit >> 20} MiB, the "

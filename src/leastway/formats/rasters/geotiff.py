@@ -14,7 +14,7 @@ from leastway._rasters.keywords import grid_keywords
 from leastway._rasters.raster import Raster, Window
 from leastway.formats.rasters.bands import raster_of
 from leastway.formats.rasters.folders import set_apart
-from leastway.formats.rasters.raster import opened
+from leastway.formats.rasters.opening import opened
 from leastway.formats.source import Source
 from leastway.grid import Grid
 

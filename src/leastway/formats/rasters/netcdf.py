@@ -12,7 +12,7 @@ from leastway._rasters.coordinates import is_angle_word, named_axis
 from leastway._rasters.xarrays import centres
 from leastway.errors import FormatError
 from leastway.formats.rasters.folders import chosen
-from leastway.formats.rasters.raster import opened, transform_of
+from leastway.formats.rasters.opening import opened, transform_of
 from leastway.formats.source import Source
 
 _BY_XARRAY = "open it with xarray, and use Grid.from_xarray"

@@ -14,9 +14,10 @@ from leastway.formats.catalog import FORMATS
 from leastway.formats.rasters import esri, geotiff, netcdf, text_grids
 from leastway.formats.rasters.bands import raster_of
 from leastway.formats.rasters.folders import chosen, rasters_in_zip, set_apart
-from leastway.formats.rasters.lengths import check_length, check_netcdf
+from leastway.formats.rasters.file_sizes import check_size
+from leastway.formats.rasters.netcdf_header import check_netcdf
 from leastway.formats.rasters.names import RAW_SUFFIXES
-from leastway.formats.rasters.raster import opened
+from leastway.formats.rasters.opening import opened
 from leastway.formats.source import Source
 from leastway.grid import Grid
 
@@ -65,7 +66,7 @@ def as_raster(given: Source, options: Mapping[str, Any] | None) -> Iterator[Rast
             # GDAL's own errors name no line.
             points = text_grids.count_points(source) if source.suffix == ".xyz" else None
             dataset = stack.enter_context(_dataset(source, layer))
-            check_length(source, dataset)
+            check_size(source, dataset)
             if dataset.driver == "XYZ":
                 text_grids.check_count(source, points or text_grids.count_points(source), dataset)
             raster = raster_of(source, dataset, options)

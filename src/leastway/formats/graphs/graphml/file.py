@@ -10,7 +10,7 @@ import re
 from array import array
 from dataclasses import dataclass
 
-from leastway.formats.graphs.graphmldata import Attributes
+from leastway.formats.graphs.graphml.data import Attributes
 from leastway.formats.source import Source
 from leastway.formats.tables import flags
 from leastway.formats.tables.table import plain

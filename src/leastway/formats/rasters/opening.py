@@ -1,4 +1,4 @@
-"""What the raster formats share: opening one safely."""
+"""Opens a raster with GDAL, by named drivers only, and turns its errors into ours."""
 
 from __future__ import annotations
 
