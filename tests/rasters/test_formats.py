@@ -15,7 +15,6 @@ from scipy.io import netcdf_file
 
 import leastway as lw
 from leastway.errors import FormatError, InputError, TooLargeError
-from leastway.formats.rasters import folders
 
 # A tile of DTED level 0, which is the pickiest of the formats.
 CELLS = np.random.default_rng(0).integers(1, 99, (121, 121), np.int16)
@@ -339,7 +338,7 @@ def test_an_idle_layer_a_bad_prj_and_a_missing_header_are_named(raster, tmp_path
 
 
 def test_a_zip_bomb_and_a_vast_header_are_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(folders, "UNPACKED_BYTES", 1 << 20)
+    monkeypatch.setattr("leastway.formats.source.UNPACKED_BYTES", 1 << 20)
     with pytest.raises(TooLargeError, match="unpacks to more than 1 MiB"):
         lw.load(zipped(tmp_path / "a.zip", {"a.bil": "1", "a.hdr": bytes(2 << 20)}))
     as_text = b"DSAA\n900000 900000\n0 9e6\n0 9e6\n1 2\n1 2\n"

@@ -9,13 +9,18 @@ from typing import BinaryIO
 from leastway.errors import FileError, InputTypeError
 
 
+def name_of(file: str | os.PathLike[str]) -> str:
+    """The path that a user gave, as text."""
+    try:
+        return os.fsdecode(file)
+    except TypeError:
+        raise InputTypeError(f"file must be a path, not {type(file).__name__}") from None
+
+
 @contextmanager
 def replacing(file: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     """Write beside the file and then rename, so that a failure leaves any old file whole."""
-    try:
-        name = os.fsdecode(file)
-    except TypeError:
-        raise InputTypeError(f"file must be a path, not {type(file).__name__}") from None
+    name = name_of(file)
     try:
         path = Path(os.path.realpath(os.path.expanduser(name)))
         if path.exists() and not path.is_file():

@@ -16,7 +16,7 @@ from leastway._checks import brief
 from leastway._geometry.crs import crs_of_cf, read_crs
 from leastway._rasters import units
 from leastway._rasters.coordinates import are_numbers, axis_of, is_angle, labels_of, placing
-from leastway._rasters.raster import Raster, of_array
+from leastway._rasters.raster import Raster, checked_band, of_array
 from leastway._rasters.xarrays import GRID_MAPPING
 from leastway.errors import InputError, InputTypeError, warn
 from leastway.frame import Frame
@@ -118,9 +118,7 @@ def _one_band(array: Any, dims: tuple[str, str], name: str, band: Any) -> Any:
         )
     if band is not None:
         count = array.sizes[several[0]] if several else 1
-        if not isinstance(band, int | np.integer) or not 1 <= band <= count:
-            raise InputError(f"band must be from 1 to {count}, not {band!r}")
-        chosen |= dict.fromkeys(several, int(band) - 1)
+        chosen |= dict.fromkeys(several, checked_band(band, count) - 1)
     return array.isel(chosen)
 
 

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from leastway._files import replacing
+from leastway._files import name_of, replacing
 from leastway._geometry.crs import WGS84
 from leastway._rasters.gdal import guarded_rasterio, local_name
-from leastway.errors import FileError, InputError, InputTypeError, warn
+from leastway.errors import FileError, InputError, warn
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -74,10 +74,7 @@ def write_field(
 
 
 def _checked_name(file: str | os.PathLike[str], ndim: int, layout: str | None) -> str:
-    try:
-        name = os.fsdecode(file)
-    except TypeError:
-        raise InputTypeError(f"file must be a path, not {type(file).__name__}") from None
+    name = name_of(file)
     if layout is not None or ndim != 2:
         raise InputError(
             "a GeoTIFF holds a 2-D grid of rectangles, and this field is "

@@ -56,6 +56,12 @@ def of_array(values: Any, name: str) -> Raster:
     return Raster(shape, read, geographic=False)
 
 
+def checked_band(band: Any, count: int) -> int:
+    if not isinstance(band, int | np.integer) or not 1 <= band <= count:
+        raise InputError(f"band must be from 1 to {count}, not {band!r}")
+    return int(band)
+
+
 def whole(shape: tuple[int, ...]) -> Window:
     return slice(0, shape[0]), slice(0, shape[1])
 

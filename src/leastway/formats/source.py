@@ -19,11 +19,11 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from leastway._checks import counted as counted
+from leastway._files import name_of
 from leastway.errors import (
     FileError,
     FormatError,
     InputError,
-    InputTypeError,
     LeastwayError,
     MissingFileError,
     TooLargeError,
@@ -50,7 +50,6 @@ class _Unpacked(io.RawIOBase):
         self.source, self.size = source, 0
         is_gzip = source.packing == "gzip"
         self.stream = gzip.GzipFile(source.path) if is_gzip else bz2.BZ2File(source.path)
-        self.limit = min(max(UNPACKED_BYTES, UNPACKED_RATIO * source.size), MAX_BYTES)
 
     def readable(self) -> bool:
         return True
@@ -62,11 +61,7 @@ class _Unpacked(io.RawIOBase):
         except (OSError, EOFError, zlib.error) as error:
             raise self.source.error(f"this is not a whole {packing} file: {error}") from None
         self.size += count
-        if self.size > self.limit:
-            raise TooLargeError(
-                f"{self.source.name}: the file unpacks to more than {self.limit >> 20} MiB, the "
-                f"limit for a {packing} file of its size; if you trust it, unpack it first"
-            )
+        self.source.check_unpacked(self.size, f"a {packing} file")
         return count
 
     def close(self) -> None:
@@ -75,13 +70,18 @@ class _Unpacked(io.RawIOBase):
 
 
 class Source:
+    """An input file, whose content is read on demand and then kept.
+
+    Attributes:
+        name: What messages call it.
+        packing: "gzip" or "bzip2", by its suffix; or None.
+        plain_path, suffix: Its path and lower-case suffix, without the .gz or .bz2.
+    """
+
     is_pipe = False
 
     def __init__(self, file: File, encoding: str | None = None) -> None:
-        try:
-            self.path = Path(os.path.expanduser(os.fsdecode(file)))
-        except TypeError:
-            raise InputTypeError(f"file must be a path, not {type(file).__name__}") from None
+        self.path = Path(os.path.expanduser(name_of(file)))
         self.name = str(self.path)
         self.given_encoding, self.encoding = encoding, encoding or "utf-8"
         self.packing = _PACKINGS.get(self.path.suffix.lower())
@@ -228,6 +228,14 @@ class Source:
             raise self.error(f"a map of {size} has no cells", line)
         if math.prod(shape) > limit:
             raise TooLargeError(f"{self.place(line)}: {size} is over the limit of {limit:,} cells")
+
+    def check_unpacked(self, size: int, kind: str, ratio: int = UNPACKED_RATIO) -> None:
+        """Refuse to unpack to `size` bytes, if that is over the limit for a file of this size."""
+        if size > (limit := min(max(UNPACKED_BYTES, ratio * self.size), MAX_BYTES)):
+            raise TooLargeError(
+                f"{self.name}: the file unpacks to more than {limit >> 20} MiB, the limit for "
+                f"{kind} of its size; if you trust it, unpack it first"
+            )
 
     def require_unpacked(self) -> None:
         """For the formats whose libraries open the file themselves."""

@@ -89,7 +89,8 @@ def test_zipped_shapefiles(save, tmp_path, monkeypatch):
     with pytest.raises(FormatError, match=r"several layers.*'a_roads'"):
         lw.load(zipped(tmp_path, "a/", "b/"))
     check(tmp_path / "all.zip", layer="b_roads")
-    monkeypatch.setattr("leastway.formats.lines.datasets.MAX_BYTES", 100)
+    monkeypatch.setattr("leastway.formats.source.UNPACKED_BYTES", 100)
+    monkeypatch.setattr("leastway.formats.lines.datasets._ZIP_RATIO", 0)
     with pytest.raises(TooLargeError, match="unpacks to more"):
         lw.load(tmp_path / "all.zip")
 

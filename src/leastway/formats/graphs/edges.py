@@ -14,6 +14,7 @@ from leastway.formats.graphs.printed import is_printed_edge_list, read_printed_e
 from leastway.formats.graphs.directions import Edges, is_about_ways, weight_among
 from leastway.formats.source import Source, counted, shown
 from leastway.formats.tables.columns import OBVIOUS, is_weight_name, named_ends, with_edge_header
+from leastway.formats.tables.comments import filled_width
 from leastway.formats.tables.labels import are_plain_integers, labels_of, was_rounded
 from leastway.formats.tables.sections import check_one_table
 from leastway.formats.tables.table import SAMPLE_ROWS, Table, is_number, read_table
@@ -105,10 +106,10 @@ def _by_name(table: Table, columns: list[int]) -> dict[str, int]:
 def _check_widths(table: Table) -> None:
     """Refuse a row that spills past the rest, as one does that holds an unquoted 1,5."""
     if table.names is not None:
-        width = max((c + 1 for c, name in enumerate(table.names) if name), default=table.width)
+        width = filled_width(table.names) or table.width
     else:
         sample = (table.row(index) for index in range(min(len(table), SAMPLE_ROWS)))
-        widths = Counter(max(c + 1 for c, cell in enumerate(row) if cell) for row in sample)
+        widths = Counter(map(filled_width, sample))
         width = max(widths.most_common(1)[0][0], 3)
     for column in range(width, table.width):
         for line, cell in zip(table.lines, table.column(column), strict=True):

@@ -69,7 +69,7 @@ def read(
 
 
 def _layout(head: Table, header: object) -> Layout:
-    left, *_, right = head.used_columns() * 2
+    left, right = head.used_span()
     top = head.row(0)[left : right + 1]
     if header is None:
         header = not is_cell(top[0]) or not top[-1]

@@ -88,7 +88,7 @@ def _numbers(source: Source, header: Any, delimiter: Any, decimal: Any, empty: A
     used_columns[named] = True
     span = slice(None)
     if named:  # a header shows which columns are padding
-        first, *_, last = np.flatnonzero(used_columns).tolist() * 2
+        first, last = np.flatnonzero(used_columns)[[0, -1]].tolist()
         span = slice(first, last + 1)
     used = used_rows, used_columns[span]
     rows, columns = without_padding(source, used, sheet.lines, empty, doubt)
@@ -122,7 +122,7 @@ def _layout(head: Table, header: object) -> Layout | None:
     """Where the numbers lie, if the first row is a header."""
     if header is not None and not _checks.flag(header, "header"):
         return None
-    left, *_, right = head.used_columns() * 2
+    left, right = head.used_span()
     top, side = head.row(0)[left : right + 1], head.column(left)[1:]
     names = [name for name in top if name]
     # A row of x or # is walls, and S is the start.

@@ -1,4 +1,4 @@
-"""Shows GDAL a file so that only the intended driver reads it, and nothing is fetched.
+"""Presents a file to GDAL so that only the intended driver reads it, and nothing is fetched.
 
 pyogrio cannot name a driver: GDAL goes by the content, and some drivers follow the URLs in it.
 pyogrio also takes marks in a path, such as "!", for those of an archive. So a file's kind is
@@ -9,23 +9,21 @@ from __future__ import annotations
 
 import codecs
 import re
-import shutil
 import struct
 import tempfile
-import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path, PurePosixPath
-from typing import Any
+from pathlib import Path
+from typing import IO
 
-from leastway.errors import InputError, TooLargeError
+from leastway.errors import InputError
+from leastway.formats.copies import copy_to, member_path, opened_zip, safe_name, unzip
 from leastway.formats.lines.geojson import check_geojson
-from leastway.formats.source import UNPACKED_BYTES, UNPACKED_RATIO, MAX_BYTES, Source, shown
+from leastway.formats.source import Source, shown
 
 SHAPEFILE, GEOPACKAGE, FLATGEOBUF, GEOJSON = "a shapefile", "a GeoPackage", "FlatGeobuf", "GeoJSON"
 
-# Each holds a zero byte, at which the drivers of text stop looking for their own marks.
+# Each holds a zero byte, where GDAL's drivers for text formats stop looking for their signatures.
 _SIGNATURES = {
     SHAPEFILE: re.compile(rb"\0\0\x27\x0a"),
     GEOPACKAGE: re.compile(rb"SQLite format 3\0"),
@@ -33,6 +31,7 @@ _SIGNATURES = {
 }
 _KINDS = {".shp": SHAPEFILE, ".gpkg": GEOPACKAGE, ".fgb": FLATGEOBUF}
 _SHAPEFILE_PARTS = (".shp", ".shx", ".dbf", ".prj", ".cpg")
+_ZIP_RATIO = 200  # the padding of a .dbf packs far better than most data does
 
 
 @contextmanager
@@ -42,7 +41,7 @@ def opened(source: Source) -> Iterator[Dataset]:
 
 
 class Dataset:
-    """`path` is what to tell pyogrio."""
+    """A layer's file, with its `kind` and the `path` that pyogrio is to open."""
 
     def __init__(self, source: Source, folder: Path) -> None:
         self.source, self._folder = source, folder
@@ -121,7 +120,7 @@ class Dataset:
     def _copy_geojson(self) -> Path:
         source = self.source
         check_geojson(source)
-        copy = self._folder / f"{_plain(source.plain_path.stem)}.geojson"
+        copy = self._folder / f"{safe_name(source.plain_path.stem)}.geojson"
         copy.write_text(source.text, "utf-8")
         source.release()
         return copy
@@ -129,40 +128,30 @@ class Dataset:
     def _copy_shapefile(self) -> None:
         self.source.require_unpacked()
         path = self.source.path
-        self._copy(self.source.open(), f"{_plain(path.stem)}.shp")
+        self._copy(self.source.open(), f"{safe_name(path.stem)}.shp")
         for suffix in _SHAPEFILE_PARTS[1:]:
             for part in (path.with_suffix(suffix), path.with_suffix(suffix.upper())):
                 if part.is_file():
-                    self._copy(part.open("rb"), _plain(path.stem) + suffix)
+                    self._copy(part.open("rb"), safe_name(path.stem) + suffix)
                     break
         self._check_indexes()
 
     def _unzip(self) -> None:
-        source = self.source
-        source.require_unpacked()
-        try:
-            with zipfile.ZipFile(source.path) as archive:
-                members = {
-                    path: member
-                    for member in archive.infolist()
-                    if (path := PurePosixPath(member.filename.replace("\\", "/"))).suffix.lower()
-                    in _SHAPEFILE_PARTS
-                    and not path.name.startswith("._")  # what macOS adds
-                }
-                # The padding of a .dbf packs far better than most data does.
-                limit = min(max(UNPACKED_BYTES, 4 * UNPACKED_RATIO * source.size), MAX_BYTES)
-                if sum(member.file_size for member in members.values()) > limit:
-                    raise TooLargeError(
-                        f"{source.name}: the file unpacks to more than {limit >> 20} MiB, the "
-                        "limit for a zip file of its size; if you trust it, unpack it first"
-                    )
-                stems = {path.with_suffix("") for path in members}
-                is_flat = len({stem.name.lower() for stem in stems}) == len(stems)
-                for path, member in members.items():
-                    stem = _plain(path.stem if is_flat else str(path.with_suffix("")))
-                    self._copy(archive.open(member), stem + path.suffix.lower())
-        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeError) as error:
-            raise source.error(f"cannot be read as a zip file: {error}") from None
+        with opened_zip(self.source) as archive:
+            paths = ((member_path(member.filename), member) for member in archive.infolist())
+            members = {
+                path: member
+                for path, member in paths
+                if path.suffix.lower() in _SHAPEFILE_PARTS
+                and not path.name.startswith("._")  # what macOS adds
+            }
+            stems = {path.with_suffix("") for path in members}
+            is_flat = len({stem.name.lower() for stem in stems}) == len(stems)
+            copies = {}
+            for path, member in members.items():
+                stem = safe_name(path.stem if is_flat else str(path.with_suffix("")))
+                copies[member] = self._folder / (stem + path.suffix.lower())
+            unzip(self.source, archive, copies, _ZIP_RATIO)
         self._check_indexes()
 
     def _check_indexes(self) -> None:
@@ -175,11 +164,5 @@ class Dataset:
                     "and .prj, beside the .shp"
                 )
 
-    def _copy(self, stream: Any, name: str) -> Path:
-        with stream, (self._folder / name).open("wb") as copy:
-            shutil.copyfileobj(stream, copy)
-        return self._folder / name
-
-
-def _plain(stem: str) -> str:
-    return re.sub(r"[^\w .,()+-]", "_", stem)
+    def _copy(self, stream: IO[bytes], name: str) -> Path:
+        return copy_to(stream, self._folder / name)

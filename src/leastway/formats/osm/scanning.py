@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import ctypes
 import re
-import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,6 +17,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from leastway.errors import LeastwayError, MissingExtraError
+from leastway.formats.copies import copy_to
 from leastway.formats.osm.editing import deleted_objects
 from leastway.formats.source import Source
 
@@ -63,8 +63,7 @@ class Scan:
             raise source.error("this is not OpenStreetMap data, either as PBF or as XML")
         path = source.path.absolute()  # osmium would download a name that begins with "http:"
         if source.packing:
-            with source.open() as stream, (path := folder / "unpacked").open("wb") as copy:
-                shutil.copyfileobj(stream, copy, 1 << 20)
+            path = copy_to(source.open(), folder / "unpacked")
         self._file = osmium.io.File(path, "pbf" if is_pbf else "osm")
 
         with self._explained(), self._reader(self._file) as reader:

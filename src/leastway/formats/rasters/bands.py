@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from leastway import _checks
-from leastway._rasters.raster import Raster, Window, shape_of
-from leastway.errors import InputError
+from leastway._rasters.raster import Raster, Window, checked_band, shape_of
 from leastway.formats.rasters.folders import mask_of
 from leastway.formats.rasters.opening import guarded, opened, transform_of
 from leastway.formats.rasters.text_grids import check_surfer
@@ -67,12 +66,6 @@ def _band(source: Source, dataset: Any, options: Mapping[str, Any] | None) -> in
             + ("friction must have one" if options is None else advice)
         )
     return checked_band(band, dataset.count)
-
-
-def checked_band(band: Any, count: int) -> int:
-    if not isinstance(band, int | np.integer) or not 1 <= band <= count:
-        raise InputError(f"band must be from 1 to {count}, not {band!r}")
-    return int(band)
 
 
 def _cells(source: Source, dataset: Any, band: int, window: Any) -> NDArray[Any]:

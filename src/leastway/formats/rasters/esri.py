@@ -18,8 +18,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from leastway._rasters.keywords import grid_keywords
-from leastway._rasters.raster import Raster, Window, shape_of
-from leastway.formats.rasters.bands import checked_band
+from leastway._rasters.raster import Raster, Window, checked_band, shape_of
 from leastway.formats.rasters.opening import opened, transform_of
 from leastway.formats.source import MAX_PIXELS, Source, shown
 from leastway.grid import Grid

@@ -55,7 +55,7 @@ class Sheet:
 
 def with_labels(head: Table) -> Layout:
     """The layout in which the first row is a header and the first column an index."""
-    left, *_, right = head.used_columns() * 2
+    left, right = head.used_span()
     table = head.with_header(0)
     top = head.row(0)
     if top[left] and not top[right]:  # R's write.table leaves out the corner

@@ -56,6 +56,11 @@ class Table:
         names = self.names or [""] * self.width
         return [c for c in range(self.width) if names[c] or self.sample(c)]
 
+    def used_span(self) -> tuple[int, int]:
+        """The first and the last of `used_columns`."""
+        used = self.used_columns()
+        return used[0], used[-1]
+
     def from_row(self, index: int) -> Table:
         if index >= len(self):
             raise self.source.error("the table has no rows below this line", self.lines[-1])
