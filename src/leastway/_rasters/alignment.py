@@ -55,7 +55,7 @@ def _difference(layer: Any, elevation: Any) -> str | None:
 
 
 def _differ(found: Any, wanted: Any) -> Any:
-    """By over a thousandth of a cell, beyond the rounding of a float32 if either is one."""
+    """Where they differ by over a thousandth of a cell, plus a float32's rounding if one is."""
     if not (are_numbers(found) and are_numbers(wanted)):
         return np.not_equal(found.astype(object), wanted.astype(object))
     places = wanted.astype(np.float64)

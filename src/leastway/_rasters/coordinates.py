@@ -41,7 +41,7 @@ def is_angle_word(word: str) -> bool:
 
 
 def is_angle(coordinate: Any) -> bool:
-    """Only the coordinates that place an array count, and not those that merely go with them."""
+    """Whether it is a longitude or latitude that places the array, and not an auxiliary one."""
     dims = coordinate.dims
     places = dims == (coordinate.name,) or coordinate.coords.keys().isdisjoint(dims)
     is_named = any(map(is_angle_word, _words(coordinate)))

@@ -33,7 +33,7 @@ def is_xarray(value: Any) -> bool:
 
 
 def of_xarray(given: Any, name: str, options: Mapping[str, Any] | None = None) -> Raster:
-    """Of the `options` of `from_xarray`, some choose a part and some replace what it states."""
+    """The array as a raster. The `options` choose its band or layer, or override its place."""
     options = {key: value for key, value in (options or {}).items() if value is not None}
     if not is_xarray(given):
         raise InputTypeError(

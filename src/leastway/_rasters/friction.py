@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
     from leastway._geometry.transforms import Transform
 
-_NOISE = 1e-3  # of a cell. Headers in text round a transform far more than floats do
+_NOISE = 1e-3  # of a cell: text headers round a transform far more than floats do
 
 
 def friction_of(given: Any, heights: Raster, window: Window) -> NDArray[Any]:

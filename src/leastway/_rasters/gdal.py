@@ -13,7 +13,7 @@ from leastway.errors import MissingExtraError
 def guarded_rasterio(
     who_needs: str, failed: Callable[[BaseException], Exception], **settings: Any
 ) -> Iterator[Any]:
-    """The module, under these settings of GDAL's. `failed(error)` makes the error to raise."""
+    """Yield the rasterio module, with these GDAL settings. `failed` makes the error to raise."""
     try:
         import rasterio
         from rasterio._err import CPLE_BaseError  # GDAL's errors, some of which arrive unwrapped

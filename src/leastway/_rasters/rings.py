@@ -22,14 +22,14 @@ _BYTES_A_CELL = 32  # contourpy's, in a box
 
 
 def box_of(within: NDArray[np.bool_]) -> Iterator[Box]:
-    """The least one that holds the set, if that has any cell."""
+    """The smallest box that holds the set, unless the set is empty."""
     rows, cols = (np.flatnonzero(within.any(axis=axis)) for axis in (1, 0))
     if len(rows):
         yield within[rows[0] : rows[-1] + 1, cols[0] : cols[-1] + 1], (rows[0], cols[0])
 
 
 def boxes_of(cells: Ints) -> Iterator[Box]:
-    """One for each cluster of the cells, so that the ground between clusters takes no room."""
+    """A box for each cluster of the cells, so that the ground between clusters takes no room."""
     if not len(cells):
         return
     width = int(cells[:, 1].max()) // _TILE + 2

@@ -48,7 +48,7 @@ def stated_height_unit(unit: object, crs: str | None) -> float | None:
 
 
 def length_unit(frame: Frame) -> float | None:
-    """In metres, that of the spacing which a frame implies; None if nothing says."""
+    """The unit of the frame's spacing, in metres; None if the frame does not say."""
     if frame.geographic:
         return 1.0
     with suppress(LeastwayError):
@@ -59,7 +59,7 @@ def length_unit(frame: Frame) -> float | None:
 def spacing_under_heights(
     frame: Frame, shape: tuple[int, ...], spacing: Any, elevation: Any, slope_cost: Any
 ) -> Any:
-    """For `Grid`, which takes heights as they stand. `spacing` is what the frame implies."""
+    """The spacing for `Grid(elevation=)`, which converts no units but warns if they differ."""
     across = length_unit(frame)
     stated = getattr(elevation, "attrs", {}).get("units")
     up = stated_height_unit(stated, frame.crs) if across else None
@@ -78,8 +78,8 @@ def spacing_under_heights(
 
 
 def on_the_ground(frame: Frame, shape: tuple[int, ...], spacing: Any, unit: float) -> Any:
-    """`spacing`, or if the projection stretches it as Web Mercator does, each row's true one. Both
-    count in units of so many metres."""
+    """Each row's true spacing if the projection stretches lengths, as Web Mercator does; otherwise
+    `spacing`. Both are in units of `unit` metres."""
     if frame.crs is None or frame.geographic:
         return spacing
     ground = Ground(frame.crs, False, frame.corners(shape))

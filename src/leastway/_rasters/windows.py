@@ -56,7 +56,7 @@ def moved(transform: Transform, window: Window) -> Transform:
 
 
 def frame_of_window(frame: Frame, raster: Raster, window: Window) -> Frame:
-    """It keeps the coordinates that xarray has for these cells, if the transform gives others."""
+    """The window's frame. It also keeps xarray's coordinates, if the transform gives others."""
     transform = moved(frame.transform, window)
     plain = Frame(transform, frame.crs, frame.geographic)
     spans = [range(part.start, part.stop) for part in window]

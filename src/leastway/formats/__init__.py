@@ -59,7 +59,7 @@ def read_marks(file: File, *, format: str | None = None, **options: Any) -> Mark
 
 @contextmanager
 def _with_friction(options: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    """With a file of friction opened as a raster, to be read once the window is known."""
+    """The options, with a `friction` file opened as a raster that has not been read yet."""
     with ExitStack() as stack:
         if isinstance(file := options.get("friction"), str | bytes | os.PathLike):
             options = options | {"friction": _friction(file, stack)}

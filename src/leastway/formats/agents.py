@@ -30,14 +30,14 @@ _UNHEEDED = re.compile(
 
 
 class AgentTable(NamedTuple):
-    """Both have the agents' names and lines."""
+    """The agents' starts and goals. Each of the two also has the agents' names and lines."""
 
     starts: PointTable
     goals: PointTable
 
 
 class _Wanted(NamedTuple):
-    """`kind` holds unless a header names another. `nodes` is None for a grid."""
+    """What the map takes: a `kind` of point, which a header may override, and a graph's `nodes`."""
 
     kind: Kind
     ndim: int
@@ -49,7 +49,7 @@ class _Wanted(NamedTuple):
         return points.header_form(table, row, self.kind, self.ndim, on_graph, self.degrees_first)
 
     def headings(self) -> str:
-        """Such as a header should have."""
+        """An example of a header, for error messages."""
         if self.kind == "nodes":
             return "start, goal"
         parts = "xyz"[: self.ndim] if self.kind == "world" or self.ndim > 2 else ("row", "col")
@@ -158,7 +158,7 @@ def _end_in(table: Table, index: int, role: str, wanted: _Wanted) -> Header | No
 
 
 def _form_within(table: Table, heading: str, wanted: _Wanted) -> Header | None:
-    """That of the axes in a heading such as "start (col, row)"."""
+    """The order of the axes, if one heading lists them as "start (col, row)" does."""
     words = re.findall(r"[^\W\d_]+", "".join(re.findall(r"[(\[].*", heading[:100])))
     if sum(axes.is_axis(plain(word)) for word in words) < 2:
         return None
@@ -174,7 +174,7 @@ def _form_within(table: Table, heading: str, wanted: _Wanted) -> Header | None:
 def _part(heading: str, role: str) -> str:
     """What a heading would be called in a table of points, or "" if it is not of this role."""
     words = _ROLES[role]
-    # In "Start (row)" the brackets hold more than a unit.
+    # `plain` drops brackets as a unit, but in "Start (row)" they hold the axis.
     for text in (plain(re.sub(r"[(\[]", "", heading)), plain(heading)):
         if found := re.fullmatch(rf"(?:{words})(.*)|(.*?)(?:{words})", text[:100]):
             part = found[1] or found[2] or "node"
@@ -184,7 +184,7 @@ def _part(heading: str, role: str) -> str:
 
 
 def _unpacked(end: Header, wanted: _Wanted) -> Header:
-    """With a column for each number, where the table has them in one, as in "(3, 4)"."""
+    """Split a column of cells such as "(3, 4)" into one column for each number."""
     table, size = end.table, points.columns_needed(end.kind, wanted.ndim)
     if len(end.columns) == size:
         return end
@@ -202,7 +202,7 @@ def _unpacked(end: Header, wanted: _Wanted) -> Header:
 
 
 def _name_column(ends: list[Header]) -> int | None:
-    """It also warns of columns that look as if they should change the plan."""
+    """The column of the agents' names. Warns of columns, such as a speed, that are not read."""
     table = ends[0].table
     headings = table.names or []
     taken = [column for end in ends for column in end.columns]

@@ -57,7 +57,7 @@ def identify(source: Source, format: str | None, options: Mapping[str, Any]) -> 
     if format is None:
         with source.path.open("rb") as stream:
             first = stream.read(4096)
-        if first.startswith(MAGIC):  # `save` takes any name
+        if first.startswith(MAGIC):  # a saved map may have any suffix
             return FORMATS["saved"]
         suffix = source.suffix
         if source.is_pipe:
@@ -202,7 +202,7 @@ def _is_for_tiles(source: Source, options: Mapping[str, Any]) -> bool:
             }
     except (sqlite3.Error, UnicodeError):
         return False  # and the reader of lines says what is wrong
-    # A GIS that has the file open keeps its new layers in the log, which was not read.
+    # A GIS that has the file open keeps new layers in the write-ahead log, which was not read.
     may_have_shapes = "features" in kinds or os.path.exists(f"{source.path}-wal")
     is_for_lines = may_have_shapes and options.keys() <= set(FORMATS["lines"].options)
     return not is_for_lines and not kinds.isdisjoint(("tiles", "2d-gridded-coverage"))

@@ -18,7 +18,7 @@ _PACKINGS = {"gzip": rb"\x1f\x8b\x08", "bzip2": rb"BZh[1-9]1AY&SY"}
 
 
 def open_source(file: File, encoding: str | None = None) -> Source:
-    """A file that the user named, which may be a pipe. One that another file names may not."""
+    """Open a file or pipe that the user named. For a file that another names, use `Source`."""
     if isinstance(file, Source):
         return file
     name = os.fspath(file) if isinstance(file, str | os.PathLike) else None
@@ -59,4 +59,4 @@ class _Pipe(Source):
         with self.path.open("rb") as stream:
             first = stream.read(10)
         self.packing = next((k for k, form in _PACKINGS.items() if re.match(form, first)), None)
-        self.plain_path = Path("-")  # so what lies beside it is in the current folder
+        self.plain_path = Path("-")  # so files that it names are sought in the current folder

@@ -38,7 +38,7 @@ class PointTable:
 
 
 class Header(NamedTuple):
-    """The table below it, the kind of point, its columns, and whether they are degrees."""
+    """What a header says: the rows below it, the kind of point, its columns, and if in degrees."""
 
     table: Table
     kind: Kind
@@ -202,8 +202,8 @@ def chosen_header(
 
 
 def name_column(table: Table, taken: list[int]) -> int | None:
-    """The column with a usual name; else one in which no two rows are alike, if it is called an
-    id, comes first or holds text."""
+    """The column of the points' names, if any. One with a heading such as "name" is preferred.
+    Otherwise its values must all differ, and it must be called an id, come first or hold text."""
     names = table.names or []
     for column in (axes.named(names, (name,)) for name in _NAME):
         if column is not None and column not in taken:
@@ -220,9 +220,8 @@ def name_column(table: Table, taken: list[int]) -> int | None:
 
 def _node_column(table: Table, taken: list[int], nodes: set[Hashable]) -> int | None:
     def has_all_nodes(column: int) -> bool:
-        return len({find_label(text, nodes) for text in table.column(column)} - {None}) == len(
-            nodes
-        )
+        found = {find_label(text, nodes) for text in table.column(column)} - {None}
+        return len(found) == len(nodes)
 
     spare = [column for column in table.used_columns() if column not in taken]
     found = axes.node_column(table.names or [], spare, has_all_nodes)

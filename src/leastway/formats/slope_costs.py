@@ -23,7 +23,7 @@ _OTHER_UNITS = r"(?<![a-z])(rad|gon)|mille|\u2030"
 
 
 class SlopeCosts(NamedTuple):
-    """Runs straight between its points, in the table's own unit. Beyond them a step is closed."""
+    """Interpolates linearly between the table's rows. A slope beyond its ends closes the step."""
 
     slopes: NDArray[np.float64]
     costs: NDArray[np.float64]

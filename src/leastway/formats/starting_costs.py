@@ -17,9 +17,8 @@ def read_starting_costs(
         table = read_table(source, labels=labels)
         first = table.lines.index(points.lines[0])
         table = table.with_header(first - 1) if points.has_header else table.from_row(first)
-        costs: list[float] = table.numbers([table.find_column("initial_column", column)])[
-            :, 0
-        ].tolist()
+        numbers = table.numbers([table.find_column("initial_column", column)])
+        costs: list[float] = numbers[:, 0].tolist()
         for line, cost in zip(table.lines, costs, strict=True):
             if not math.isfinite(cost):
                 raise source.error(f"a starting cost must be finite, not {cost}", line)

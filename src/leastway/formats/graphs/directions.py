@@ -1,4 +1,4 @@
-"""Prices a file's edges, whose columns or attributes may also say which ways they lead."""
+"""Builds a graph from a file's edges, whose columns may make them one-way, two-way or closed."""
 
 from __future__ import annotations
 
@@ -66,7 +66,7 @@ class Edges(ABC):
     def graph(self, weight: str | None, directed: Any, default: bool = True, **rest: Any) -> Graph:
         """The graph by that weight, or by 1 for each edge. The way back along edge i is n + i.
 
-        `directed` is the user's word, if any, and `default` the file's.
+        `directed` is the user's option, or None, and `default` is what the file says.
         """
         pairs = _priced_both_ways(self.names, weight)
         if weight in pairs.values():

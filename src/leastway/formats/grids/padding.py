@@ -18,7 +18,8 @@ Doubt = Literal["none", "slight", "great"]
 
 IF_WALLS = "give empty='wall' if empty cells are walls"
 _ADVICE = f"{IF_WALLS}, or empty='skip' if they are padding"
-# For each doubt, what becomes of empty lines before and after the cells. Those before shift them.
+# For each doubt, what becomes of an empty row or column before the cells, and of one after them.
+# Leaving out one before them is riskier, since it renumbers the cells.
 _OUTCOMES = {
     "none": ("skip", "skip"),
     "slight": ("warn", "skip"),

@@ -12,7 +12,8 @@ from leastway.errors import MissingExtraError
 def guarded_pyogrio(
     who_needs: str, failed: Callable[[BaseException], Exception], warn: Callable[[str], None]
 ) -> Iterator[Any]:
-    """The module. `warn` gets GDAL's warnings, which tell of what it could not read."""
+    """Yield the pyogrio module. `failed(error)` makes the error to raise, and `warn` gets the
+    warnings in which GDAL says what it could not read."""
     try:
         import pyogrio
         import pyogrio.raw

@@ -1,4 +1,4 @@
-"""What JOSM and Overpass say in their XML, and osmium passes over."""
+"""Finds two things in OSM XML that osmium ignores: JOSM's deletions and Overpass's errors."""
 
 from leastway.formats.source import Source
 from leastway.formats.xmltree import XmlReader

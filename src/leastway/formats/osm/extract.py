@@ -39,7 +39,8 @@ class Restriction(NamedTuple):
 
 
 class Extract:
-    """
+    """Reads the file, and applies the profile's rules to each object.
+
     Attributes:
         ways: Every road and ferry by its id, open to the profile or not.
         open_ways: The ids of those that are open in some direction.
@@ -149,7 +150,7 @@ class Extract:
 
 
 def _parsed(tags: str) -> dict[str, str]:
-    """OPL's tags, each of which has a comma before it here."""
+    """A mapping from text such as ",highway=path,name=Old%20%Road"."""
     pairs = (tag.partition("=") for tag in tags.split(",")[1:])
     return {_plain(key): _plain(value) for key, _, value in pairs}
 

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 
 class Profile(NamedTuple):
-    """
+    """The rules for one kind of traveller.
+
     Attributes:
         access_keys: The most specific first. The first that a way or barrier has decides.
         own_keys: Those of them that can open what is closed by default.

@@ -32,7 +32,7 @@ except ImportError:
     ) from None
 
 _BATCH = 2000  # the most nodes that a way may have
-_NOWHERE = 999.0
+_NOWHERE = 999.0  # the longitude of a node that the file lacks
 _AS_NUMBERS = str.maketrans("nxy,", "    ")
 
 
@@ -124,7 +124,7 @@ class Scan:
         writer = osmium.SimpleWriter(file, thread_pool=self._pool)
         now_and_then = osmium.filter.KeyFilter("barrier", "bridge", "junction", "type")
         try:
-            osmium.apply(reader, *handlers, writer, now_and_then, _Pulse())
+            osmium.apply(reader, *handlers, writer, now_and_then, _Interruptible())
         finally:
             try:
                 writer.close()
@@ -148,8 +148,8 @@ class Scan:
             raise self._source.error(problem) from None
 
 
-class _Pulse:
-    """Python answers Ctrl-C only when it runs, so a few objects are shown to it."""
+class _Interruptible:
+    """A handler that does nothing. Python notices Ctrl-C only when osmium calls back into it."""
 
     def node(self, _: object) -> None:
         pass

@@ -28,19 +28,12 @@ _CYCLEWAYS = ("cycleway", "cycleway:left", "cycleway:right", "cycleway:both")
 _ZONE_KEYS = ("maxspeed:type", "zone:maxspeed", "source:maxspeed")
 _MINOR_WORKS = ("no", "minor", "widening")
 _OUT_OF_USE = ("disused", "abandoned", "impassable")
-# How the keys begin that are read of a way, beside those that a profile names.
+# The prefixes of the keys that are read from a way, besides those that a profile names.
 _WAY_KEYS = (
     *("highway", "railway", "route", "ferry", "duration", "area", "junction", "oneway"),
-    *(
-        "conveying",
-        "construction",
-        "cycleway",
-        "maxspeed",
-        "foot",
-        "bicycle",
-        *_ZONE_KEYS,
-        *_OUT_OF_USE,
-    ),
+    *("conveying", "construction", "cycleway", "maxspeed", "foot", "bicycle"),
+    *_ZONE_KEYS,
+    *_OUT_OF_USE,
 )
 
 

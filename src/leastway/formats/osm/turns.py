@@ -32,7 +32,8 @@ _ANGLES = {
 
 
 class Turns:
-    """
+    """Applies an extract's barriers and restrictions to its network.
+
     Attributes:
         forbidden: The sequences.
         counts: How many barriers and restrictions apply, and how many were left out.
@@ -83,7 +84,7 @@ class Turns:
                 self._forbid(value, self._meant(value, entries, course, exits), course)
                 found = _APPLIED
             elif entries and is_only:
-                # The one way on is closed or off the map. The others are forbidden even so.
+                # The only allowed exit is closed or off the map. The others stay forbidden.
                 for entry in entries:
                     self._allow_only((entry, *(course or ())), [])
                 found = _DEAD_END
@@ -106,8 +107,8 @@ class Turns:
             self.forbidden.update((*approach[:count], e) for e in onward if e not in allowed)
 
     def _courses(self, restriction: Restriction) -> Iterator[tuple[int, int, Edges | None]]:
-        """The ways through the via members, from either end: the first node, the last, and the
-        edges between, which are None if the traveller cannot go that way."""
+        """The routes through the via members, one from each end: the first node, the last, and
+        the edges between, which are None if the traveller cannot go in that direction."""
         for node in restriction.via_nodes:
             yield node, node, ()
         ends = {way: self._nodes(way) for way in restriction.via_ways}

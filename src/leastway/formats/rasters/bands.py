@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 def raster_of(source: Source, dataset: Any, options: Mapping[str, Any] | None) -> Raster:
-    """It can be read while the dataset is open. Friction has no `options`."""
+    """The band, which can be read while the dataset is open. `options` is None for friction."""
     band = _band(source, dataset, options)
     if "complex" in dataset.dtypes[band - 1]:
         raise source.error("the cells are complex numbers, which cannot be costs")
@@ -69,8 +69,11 @@ def _band(source: Source, dataset: Any, options: Mapping[str, Any] | None) -> in
 
 
 def _cells(source: Source, dataset: Any, band: int, window: Any) -> NDArray[Any]:
-    """In reading, GDAL opens with any driver the files beside a raster that may be its mask or its
-    overviews. A TIFF is therefore shown none, and the other formats have been set apart."""
+    """The cells of the window, masked where the raster or its .msk file says so.
+
+    While it reads cells, GDAL opens any mask or overview beside a raster with any driver. So a TIFF
+    is opened again with its neighbours hidden. Other formats are in a folder of their own.
+    """
     masks = []
     is_tiff = dataset.driver == "GTiff"
     with opened(source, source.path, ["GTiff"], True) if is_tiff else nullcontext(dataset) as alone:

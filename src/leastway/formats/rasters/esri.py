@@ -1,5 +1,5 @@
-"""Esri ASCII grids. GDAL reads the header and the .prj file, but not the cells: it takes a word
-for 0, which is free ground, and overlooks cells beyond the last row."""
+"""Esri ASCII grids. GDAL reads only the header and the .prj file here. Among the cells it would
+read a word as 0, which is free ground, and ignore any beyond the last row."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 Lines = Iterator[tuple[int, list[str]]]
 
 _KEY = re.compile(r"n(cols|rows)|[xy]ll(corner|cent(er|re))|cellsize|d[xy]|nodata\w*")
-# As C libraries print them, Microsoft's old and new among them, and GRASS.
+# NaN and infinity as GRASS and C libraries print them, such as Microsoft's 1.#QNAN.
 _NAN = re.compile(r"[-+]?(nan[qs]?(\(\w*\))?|[qs]nan|1\.#([qs]nan|ind)0*)|null")
 _INFINITY = re.compile(r"([-+]?)1\.#inf0*")
 
@@ -42,7 +42,7 @@ def read(source: Source, **options: Any) -> Grid:
 
 @contextmanager
 def as_raster(source: Source, options: Mapping[str, Any] | None) -> Iterator[Raster]:
-    """It can be read once. The text is streamed, so that a window needs no room for the rest."""
+    """The raster can be read only once: its text is streamed, to hold no more than the window."""
     if (band := (options or {}).get("band")) is not None:
         checked_band(band, 1)
     is_whole = options is not None and options.get("bounds") is None

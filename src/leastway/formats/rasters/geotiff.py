@@ -56,8 +56,11 @@ def as_raster(given: Source, options: Mapping[str, Any] | None) -> Iterator[Rast
 
 
 def _has_false_aux(source: Source) -> bool:
-    """GDAL gives an .aux file that begins like Imagine's to every driver. In a true one a zero byte
-    follows, at which the drivers of text, such as VRT, stop looking for their own marks."""
+    """Whether an .aux file beside the raster is not a true Imagine file, and so is unsafe.
+
+    GDAL offers that file to every driver. A true one has a zero byte after its signature, where the
+    drivers for text formats, such as VRT, stop looking for theirs.
+    """
     for start, suffix in product((source.path.stem, source.path.name), (".aux", ".AUX")):
         if os.path.isfile(path := source.path.with_name(start + suffix)):
             with path.open("rb") as stream:

@@ -11,7 +11,7 @@ RAW_SUFFIXES = (*ENVI_SUFFIXES, ".bil", ".bip", ".bsq", ".flt", ".img", ".dem")
 
 
 def rasters_among(names: Iterable[str]) -> list[str]:
-    """Of the members of a zip file."""
+    """Those of a zip file's members that are rasters, and not their side files."""
     names = [name for name in names if not os.path.basename(name).startswith("._")]  # macOS's
     lowered = {name.lower() for name in names}
 

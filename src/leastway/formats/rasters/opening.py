@@ -29,7 +29,7 @@ def opened(source: Source, name: str | Path, drivers: Sequence[str], alone: bool
 
 
 def guarded(source: Source, kind: str, alone: bool) -> AbstractContextManager[Any]:
-    """GDAL's errors become this source's. It sees no other file if the raster is to be `alone`."""
+    """Raise GDAL's errors as this source's. With `alone`, GDAL sees no file beside the raster."""
 
     def failed(error: BaseException) -> Exception:
         problem = str(error)

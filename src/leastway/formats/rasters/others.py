@@ -95,8 +95,11 @@ def _is_esri_ascii(source: Source) -> bool:
 
 
 def _name_for_gdal(source: Source) -> str | Path:
-    """An Imagine file names the files that hold its cells. GDAL takes each ".." in such a name off
-    an absolute path, and what is left may be /vsicurl/. From a relative path it never is."""
+    """The path, made relative if the file is in Imagine's format.
+
+    Such a file names those that hold its cells, and GDAL resolves any ".." in those names. From an
+    absolute path that could lead to /vsicurl/, which opens a URL. From a relative one it cannot.
+    """
     with source.path.open("rb") as stream:
         is_imagine = stream.read(4).upper() == b"EHFA"
     if is_imagine and not source.path.drive:

@@ -1,5 +1,8 @@
-"""Checks the text that GDAL reads loosely. In an XYZ grid it takes a word for 0, and so it may a
-cell that has no line. In Surfer's it skips a word, and takes a number with a comma for two."""
+"""Checks the text formats that GDAL reads too leniently.
+
+In an XYZ grid, GDAL reads a word as 0, and may do so for a cell that has no line. In a Surfer grid,
+it skips a word, and reads a number with a comma as two.
+"""
 
 import math
 import re

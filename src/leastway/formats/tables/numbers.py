@@ -15,7 +15,7 @@ _GROUPED = {
     ",": re.compile(r"[-+]?[1-9]\d{0,2}([.'\s]\d{3})+(,\d*)?"),
 }
 _TWO_WAYS = r"[-+]?[1-9]\d{0,2}[.,]\d{3}$"
-# These look among cells that are joined by line feeds.
+# These patterns search a column's cells, joined by line feeds.
 _TELLING = re.compile(rf"^(?!{_TWO_WAYS})[^.,\n]*+[.,].*", re.MULTILINE)
 _SIGNS = {
     name: re.compile(pattern, re.MULTILINE)
@@ -72,7 +72,7 @@ def decimal_mark(
 ) -> str:
     """The mark that is given, or that of the first cell that reads only one way, as 1,5 does.
 
-    Unless the user `has_option` to give it, fewer doubts are raised, and mostly as warnings.
+    `has_option` says whether the user can give decimal=. If not, most doubts are only warnings.
     """
     if given is not None:
         return _checks.choice(given, "decimal", (".", ","))

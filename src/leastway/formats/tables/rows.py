@@ -25,7 +25,7 @@ class Rows:
         ):
             raise InputError(f"delimiter must be one character, not {delimiter!r}")
         self.source = source
-        # A line for Excel.
+        # Excel takes a first line such as sep=; to declare the delimiter.
         self._declared = re.match(r'"?sep=(.)"?\n', source.beginning, re.IGNORECASE)
         if delimiter is None and self._declared:
             delimiter = self._declared[1]

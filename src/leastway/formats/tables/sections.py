@@ -43,8 +43,8 @@ def check_one_table(table: Table, ends: tuple[int, int]) -> None:
 
 
 def _are_listed_apart(tails: list[str], heads: list[str], turn: int) -> bool:
-    """Whether names stand once beside a number on one side of the turn, and again beside other
-    names on the other."""
+    """Whether the rows on one side of `turn` list nodes, each once beside a number, and the rows
+    on the other side use those nodes as the ends of edges."""
     above, below = slice(turn), slice(turn, None)
     nodes, edges = (above, below) if is_number(heads[0]) else (below, above)
     names = set(tails[nodes])

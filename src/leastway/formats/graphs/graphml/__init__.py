@@ -77,7 +77,7 @@ def read(source: Source, *, weight: object = OBVIOUS, **rules: Any) -> Graph:
 
 
 def _shapes(file: GraphmlFile, points: NDArray[np.float64], edges: NDArray[Any]) -> Shapes:
-    """Those of `edges`, among which the ways back come after the file's own."""
+    """The shapes of `edges`: the file's own, and then the reverses of its undirected ones."""
     tails, heads = points[np.asarray(file.tails)], points[np.asarray(file.heads)]
     shapes, problem = file.of_edges.courses.shapes(tails, heads)
     if problem:

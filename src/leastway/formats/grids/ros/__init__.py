@@ -91,8 +91,8 @@ def read(
     if rules.get("transform") is None:
         cos, sin = resolution * math.cos(yaw), resolution * math.sin(yaw)
         rules["transform"] = Frame((cos, -sin, x, sin, cos, y))
-        # The resolution itself, since the turned sides' lengths may be a bit off. An explicit
-        # None asks for a grid's default.
+        # Rounding in the rotation would make the transform's cell size differ from the resolution.
+        # An explicit spacing=None asks for a grid's default.
         if rules.setdefault("spacing", resolution) is None:
             rules["spacing"] = 1.0
     if set(costs.tolist()) <= {1, math.inf}:

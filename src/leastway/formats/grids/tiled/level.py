@@ -55,8 +55,8 @@ class Level:
         source.check_shape(self.shape, MAX_TILES)
 
     def shift(self, layer: Layer) -> tuple[float, float]:
-        """The layer's offset in rows and columns. Off a square grid it may as well mean height, so
-        it moves nothing there."""
+        """The layer's offset in rows and columns. On isometric and hexagonal maps an offset may
+        stand for height, so it is not applied there."""
         if self.orientation != "orthogonal":
             return 0, 0
         width, height = (as_number(self.attributes.get(f"tile{n}")) for n in ("width", "height"))

@@ -17,7 +17,7 @@ from leastway.formats.source import Source
 
 
 class Tilesets:
-    """Those in the map, and those in files that are present. Tiles go by their global ids."""
+    """The embedded tilesets, and those whose files are present. Tiles go by their global ids."""
 
     def __init__(self, source: Source, attributes: Mapping[str, Any]) -> None:
         self._grid = [as_number(attributes.get(name)) for name in ("tilewidth", "tileheight")]
