@@ -22,6 +22,7 @@ def fuzz(target, seeds, **hooks):
     """Call `target` with ever new bytes. The command line is libFuzzer's."""
     corpus = SCRATCH / "seeds"
     corpus.mkdir()
+    seeds = list(seeds)
     for number, seed in enumerate(seeds):
         (corpus / str(number)).write_bytes(seed)
     sys.unraisablehook = _abort
@@ -30,5 +31,6 @@ def fuzz(target, seeds, **hooks):
     program, *arguments = sys.argv
     if not any(map(os.path.isfile, arguments)):  # libFuzzer replays files only if given no folder
         arguments.append(str(corpus))
-    atheris.Setup([program, "-timeout=20", "-max_len=1024", *arguments], target, **hooks)
+    longest = max(1024, 2 * max(map(len, seeds)))  # libFuzzer cuts a longer seed short
+    atheris.Setup([program, "-timeout=20", f"-max_len={longest}", *arguments], target, **hooks)
     atheris.Fuzz()

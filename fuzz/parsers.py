@@ -1,29 +1,44 @@
-"""Fuzzes the readers of files. Each must give a result or a `LeastwayError`.
+"""Fuzzes the readers of files and typed values. Each must give a result or a `LeastwayError`.
 
-An input's first byte picks a sample's name, reader and options; the rest is the file.
+An input's first byte picks a sample, with its reader and options. The next two may replace one of
+its tokens by an odd one. The rest is the content.
 """
 
+import io
+import json
+import os
+import pkgutil
 import random
 import re
 import tempfile
-from contextlib import suppress
+from contextlib import chdir, redirect_stderr, redirect_stdout, suppress
+from functools import cache
 from importlib import import_module
+from types import SimpleNamespace
+from unittest.mock import patch
 
 import atheris
+import typer
+import xarray
 
+import gis_samples
+import samples
 from harness import SCRATCH, fuzz
-from samples import AGENTS, COMPANIONS, MAPS, POINTS, POSITIONS, SCENARIOS
 
 with atheris.instrument_imports(include=["leastway"]):
     import leastway as lw
-    from leastway.formats import FORMATS, read_marks
+    from leastway import _rasters, cli, formats
     from leastway.formats.agents import read_agents
     from leastway.formats.points import read_points, read_positions
     from leastway.formats.scenarios import read_scenarios
+    from leastway.formats.slope_costs import read_slope_costs
     from leastway.formats.source import Source
+    from leastway.play._desk import Desk
 
-    for entry in FORMATS.values():
-        import_module(f"leastway.formats.{entry.module}")
+    # What is first imported later would not guide the fuzzer.
+    for package in (formats, _rasters):
+        for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+            import_module(module.name)
 
 MOST_CELLS = 100_000
 TOKEN = re.compile(rb'-?\d[\d.]*|"[^"]*"|\w+|\[[^][]*\]')
@@ -34,9 +49,7 @@ ODD_TOKENS = [
 ]
 
 
-def load(file, **options):
-    loaded = lw.load(file, **options)
-    read_marks(file, **options)
+def search(loaded):
     if isinstance(loaded, lw.Graph):
         if 0 < len(loaded.nodes) < MOST_CELLS:
             loaded.path(loaded.nodes[0], loaded.nodes[-1])
@@ -44,9 +57,76 @@ def load(file, **options):
         loaded.path((0,) * len(loaded.shape), tuple(extent - 1 for extent in loaded.shape))
 
 
-READERS = {load: MAPS, read_points: POINTS, read_positions: POSITIONS, read_scenarios: SCENARIOS}
-READERS[read_agents] = AGENTS
-CASES = [(reader, *sample) for reader, samples in READERS.items() for sample in samples]
+def load(file, **options):
+    search(lw.load(file, **options))
+    formats.read_marks(file, **options)
+
+
+def load_from_pipe(file, **options):
+    with patch("sys.stdin", SimpleNamespace(buffer=io.BytesIO(file.read_bytes()))):
+        search(lw.load("-", **options))
+
+
+def load_array(file, **options):
+    try:
+        array = xarray.DataArray.from_dict(json.loads(file.read_bytes()))
+    except Exception:  # xarray's own refusals
+        return
+    search(lw.Grid.from_xarray(array, **options))
+
+
+def price_slopes(file):
+    search(lw.Grid(elevation=[[0, 0.1], [0.3, 2]], slope_cost=read_slope_costs(file)))
+
+
+def run_command(file, line):
+    if "\0" not in (text := os.fsdecode(file.read_bytes())) or "{}" not in line:
+        with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
+            status = cli.main([word.replace("{}", text) for word in line.split()])
+        if status == 2:
+            raise lw.LeastwayError("bad input")
+
+
+def answer_page(file, question):
+    try:
+        request = json.loads(file.read_bytes())
+    except (ValueError, RecursionError):  # which the server refuses
+        return
+    Desk(None).answer(question, request)
+
+
+READERS = {
+    load: [*samples.MAPS, *gis_samples.RASTERS, *gis_samples.LINES, *gis_samples.OSM],
+    load_from_pipe: samples.PIPED,
+    load_array: gis_samples.ARRAYS,
+    read_points: samples.POINTS,
+    read_positions: samples.POSITIONS,
+    read_scenarios: samples.SCENARIOS,
+    read_agents: samples.AGENTS,
+    price_slopes: samples.SLOPE_COSTS,
+    run_command: [*samples.COMMANDS, *gis_samples.COMMANDS],
+    answer_page: samples.REQUESTS,
+}
+CASES = [(reader, sample) for reader, listed in READERS.items() for sample in listed]
+
+
+def as_bytes(content):
+    return content.encode() if isinstance(content, str) else content
+
+
+@cache
+def folder_of(case):
+    (folder := SCRATCH / str(case)).mkdir()
+    for name, content in CASES[case][1].beside.items():
+        (folder / name).write_bytes(as_bytes(content))
+    return folder
+
+
+def run(case, content):
+    (reader, sample), folder = CASES[case], folder_of(case)
+    (folder / sample.name).write_bytes(sample.pack(content))
+    with chdir(folder):
+        reader(folder / (sample.opens or sample.name), **sample.options)
 
 
 def keep_small_and_local():
@@ -57,7 +137,7 @@ def keep_small_and_local():
         check_shape(source, shape, min(limit, MOST_CELLS), line)
 
     def begin_in_scratch(source, file, encoding=None):
-        if not str(file).startswith(str(SCRATCH)) or ".." in str(file):
+        if not os.path.abspath(file).startswith(str(SCRATCH)):
             raise lw.LeastwayError("outside the scratch folder")
         begin(source, file, encoding)
 
@@ -69,15 +149,13 @@ def read(data):
     """The second byte, unless it is 0, has a token replaced by the odd one that the third picks."""
     if len(data) < 4:
         return
-    reader, name, _, options = CASES[data[0] % len(CASES)]
     content = data[3:]
     if data[1] and (tokens := list(TOKEN.finditer(content))):
         token, odd = tokens[data[1] % len(tokens)], ODD_TOKENS[data[2] % len(ODD_TOKENS)]
         quote = b'"' if token[0].startswith(b'"') and data[2] > 127 else b""
         content = content[: token.start()] + quote + odd + quote + content[token.end() :]
-    (SCRATCH / name).write_bytes(content)
     with suppress(lw.LeastwayError):
-        reader(SCRATCH / name, **options)
+        run(data[0] % len(CASES), content)
 
 
 def mutate(data, most_bytes, seed):
@@ -89,12 +167,11 @@ def mutate(data, most_bytes, seed):
 
 
 def seeds():
-    for number, (_, _, content, _) in enumerate(CASES):
-        yield bytes([number, 0, 0]) + (content.encode() if isinstance(content, str) else content)
+    for case, (_, sample) in enumerate(CASES):
+        yield bytes([case, 0, 0]) + as_bytes(sample.content)
 
 
 if __name__ == "__main__":
     keep_small_and_local()
-    for name, content in COMPANIONS.items():
-        (SCRATCH / name).write_bytes(content)
+    typer.main.get_command = cache(typer.main.get_command)  # or building it takes most of the time
     fuzz(read, seeds(), custom_mutator=mutate)
