@@ -81,6 +81,7 @@ def read_agents(
         kind: Kind = "world" if world else "cells" if known is None else "nodes"
         wanted = _Wanted(kind, ndim, known, degrees_first)
         table = read_table(source, labels=known or ())
+        table.check_width()
         ends = _chosen(table, wanted, start_columns, goal_columns) or _headed(table, wanted)
         if ends:
             table, name = ends[0].table, _name_column(ends)

@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Mapping
-from contextlib import closing
 from typing import Any
 
 from leastway._saving import MAGIC
@@ -189,19 +188,9 @@ def _has_envi_header(source: Source) -> bool:
 
 def _is_for_tiles(source: Source, options: Mapping[str, Any]) -> bool:
     """Whether a GeoPackage has a raster, and either no shapes or options that lines do not take."""
-    import sqlite3
+    from leastway.formats.lines.geopackage import content_kinds
 
-    address = f"{source.path.absolute().as_uri()}?immutable=1"
-    try:
-        with closing(sqlite3.connect(address, uri=True)) as database:
-            is_table = "SELECT 1 FROM sqlite_master WHERE name = 'gpkg_contents' AND type = 'table'"
-            if not database.execute(is_table).fetchone():  # a view may never end
-                return False
-            kinds = {
-                kind for (kind,) in database.execute("SELECT lower(data_type) FROM gpkg_contents")
-            }
-    except (sqlite3.Error, UnicodeError):
-        return False  # and the reader of lines says what is wrong
+    kinds = content_kinds(source.path)
     # A GIS that has the file open keeps new layers in the write-ahead log, which was not read.
     may_have_shapes = "features" in kinds or os.path.exists(f"{source.path}-wal")
     is_for_lines = may_have_shapes and options.keys() <= set(FORMATS["lines"].options)

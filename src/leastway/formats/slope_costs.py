@@ -65,6 +65,7 @@ def read_slope_costs(file: File) -> SlopeCosts:
 
 def _with_columns(table: Table) -> tuple[Table, list[int]]:
     """The rows below any header, and the columns of the slopes and of the costs."""
+    table.check_width()
     for index in range(min(len(table), MOST_NOTES)):
         if not any(map(is_number, names := table.row(index))) and (found := _named(names)):
             return table.with_header(index), found

@@ -94,6 +94,7 @@ class Source:
             raise FileError(f"{self.name}: this is {kind}, not a file")
         self.size = self.path.stat().st_size
         self._warned: set[str] = set()
+        self._is_checked = False
         if self.size == 0:
             raise self.error("the file is empty")
 
@@ -105,6 +106,14 @@ class Source:
         if self.size > MAX_BYTES:
             raise TooLargeError(f"{self.name}: the file is over the limit of {MAX_BYTES >> 30} GiB")
         return io.BufferedReader(_Unpacked(self)) if self.packing else self.path.open("rb")
+
+    def check_packing(self) -> None:
+        """Unpack the file and keep nothing: a slow parser would take long to meet the limit."""
+        if self.packing and not self._is_checked:
+            with self.open() as stream:
+                while stream.read(1 << 20):
+                    pass
+            self._is_checked = True
 
     @cached_property
     def data(self) -> bytes:
@@ -132,6 +141,7 @@ class Source:
 
     def stream(self) -> Iterator[str]:
         """The lines of `text`, with their line feeds, without holding them all."""
+        self.check_packing()
         count = 0
         try:
             with self.open() as content, io.TextIOWrapper(content, self.encoding) as lines:
@@ -229,12 +239,14 @@ class Source:
         if math.prod(shape) > limit:
             raise TooLargeError(f"{self.place(line)}: {size} is over the limit of {limit:,} cells")
 
-    def check_unpacked(self, size: int, kind: str, ratio: int = UNPACKED_RATIO) -> None:
+    def check_unpacked(
+        self, size: int, kind: str, ratio: int = UNPACKED_RATIO, remedy: str = "unpack it first"
+    ) -> None:
         """Refuse to unpack to `size` bytes, if that is over the limit for a file of this size."""
         if size > (limit := min(max(UNPACKED_BYTES, ratio * self.size), MAX_BYTES)):
             raise TooLargeError(
                 f"{self.name}: the file unpacks to more than {limit >> 20} MiB, the limit for "
-                f"{kind} of its size; if you trust it, unpack it first"
+                f"{kind} of its size; if you trust it, {remedy}"
             )
 
     def require_unpacked(self) -> None:

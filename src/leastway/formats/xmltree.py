@@ -6,10 +6,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from xml.parsers import expat
 
-from leastway.errors import LeastwayError
+from leastway.errors import LeastwayError, TooLargeError
 from leastway.formats.source import Source, shown
 
 MAX_DEPTH = 100
+MAX_TAG_BYTES = 8 << 20  # expat scans an unfinished tag again with each piece of the file
+
+
+def too_long(source: Source, line: int | None = None) -> TooLargeError:
+    problem = f"an XML tag or comment is over the limit of {MAX_TAG_BYTES >> 20} MiB"
+    return TooLargeError(f"{source.place(line)}: {problem}")
 
 
 class XmlReader:
@@ -39,9 +45,15 @@ class XmlReader:
         parser.CharacterDataHandler = self._texts.append
         parser.StartDoctypeDeclHandler = self._doctype
         try:
+            source.check_packing()
             with source.open() as stream:
+                size = 0
                 while piece := stream.read(1 << 20):
                     parser.Parse(piece)
+                    size += len(piece)
+                    # The index is a C long, which has only 32 bits on Windows.
+                    if (size - parser.CurrentByteIndex) % 2**32 > MAX_TAG_BYTES:
+                        raise too_long(source, parser.CurrentLineNumber)
             parser.Parse(b"", True)
         except LeastwayError:
             raise

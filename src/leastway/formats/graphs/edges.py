@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from leastway.formats.graphs.common import with_positions
-from leastway.formats.graphs.printed import is_printed_edge_list, read_printed_edges
 from leastway.formats.graphs.directions import Edges, is_about_ways, weight_among
+from leastway.formats.graphs.printed import is_printed_edge_list, read_printed_edges
 from leastway.formats.source import Source, counted, shown
 from leastway.formats.tables.columns import OBVIOUS, is_weight_name, named_ends, with_edge_header
 from leastway.formats.tables.comments import filled_width

@@ -8,17 +8,22 @@ settled here, and GDAL gets a copy under a plain name.
 from __future__ import annotations
 
 import codecs
+import os
 import re
 import struct
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
+
+import numpy as np
 
 from leastway.errors import InputError
 from leastway.formats.copies import copy_to, member_path, opened_zip, safe_name, unzip
 from leastway.formats.lines.geojson import check_geojson
+from leastway.formats.lines.geopackage import check_views
+from leastway.formats.lines.limits import check_table
 from leastway.formats.source import Source, shown
 
 SHAPEFILE, GEOPACKAGE, FLATGEOBUF, GEOJSON = "a shapefile", "a GeoPackage", "FlatGeobuf", "GeoJSON"
@@ -32,6 +37,7 @@ _SIGNATURES = {
 _KINDS = {".shp": SHAPEFILE, ".gpkg": GEOPACKAGE, ".fgb": FLATGEOBUF}
 _SHAPEFILE_PARTS = (".shp", ".shx", ".dbf", ".prj", ".cpg")
 _ZIP_RATIO = 200  # the padding of a .dbf packs far better than most data does
+_LEAST_ROW_BYTES = 8  # in FlatGeobuf
 
 
 @contextmanager
@@ -66,22 +72,45 @@ class Dataset:
     def has(self, layer: str, suffix: str) -> bool:
         return (self._folder / f"{layer}{suffix}").exists()
 
-    def check(self, layer: str) -> None:
+    def layers(self, pyogrio: Any) -> list[list[Any]]:
+        """The name of each layer, and its type of shape."""
+        if self.kind == GEOPACKAGE:
+            check_views(self.source, Path(self.path), lambda name: name.startswith("gpkg"))
+        return pyogrio.list_layers(self.path).tolist()
+
+    def read(self, pyogrio: Any, layer: str) -> Any:
+        """What `pyogrio.raw.read` gives. It sets memory aside for the rows that the file claims."""
+        source, where = self.source, None
+        if self.kind == SHAPEFILE:
+            self._check_parts(layer)
+        elif self.kind == GEOPACKAGE:
+            check_views(source, Path(self.path), layer.lower().__eq__)
+            where = "1 = 1"  # so GDAL counts the rows: the count in the file may be out of date
+        elif self.kind == FLATGEOBUF:
+            facts = pyogrio.read_info(self.path, layer)
+            if (rows := facts["features"]) > os.path.getsize(self.path) // _LEAST_ROW_BYTES:
+                raise source.error(f"it is too short for the {rows:,} rows that its header states")
+            check_table(source, max(rows, 1), len(facts["fields"]))
+        return pyogrio.raw.read(
+            self.path, layer, self._encoding(layer), where=where, datetime_as_string=True
+        )
+
+    def _check_parts(self, layer: str) -> None:
         """GDAL reads what it can of a shapefile whose parts do not match, and says nothing."""
-        if self.kind != SHAPEFILE:
-            return
         with (main := self._folder / f"{layer}.shp").open("rb") as stream:
             if main.stat().st_size < 2 * int.from_bytes(stream.read(28)[24:]):
                 raise self.source.error(f"{shown(main.name)} is cut short")
+        # The index gives the place and the length of each shape, in units of two bytes.
+        lengths = np.fromfile(self._folder / f"{layer}.shx", ">u4", offset=100)[1::2]
+        if 2 * int(lengths.sum(dtype=np.uint64)) > main.stat().st_size:
+            raise self.source.error(f"the .shx lists more than {shown(main.name)} holds")
         if not self.has(layer, ".dbf"):
-            self.source.warn(f"{shown(layer + '.dbf')} is missing, so the lines have no columns")
             return
         with (table := self._folder / f"{layer}.dbf").open("rb") as stream:
             rows, start, width = struct.unpack("<4xIHH", stream.read(12).ljust(12, b"\xff"))
-        shapes = ((self._folder / f"{layer}.shx").stat().st_size - 100) // 8
         if table.stat().st_size < start + rows * width:
             raise self.source.error(f"{shown(table.name)} is cut short")
-        if rows != shapes:
+        if rows != (shapes := len(lengths)):
             raise self.source.error(f"there are {shapes:,} shapes, but {rows:,} rows in the .dbf")
 
     def explained(self, error: BaseException) -> str:
@@ -93,7 +122,7 @@ class Dataset:
         message = message.partition("; It might help to specify the correct driver")[0]
         return re.sub(rf"(GeoJSON:)?{re.escape(str(self._folder))}[/\\]?", "", message)
 
-    def encoding(self, layer: str) -> str | None:
+    def _encoding(self, layer: str) -> str | None:
         """None leaves it to GDAL. A shapefile may state its own, in a .cpg or in the .dbf."""
         if self.kind != SHAPEFILE or not self.has(layer, ".dbf"):
             return None

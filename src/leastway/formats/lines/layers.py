@@ -11,8 +11,8 @@ from leastway._geometry.crs import WGS84, stated_crs
 from leastway._geometry.points import are_degrees
 from leastway._geometry.shapely_extra import require_shapely
 from leastway.errors import InputTypeError
-from leastway.formats.lines.gdal import guarded_pyogrio
 from leastway.formats.lines.datasets import GEOJSON, SHAPEFILE, Dataset, opened
+from leastway.formats.lines.gdal import guarded_pyogrio
 from leastway.formats.source import Source, listed, shown
 from leastway.graph import Graph
 
@@ -49,11 +49,10 @@ def read(
             lambda error: source.error(dataset.explained(error)),
             lambda problem: source.warn(dataset.in_own_names(problem)),
         ) as pyogrio:
-            name = _chosen(source, pyogrio.list_layers(dataset.path).tolist(), layer)
-            facts, _, shapes, columns = pyogrio.raw.read(
-                dataset.path, layer=name, encoding=dataset.encoding(name), datetime_as_string=True
-            )
-        dataset.check(name)
+            name = _chosen(source, dataset.layers(pyogrio), layer)
+            facts, _, shapes, columns = dataset.read(pyogrio, name)
+        if dataset.kind == SHAPEFILE and not dataset.has(name, ".dbf"):
+            source.warn(f"{shown(name + '.dbf')} is missing, so the lines have no columns")
         with np.errstate(invalid="ignore"):  # from_lines names a NaN
             geometry = shapely.from_wkb(shapes, on_invalid="ignore")
         if shapely.is_missing(geometry).all():

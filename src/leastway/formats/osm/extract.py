@@ -32,10 +32,10 @@ class Way(NamedTuple):
 
 class Restriction(NamedTuple):
     value: str
-    from_ways: list[int]
-    via_nodes: list[int]
-    via_ways: list[int]
-    to_ways: list[int]
+    from_ways: tuple[int, ...]
+    via_nodes: tuple[int, ...]
+    via_ways: tuple[int, ...]
+    to_ways: tuple[int, ...]
 
 
 class Extract:
@@ -146,7 +146,7 @@ class Extract:
         for kind, number, role in _MEMBER.findall(members):
             by_role.setdefault((kind, role), []).append(int(number))
         roles = ("w", "from"), ("n", "via"), ("w", "via"), ("w", "to")
-        return Restriction(value, *(list(dict.fromkeys(by_role.get(role, ()))) for role in roles))
+        return Restriction(value, *(tuple(dict.fromkeys(by_role.get(role, ()))) for role in roles))
 
 
 def _parsed(tags: str) -> dict[str, str]:

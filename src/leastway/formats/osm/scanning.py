@@ -19,7 +19,9 @@ import numpy as np
 from leastway.errors import LeastwayError, MissingExtraError
 from leastway.formats.copies import copy_to
 from leastway.formats.osm.editing import deleted_objects
+from leastway.formats.osm.pbf import check_pbf
 from leastway.formats.source import Source
+from leastway.formats.xmltree import MAX_TAG_BYTES, too_long
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -64,6 +66,10 @@ class Scan:
         path = source.path.absolute()  # osmium would download a name that begins with "http:"
         if source.packing:
             path = copy_to(source.open(), folder / "unpacked")
+        if is_pbf:
+            check_pbf(source, path)
+        else:
+            _check_tags(source, path)
         self._file = osmium.io.File(path, "pbf" if is_pbf else "osm")
 
         with self._explained(), self._reader(self._file) as reader:
@@ -146,6 +152,14 @@ class Scan:
             elif re.search("inside <member>|: center", str(error)):
                 problem += "; end the Overpass query with `(._;>;); out;`"
             raise self._source.error(problem) from None
+
+
+def _check_tags(source: Source, path: Path) -> None:
+    """osmium, too, parses XML with expat, which takes quadratic time over one long tag."""
+    with path.open("rb") as stream:
+        while len(piece := stream.read(MAX_TAG_BYTES)) == MAX_TAG_BYTES:
+            if b"<" not in piece:
+                raise too_long(source)
 
 
 class _Interruptible:

@@ -5,11 +5,13 @@ from __future__ import annotations
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import cache
 from itertools import product
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from leastway.errors import TooLargeError
 from leastway.formats.osm.extract import Extract, Restriction
 from leastway.formats.osm.network import Network
 
@@ -17,6 +19,10 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 Edges = tuple[int, ...]
+
+# The work grows at least as the square of each of these counts.
+MAX_DEGREE = 100  # edges into, or out of, a barrier or via node
+MAX_VIA_EDGES = 500  # along the via ways of one restriction
 
 _APPLIED = "restrictions"
 _BROKEN = "broken restrictions left out"
@@ -42,6 +48,7 @@ class Turns:
     def __init__(self, extract: Extract, network: Network) -> None:
         self._ways, self._network = extract.ways, network
         self._way_of = network.edge_data["way"]
+        self._node_sets: dict[int, set[int]] = {}
         self.forbidden: set[Edges] = set()
         self.counts: Counter[str] = Counter()
 
@@ -52,13 +59,15 @@ class Turns:
         watched = np.array([*vias, *extract.barriers.tolist()], np.int64)
         self._into = _edges_by_node(network.heads, watched)
         self._out_of = _edges_by_node(network.tails, watched)
+        for node, edges in (*self._into.items(), *self._out_of.items()):
+            _check_count(len(edges), MAX_DEGREE, f"meet at the node {node}, a barrier or via node")
 
         for node in extract.barriers.tolist():
             turns = product(self._into[node], self._out_of[node])
             if through := [turn for turn in turns if not self._turns_back(*turn)]:
                 self.forbidden.update(through)
                 self.counts["barriers"] += 1
-        self.counts.update(filter(None, map(self._apply, extract.restrictions)))
+        self.counts.update(filter(None, map(cache(self._apply), extract.restrictions)))
 
     def _apply(self, restriction: Restriction) -> str:
         """Forbids what the restriction does, and gives the note in which to count it."""
@@ -94,11 +103,14 @@ class Turns:
         return outcome
 
     def _forbid(self, value: str, turns: list[tuple[int, int]], course: Edges) -> None:
+        if not value.startswith("only_"):
+            self.forbidden.update((entry, *course, exit) for entry, exit in turns)
+            return
+        exits = defaultdict(list)
         for entry, exit in turns:
-            if value.startswith("only_"):
-                self._allow_only((entry, *course), [b for a, b in turns if a == entry])
-            else:
-                self.forbidden.add((entry, *course, exit))
+            exits[entry].append(exit)
+        for entry, allowed in exits.items():
+            self._allow_only((entry, *course), allowed)
 
     def _allow_only(self, approach: Edges, exits: list[int]) -> None:
         for count, edge in enumerate(approach, 1):
@@ -111,7 +123,7 @@ class Turns:
         the edges between, which are None if the traveller cannot go in that direction."""
         for node in restriction.via_nodes:
             yield node, node, ()
-        ends = {way: self._nodes(way) for way in restriction.via_ways}
+        ends = {way: self._ends(way) for way in restriction.via_ways}
         if not all(ends.values()):
             return
         ways_at = defaultdict(list)
@@ -130,7 +142,11 @@ class Turns:
                 node = ends[way][0 if is_backward else -1]
                 parts.append(self._along(way, is_backward))
             if not remaining:
-                yield start, node, tuple(e for part in parts for e in part) if all(parts) else None
+                course = tuple(edge for part in parts for edge in part)
+                _check_count(
+                    len(course), MAX_VIA_EDGES, f"are on the via ways from the node {start}"
+                )
+                yield start, node, course if all(parts) else None
 
     def _along(self, way: int, is_backward: bool) -> list[int]:
         edges = range(self._way_of.searchsorted(way), self._way_of.searchsorted(way, "right"))
@@ -169,8 +185,20 @@ class Turns:
         stretches = self._network.stretches
         return entry != exit and stretches[entry] == stretches[exit]
 
-    def _nodes(self, way: int) -> list[int]:
-        return [int(node) for node in self._ways[way].nodes.split(",") if node]
+    def _nodes(self, way: int) -> set[int]:
+        if way not in self._node_sets:
+            self._node_sets[way] = {int(node) for node in self._ways[way].nodes.split(",") if node}
+        return self._node_sets[way]
+
+    def _ends(self, way: int) -> list[int]:
+        """Its first and last node, unless it has none."""
+        nodes = self._ways[way].nodes
+        return [int(nodes.partition(",")[0]), int(nodes.rpartition(",")[2])] if nodes else []
+
+
+def _check_count(count: int, limit: int, where: str) -> None:
+    if count > limit:
+        raise TooLargeError(f"{count:,} edges {where}, which is over the limit of {limit}")
 
 
 def _edges_by_node(ends: NDArray[Any], watched: NDArray[Any]) -> dict[int, list[int]]:

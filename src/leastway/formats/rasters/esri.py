@@ -19,7 +19,7 @@ import numpy as np
 
 from leastway._rasters.keywords import grid_keywords
 from leastway._rasters.raster import Raster, Window, checked_band, shape_of
-from leastway.formats.rasters.opening import opened, transform_of
+from leastway.formats.rasters.opening import check_sides, opened, transform_of
 from leastway.formats.source import MAX_PIXELS, Source, shown
 from leastway.grid import Grid
 
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 
 Lines = Iterator[tuple[int, list[str]]]
 
+_PIECE = re.compile(r".{1,1000000}\S*")  # a whole grid may stand on one line
 _KEY = re.compile(r"n(cols|rows)|[xy]ll(corner|cent(er|re))|cellsize|d[xy]|nodata\w*")
 # NaN and infinity as GRASS and C libraries print them, such as Microsoft's 1.#QNAN.
 _NAN = re.compile(r"[-+]?(nan[qs]?(\(\w*\))?|[qs]nan|1\.#([qs]nan|ind)0*)|null")
@@ -58,8 +59,9 @@ def as_raster(source: Source, options: Mapping[str, Any] | None) -> Iterator[Ras
 def _lines(source: Source) -> Generator[tuple[int, list[str]]]:
     if source.beginning:  # which refuses what is not text
         for number, line in enumerate(source.stream(), 1):
-            if words := line.lower().replace(",", ".").split():
-                yield number, words
+            for piece in _PIECE.findall(line):
+                if words := piece.lower().replace(",", ".").split():
+                    yield number, words
 
 
 def _header(source: Source, lines: Lines, limit: int) -> tuple[dict[str, float], Lines]:
@@ -79,7 +81,10 @@ def _header(source: Source, lines: Lines, limit: int) -> tuple[dict[str, float],
             if not value.is_integer():
                 raise source.error(f"{key} must be a whole number, not {value:g}", number)
             if {"ncols", "nrows"} <= header.keys():
-                source.check_shape([int(header["ncols"]), int(header["nrows"])], limit, number)
+                source.check_shape(
+                    size := [int(header["ncols"]), int(header["nrows"])], limit, number
+                )
+                check_sides(source, size)
     if not {"ncols", "nrows"} <= header.keys():
         raise source.error("an Esri ASCII grid begins with the lines 'ncols N' and 'nrows N'")
     origin = sorted(key for key in header if key[1:3] == "ll")

@@ -12,7 +12,7 @@ from leastway._rasters.coordinates import is_angle_word, named_axis
 from leastway._rasters.xarrays import centres
 from leastway.errors import FormatError
 from leastway.formats.rasters.folders import chosen
-from leastway.formats.rasters.opening import opened, transform_of
+from leastway.formats.rasters.opening import check_sides, opened, transform_of
 from leastway.formats.source import Source
 
 _BY_XARRAY = "open it with xarray, and use Grid.from_xarray"
@@ -40,6 +40,7 @@ def is_in_degrees(source: Source, dataset: Any) -> bool:
                 f"row comes first; give transform=, or {_BY_XARRAY}"
             )
         return False
+    check_sides(source, dataset.shape)
     names = "lat", "latitude", "y", "lon", "longitude", "x"
     words = {name: [name] for name in names}
     for key, value in dataset.tags().items():

@@ -9,11 +9,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from leastway._rasters.gdal import guarded_rasterio, local_name, open_by
+from leastway.errors import TooLargeError
 from leastway.formats.source import Source
 
 if TYPE_CHECKING:
     from leastway._geometry.transforms import Transform
 
+MAX_SIDE = 10_000_000  # cells
 _KINDS = {"GTiff": "a GeoTIFF", "AAIGrid": "an Esri ASCII grid"}
 
 
@@ -47,6 +49,14 @@ def guarded(source: Source, kind: str, alone: bool) -> AbstractContextManager[An
         GDAL_CACHEMAX=64 << 20,  # each block is read once; more would only hold a second copy
         GDAL_NUM_THREADS="1",  # with more, a JPEG 2000 tile that cannot be decoded is no error
     )
+
+
+def check_sides(source: Source, shape: Sequence[int]) -> None:
+    """For the formats in which even a window costs memory for each row and column of the whole."""
+    if (side := max(shape)) > MAX_SIDE:
+        raise TooLargeError(
+            f"{source.name}: a side of {side:,} cells is over the limit of {MAX_SIDE:,}"
+        )
 
 
 def transform_of(dataset: Any) -> Transform | None:

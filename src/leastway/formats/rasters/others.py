@@ -13,10 +13,10 @@ from leastway.errors import InputError
 from leastway.formats.catalog import FORMATS
 from leastway.formats.rasters import esri, geotiff, netcdf, text_grids
 from leastway.formats.rasters.bands import raster_of
-from leastway.formats.rasters.folders import chosen, rasters_in_zip, set_apart
 from leastway.formats.rasters.file_sizes import check_size
-from leastway.formats.rasters.netcdf_header import check_netcdf
+from leastway.formats.rasters.folders import chosen, rasters_in_zip, set_apart
 from leastway.formats.rasters.names import RAW_SUFFIXES
+from leastway.formats.rasters.netcdf_header import check_netcdf
 from leastway.formats.rasters.opening import opened
 from leastway.formats.source import Source
 from leastway.grid import Grid

@@ -8,6 +8,7 @@ import math
 import re
 from typing import Any
 
+from leastway.errors import TooLargeError
 from leastway.formats.source import Source, shown
 
 _NUMBER = r"[-+]?+(?:\d++{0}?+\d*+|{0}\d++)(?:[eE][-+]?\d++)?+"
@@ -17,6 +18,8 @@ _WITH_COMMAS = _LINE.format(_NUMBER.format(","), r"[\s;]")
 _POINT = re.compile(f"{_WITH_POINTS}|{_WITH_COMMAS}", re.ASCII)
 _NUMBERS = re.compile(r"\s*+(?:{}(?:\s++|$))*+".format(_NUMBER.format(r"\.")), re.ASCII)
 _SURFER_HEADER = 8  # numbers
+# An XYZ grid may span XYZ_CELLS, or XYZ_CELLS_A_POINT for each of its points if that is more.
+XYZ_CELLS, XYZ_CELLS_A_POINT = 10_000_000, 1000
 
 
 def count_points(source: Source) -> int:
@@ -38,6 +41,11 @@ def count_points(source: Source) -> int:
 
 def check_count(source: Source, count: int, dataset: Any) -> None:
     cells = math.prod(dataset.shape)
+    if cells > (limit := max(XYZ_CELLS, XYZ_CELLS_A_POINT * count)):
+        raise TooLargeError(
+            f"{count:,} points span {dataset.height} x {dataset.width} cells, which is over their "
+            f"limit of {limit:,}; look for a point that lies far from the rest"
+        )
     if count > cells or (count < cells and dataset.nodata is None):
         raise source.error(
             f"there are {count:,} points for {dataset.height} x {dataset.width} cells; give each "

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from leastway._geometry.axes import plain as plain
+from leastway.errors import TooLargeError
 from leastway.formats.source import Source, counted, listed, shown
 from leastway.formats.tables.comments import rows_among
 from leastway.formats.tables.numbers import as_numbers, decimal_mark
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 SAMPLE_ROWS = 200
 MOST_NOTES = 20  # rows above a header
+MAX_COLUMNS = 10_000  # where each heading is matched against many patterns
 _SAMPLE_CELLS = 20_000
 
 
@@ -60,6 +62,10 @@ class Table:
         """The first and the last of `used_columns`."""
         used = self.used_columns()
         return used[0], used[-1]
+
+    def check_width(self) -> None:
+        if self.width > MAX_COLUMNS:
+            raise TooLargeError(f"{self.width:,} columns is over the limit of {MAX_COLUMNS:,}")
 
     def from_row(self, index: int) -> Table:
         if index >= len(self):

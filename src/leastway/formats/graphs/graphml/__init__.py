@@ -12,8 +12,8 @@ from leastway._geometry.crs import WGS84, stated_crs
 from leastway._geometry.points import Points
 from leastway._geometry.shapes import Shapes, firsts_of, spans
 from leastway.formats.graphs.common import check_weights, chosen_weight, with_positions
-from leastway.formats.graphs.graphml.file import BACKWARD, BOTH_WAYS, FORWARD, GraphmlFile
 from leastway.formats.graphs.directions import names_of_ways_back
+from leastway.formats.graphs.graphml.file import BACKWARD, BOTH_WAYS, FORWARD, GraphmlFile
 from leastway.formats.source import Source, listed, shown
 from leastway.formats.tables.columns import OBVIOUS, obvious_weight
 from leastway.formats.tables.labels import labels_of
