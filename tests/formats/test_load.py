@@ -174,3 +174,17 @@ def test_a_text_map_loads_no_other_formats_library(write):
     )
     run = subprocess.run([sys.executable, "-c", code, write("a.map", MAP)], capture_output=True)
     assert run.stdout.strip() == b"set()", run.stderr
+
+
+@pytest.mark.parametrize(("name", "start"), [("a.csv.gz", "a,b\0\n"), ("a.graphml.gz", "<a>")])
+def test_a_streamed_bomb_meets_the_limit_before_any_of_it_is_parsed(load, monkeypatch, name, start):
+    monkeypatch.setattr(source, "UNPACKED_BYTES", 2 << 20)
+    with pytest.raises(TooLargeError, match="unpacks to more than 2 MiB"):
+        load(name, start + "1,2\n" * (1 << 20))
+
+
+def test_an_xml_tag_has_a_limit_but_text_has_none(load):
+    graph = '<graphml><graph>\n<node id="{}"><desc>{}</desc></node></graph></graphml>'
+    assert list(load("a.graphml", graph.format("a", "b" * (10 << 20))).nodes) == ["a"]
+    with pytest.raises(TooLargeError, match="line 2: an XML tag or comment is over the limit"):
+        load("a.graphml", graph.format("a" * (10 << 20), "b"))

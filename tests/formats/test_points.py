@@ -1,7 +1,9 @@
 import pytest
 
-from leastway.errors import FormatError
+from leastway.errors import FormatError, TooLargeError
+from leastway.formats.agents import read_agents
 from leastway.formats.points import read_points
+from leastway.formats.slope_costs import read_slope_costs
 
 NAMES = ["Depot", "Shop 2"]
 
@@ -65,3 +67,9 @@ def test_nodes_come_as_the_graphs_own_labels(write, text, nodes, names):
 def test_bad_points_name_their_line(write, text, options, message):
     with pytest.raises(FormatError, match=message):
         read_points(write("p.csv", text), **options)
+
+
+@pytest.mark.parametrize("reader", [read_points, read_agents, read_slope_costs])
+def test_a_table_of_too_many_columns_is_refused(write, reader):
+    with pytest.raises(TooLargeError, match=r"a\.csv: 10,001 columns is over the limit of 10,000"):
+        reader(write("a.csv", "a," * 10_000 + "b\n1,2\n"))

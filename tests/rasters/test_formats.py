@@ -433,3 +433,25 @@ def test_a_url_is_no_file_to_read_or_write(raster, tmp_path, url, monkeypatch):
             lw.load(file, values="elevation", friction=name)
         with pytest.raises(OSError, match="cannot be written"):
             field.save(name)
+
+
+def test_a_stray_point_does_not_make_an_xyz_grid_vast(tmp_path):
+    (file := tmp_path / "a.xyz").write_text("0 0 1\n1 0 1\n30000 0 1\n0 1 1\n0 30000 1\n")
+    with pytest.raises(TooLargeError, match="5 points span 30001 x 30001 cells"):
+        lw.load(file)
+
+
+def test_a_side_past_the_limit_is_refused_even_for_a_window(tmp_path, monkeypatch):
+    (file := tmp_path / "a.asc").write_text("ncols 2000000000\nnrows 2\ncellsize 5\n1 2\n")
+    with pytest.raises(TooLargeError, match="a side of 2,000,000,000 cells is over the limit"):
+        lw.load(file, bounds=(0, 0, 5, 5))
+    monkeypatch.setattr("leastway.formats.rasters.opening.MAX_SIDE", 2)
+    with pytest.raises(TooLargeError, match="a side of 3 cells"):
+        lw.load(netcdf(tmp_path / "a.nc", [1, 2, 3]), layer="mud", bounds=(1, 40, 2, 41))
+
+
+def test_an_ascii_grid_on_one_long_line_keeps_every_number_whole(tmp_path):
+    cells = np.arange(10**12, 10**12 + 160_000).reshape(400, 400)  # over two million characters
+    header = "ncols 400\nnrows 400\nxllcorner 500\nyllcorner 900\ncellsize 5\n"
+    (file := tmp_path / "a.asc").write_text(header + " ".join(map(str, cells.ravel().tolist())))
+    assert np.array_equal(lw.load(file)[:, :], cells)

@@ -70,6 +70,7 @@ def read_points(
         # Where a whole line is a label, its spaces and commas separate nothing.
         is_list = known and any(find_label(line.strip(), known) for _, line in source.lines())
         table = read_table(source, "\t" if is_list else None, labels=known or ())
+        table.check_width()
 
         def form_of(row: Sequence[str]) -> Header | None:
             return header_form(table, row, kind, ndim, known is not None, degrees_first)

@@ -1,7 +1,9 @@
 import json
 import socket
+import sqlite3
 import sys
 import zipfile
+from contextlib import closing
 
 import numpy as np
 import pytest
@@ -219,3 +221,69 @@ def test_a_missing_extra_is_named(load, monkeypatch, module):
     monkeypatch.setitem(sys.modules, module, None)
     with pytest.raises(MissingExtraError, match=rf"need {module}.*\[geo\]"):
         load("a.geojson", collection())
+
+
+def edited(path, statements):
+    with closing(sqlite3.connect(path)) as database:
+        database.executescript(statements)
+    return path
+
+
+@pytest.mark.parametrize("count", [0, 1, 2**31 - 1])
+def test_a_geopackages_stale_count_of_rows_loses_no_line(save, count):
+    check(edited(save("a.gpkg"), f"UPDATE gpkg_ogr_contents SET feature_count = {count}"))
+
+
+def test_a_view_is_read_unless_it_is_endless_or_vast(save, monkeypatch):
+    def as_view(name, table, query):
+        path = save(name, layer="a", layer_options={"SPATIAL_INDEX": "NO"})
+        copy = f"CREATE TABLE b AS SELECT * FROM {table}; DROP TABLE {table}"
+        return edited(path, f"{copy}; CREATE VIEW {table} AS {query}")
+
+    monkeypatch.setattr("leastway.formats.lines.geopackage.VIEW_STEPS", 0)
+    check(as_view("plain.gpkg", "a", "SELECT * FROM b"))
+    endless = "WITH r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r) SELECT b.* FROM r CROSS JOIN b"
+    for n, (table, rows) in enumerate([("a", "n < 0"), ("a", "n > 0"), ("gpkg_contents", "n < 3")]):
+        with pytest.raises(TooLargeError, match=f"the view '{table}' takes over"):
+            lw.load(as_view(f"{n}.gpkg", table, f"{endless} WHERE {rows}"))
+    monkeypatch.setattr("leastway.formats.source.UNPACKED_BYTES", 0)
+    with pytest.raises(TooLargeError, match=r"unpacks to more .* export the layer as a table"):
+        lw.load(as_view("vast.gpkg", "a", "SELECT *, zeroblob(9000000) FROM b"))
+    with pytest.raises(FormatError, match=r"view 'a' cannot be read: no such function"):
+        lw.load(as_view("odd.gpkg", "a", "SELECT *, ST_Length(geom) FROM b"))
+
+
+def test_a_file_that_claims_more_than_it_holds_is_refused(save):
+    path = save("a.fgb", layer_options={"SPATIAL_INDEX": "NO"})
+    two, many = (count.to_bytes(8, "little") for count in (2, 150_000_000))
+    path.write_bytes(path.read_bytes().replace(two, many, 1))
+    with pytest.raises(FormatError, match="too short for the 150,000,000 rows"):
+        lw.load(path)
+
+    index = save("a.shp").with_suffix(".shx")
+    content = index.read_bytes()
+    index.write_bytes(
+        content[:24] + (50 + 40).to_bytes(4) + content[28:100] + content[100:108] * 10
+    )
+    with pytest.raises(FormatError, match=r"the .shx lists more than 'a.shp' holds"):
+        lw.load(index.with_suffix(".shp"))
+
+
+@pytest.mark.parametrize(("rows", "each"), [(5000, 1), (1, 10_001)])
+def test_geojson_with_too_many_different_properties_is_refused(load, rows, each):
+    features = [
+        {"type": "Feature", "properties": {f"{row}.{n}": 1 for n in range(each)}}
+        for row in range(rows)
+    ]
+    with pytest.raises(TooLargeError, match=f"{rows:,} rows? and {rows * each:,} columns"):
+        load("a.geojson", json.dumps({"type": "FeatureCollection", "features": features}))
+
+
+def test_zip_members_that_would_hide_each_other_or_unpack_unbounded_are_refused(save, tmp_path):
+    save("roads.shp")
+    with pytest.raises(FormatError, match="two files in it would be 'a_roads"):
+        lw.load(zipped(tmp_path, "a!", "a?"))
+    with zipfile.ZipFile(tmp_path / "b.zip", "w", zipfile.ZIP_BZIP2) as archive:
+        archive.write(tmp_path / "roads.shp", "roads.shp")
+    with pytest.raises(FormatError, match=r"'roads.shp' is not packed by deflate"):
+        lw.load(tmp_path / "b.zip")

@@ -15,7 +15,7 @@ import pytest
 
 import leastway as lw
 from leastway._describe import view_graph, world_of
-from leastway.errors import FormatError, MissingExtraError
+from leastway.errors import FormatError, MissingExtraError, TooLargeError
 
 VILLAGE = Path(__file__).parents[3] / "examples" / "maps" / "village.osm"
 
@@ -180,3 +180,36 @@ def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "osmium", None)
     with pytest.raises(MissingExtraError, match=r"\[osm\]"):
         lw.load(VILLAGE)
+
+
+def unpacked_pbf(path, name):
+    with osmium.SimpleWriter(osmium.io.File(path, "pbf,pbf_compression=none")) as writer:
+        for node in (1, 2):
+            writer.add_node(osmium.osm.mutable.Node(id=node, location=(8, 47 + node)))
+        tags = {"highway": "road", "name": name}
+        writer.add_way(osmium.osm.mutable.Way(id=1, nodes=[1, 2], tags=tags))
+    return path
+
+
+@pytest.mark.parametrize("name", ["Mill Lane", "Mill Lane " * 30], ids=["short", "long"])
+def test_a_zero_byte_in_a_pbf_string_is_refused_before_it_crashes_osmium(tmp_path, name):
+    path = unpacked_pbf(tmp_path / "a.pbf", name)
+    assert lw.load(path).edge_data["name"][0] == name
+    path.write_bytes(path.read_bytes().replace(b"Mill Lane", b"Mill\0Lane", 1))
+    with pytest.raises(FormatError, match=r"a\.pbf: .* holds a zero byte"):
+        lw.load(path)
+
+
+def test_pbf_blocks_that_unpack_past_the_limit_are_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr("leastway.formats.source.UNPACKED_BYTES", 0)
+    path = tmp_path / "a.pbf"
+    with osmium.SimpleWriter(path) as writer:
+        for node in range(1, 16_000):
+            writer.add_node(osmium.osm.mutable.Node(id=node, location=(8, 47)))
+    with pytest.raises(TooLargeError, match="the limit for a PBF file of its size"):
+        lw.load(path)
+
+
+def test_one_vast_tag_is_refused(load, xml):
+    with pytest.raises(TooLargeError, match="an XML tag or comment is over the limit of 8 MiB"):
+        load("a.osm", xml("11 12").replace("residential", "a" * (17 << 20)))

@@ -4,6 +4,8 @@ from itertools import product
 
 import pytest
 
+from leastway.errors import TooLargeError
+
 # Four arms round the node 22: from the south, and to the west, north and east.
 CROSS = ("21 22", "22 12", "22 23", "22 32")
 LEFT = "from=w1 via=n22 to=w2 | "
@@ -131,3 +133,18 @@ def test_a_restriction_that_cannot_be_used_is_counted(roads, counts, relation, n
     assert not detours(graph, [21], [12, 23, 32])
     [(name, count)] = counts(graph).items()
     assert note in name and count == 1
+
+
+def test_a_barrier_may_have_a_hundred_edges_each_way(roads):
+    spokes = [f"1 {end}" for end in range(2, 103)]
+    graph = roads(*spokes[:100], nodes={1: "barrier=wall"})
+    assert graph.path(2, 1) and not graph.path(2, 3)
+    with pytest.raises(TooLargeError, match=r"a\.osm: 101 edges meet at the node 1,"):
+        roads(*spokes, nodes={1: "barrier=wall"})
+
+
+def test_via_ways_past_the_limit_are_refused(roads):
+    via = " ".join(map(str, range(2, 504)))  # the last way makes each of these a junction
+    relation = "from=w1 via=w2 to=w3 | restriction=only_straight_on"
+    with pytest.raises(TooLargeError, match="501 edges are on the via ways from the node 2,"):
+        roads("1 2", via, "503 504", via, relations=[relation])

@@ -75,7 +75,7 @@ class Dataset:
     def layers(self, pyogrio: Any) -> list[list[Any]]:
         """The name of each layer, and its type of shape."""
         if self.kind == GEOPACKAGE:
-            check_views(self.source, Path(self.path), lambda name: name.startswith("gpkg"))
+            check_views(self.source, Path(self.path))
         return pyogrio.list_layers(self.path).tolist()
 
     def read(self, pyogrio: Any, layer: str) -> Any:
@@ -84,7 +84,7 @@ class Dataset:
         if self.kind == SHAPEFILE:
             self._check_parts(layer)
         elif self.kind == GEOPACKAGE:
-            check_views(source, Path(self.path), layer.lower().__eq__)
+            check_views(source, Path(self.path), layer)
             where = "1 = 1"  # so GDAL counts the rows: the count in the file may be out of date
         elif self.kind == FLATGEOBUF:
             facts = pyogrio.read_info(self.path, layer)

@@ -1,12 +1,11 @@
 """Looks into a GeoPackage with SQLite, before GDAL opens it."""
 
 import sqlite3
-from collections.abc import Callable
-from contextlib import AbstractContextManager, closing
+from contextlib import AbstractContextManager, closing, suppress
 from itertools import count
 from pathlib import Path
 
-from leastway.errors import TooLargeError
+from leastway.errors import FormatError, TooLargeError
 from leastway.formats.source import Source, shown
 
 # A view is a query, which may never end. It gets this many steps of SQLite's virtual machine, or
@@ -28,8 +27,12 @@ def content_kinds(path: Path) -> set[str]:
         return set()
 
 
-def check_views(source: Source, path: Path, is_read: Callable[[str], bool]) -> None:
-    """Run each view that GDAL will read, as told by its name in lower case, within the limit."""
+def check_views(source: Source, path: Path, layer: str | None = None) -> None:
+    """Run the view called `layer`, if there is one, within the limits.
+
+    With no layer, run what GDAL does to list the layers: the views that stand for the format's own
+    tables, and the first row of each other view.
+    """
     with _opened(path, "mode=ro" if Path(f"{path}-wal").exists() else "immutable=1") as database:
         database.text_factory = bytes
         try:
@@ -39,16 +42,20 @@ def check_views(source: Source, path: Path, is_read: Callable[[str], bool]) -> N
         except (sqlite3.Error, UnicodeError):
             return  # GDAL will say what is wrong with the file
         for name in (name.decode(errors="replace") for (name,) in views):
-            if is_read(name.lower()):
+            if name.lower().startswith("gpkg") if layer is None else name.lower() == layer.lower():
                 _run_view(source, database, name)
+            elif layer is None:
+                with suppress(FormatError):  # a broken view matters only if it is the layer
+                    _run_view(source, database, name, "LIMIT 1")
 
 
-def _run_view(source: Source, database: sqlite3.Connection, name: str) -> None:
+def _run_view(source: Source, database: sqlite3.Connection, name: str, clause: str = "") -> None:
     limit, steps = max(VIEW_STEPS, VIEW_STEPS_A_BYTE * source.size), count(step=_STEPS_A_CALL)
     database.set_progress_handler(lambda: next(steps) > limit, _STEPS_A_CALL)
+    quoted = name.replace('"', '""')
     remedy, size = "export the layer as a table", 0
     try:
-        for row in database.execute('SELECT * FROM "{}"'.format(name.replace('"', '""'))):
+        for row in database.execute(f'SELECT * FROM "{quoted}" {clause}'):
             size += sum(len(value) for value in row if isinstance(value, bytes))
             source.check_unpacked(size, "a GeoPackage", remedy=remedy)
     except (sqlite3.Error, UnicodeError) as error:
