@@ -262,3 +262,24 @@ def test_a_layer_that_lies_elsewhere_than_the_heights_is_refused(name):
     ]:
         with pytest.raises(lw.LeastwayError, match=f"{name} is on another grid.*{difference}"):
             lw.Grid(elevation=hills(), spacing=30, **{name: layer})
+
+
+def test_a_scale_that_overflows_a_cell_is_an_error_and_makes_no_wall():
+    cells = xr.DataArray([[1, -1.7e308]], dims=("y", "x"), attrs={"scale_factor": 2})
+    assert lw.Grid.from_xarray(cells, nodata=-1.7e308)[0, :].tolist() == [2, np.inf]
+    with pytest.raises(InputError, match=r"-1.7e\+308 is not finite under the scale 2"):
+        lw.Grid.from_xarray(cells)
+    with pytest.raises(InputError, match="not finite under the scale 1000"):
+        lw.Grid.from_xarray(
+            cells.assign_attrs(scale_factor=1, units="km"), values="elevation", spacing=1
+        )
+
+
+def test_attributes_that_hold_lists_where_names_belong():
+    cells = xr.DataArray([[1, 2]], dims=("y", "x"))
+    boxed = cells.assign_attrs(bounds=[0, 0, 2, 1]).to_dataset(name="mud")
+    assert lw.Grid.from_xarray(boxed)[0, :].tolist() == [1, 2]
+    with pytest.warns(lw.LeastwayWarning, match="not among its coordinates"):
+        lw.Grid.from_xarray(cells.assign_attrs(grid_mapping=["crs"]))
+    with pytest.raises(lw.LeastwayError, match="crs must be an EPSG code"):
+        lw.Grid.from_xarray(cells.assign_coords(crs=((), 0, {"crs_wkt": np.arange(2)})))

@@ -78,7 +78,7 @@ def _variable(given: Any, name: str, layer: Any) -> Any:
         if layer is not None:
             raise InputError("layer names a variable of a Dataset, but this is a DataArray")
         return given
-    edges = {variable.attrs.get("bounds") for variable in given.variables.values()}
+    edges = {str(variable.attrs.get("bounds")) for variable in given.variables.values()}
     names = [key for key in given.data_vars if given[key].ndim >= 2 and key not in edges]
     if layer is None and len(names) == 1:
         return given[names[0]]
@@ -136,7 +136,7 @@ def _grid_mapping(given: Any, array: Any, name: str, has_crs: bool) -> Mapping[s
     stated = array.encoding.get("grid_mapping", array.attrs.get("grid_mapping"))
     variables = getattr(given, "variables", array.coords)
     for key in (stated, GRID_MAPPING, "crs"):  # arithmetic drops the statement
-        if key in variables:
+        if isinstance(key, str) and key in variables:
             return dict(variables[key].attrs)
     for coordinate in array.coords.values():
         if not coordinate.attrs.keys().isdisjoint(("crs_wkt", "grid_mapping_name")):
@@ -150,8 +150,9 @@ def _grid_mapping(given: Any, array: Any, name: str, has_crs: bool) -> Mapping[s
 
 
 def _crs(mapping: Mapping[str, Any], *attributes: Mapping[str, Any]) -> Any:
-    if text := mapping.get("spatial_ref") or mapping.get("crs_wkt"):
-        return text
+    for key in ("spatial_ref", "crs_wkt"):
+        if np.ndim(text := mapping.get(key)) or text:  # `read_crs` refuses an array
+            return text
     if "grid_mapping_name" in mapping:
         return crs_of_cf(mapping)
     return next((each["crs"] for each in attributes if "crs" in each), None)

@@ -6,8 +6,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from leastway import _checks
 from leastway._geometry.crs import read_crs
 from leastway._geometry.measures import measured
@@ -15,7 +13,7 @@ from leastway._geometry.transforms import Transform, read_transform
 from leastway._rasters import units
 from leastway._rasters.dataarrays import of_xarray
 from leastway._rasters.friction import friction_of
-from leastway._rasters.raster import Raster, cells_of, shape_of, whole
+from leastway._rasters.raster import Raster, cells_of, scaled, shape_of, whole
 from leastway._rasters.windows import frame_of_window, window_of
 from leastway.errors import InputError, InputTypeError, warn
 from leastway.frame import Frame
@@ -143,7 +141,7 @@ def _in_metres(
             "are taken to be in metres; give crs=, or spacing= in metres"
         )
     if up is not None and up != 1:
-        heights = heights * np.array([up])  # in float64, whatever the type of the heights
+        heights = scaled(heights, up)
     if across is not None and not frame.geographic:
         spacing = units.on_the_ground(frame, heights.shape, [s * across for s in spacing], 1.0)
     return heights, spacing

@@ -92,10 +92,24 @@ def cells_of(raster: Raster, window: Window, nodata: Any = None) -> NDArray[Any]
                 f"nodata= replaces the raster's own, so its cells of {value:g} count as numbers; "
                 f"to keep them walls, give nodata={[*(given or ()), value]}"
             )
-    if (raster.scale, raster.offset) != (1, 0):
-        cells = np.multiply(cells, raster.scale, dtype=np.float64)
-        cells += raster.offset
-    return np.ma.array(cells, mask=missing) if missing.any() else cells
+    cells = np.ma.array(cells, mask=missing) if missing.any() else cells
+    is_scaled = (raster.scale, raster.offset) != (1, 0)
+    return scaled(cells, raster.scale, raster.offset) if is_scaled else cells
+
+
+def scaled(cells: NDArray[Any], scale: float, offset: float = 0.0) -> NDArray[Any]:
+    """In float64, with the same mask. A cell must not overflow, which would make it a wall."""
+    stored, missing = np.asarray(cells), np.ma.getmask(cells)
+    with np.errstate(over="ignore", invalid="ignore"):
+        values = np.multiply(stored, scale, dtype=np.float64)
+        values += offset
+    is_finite = np.isfinite(values)
+    if not is_finite.all() and (is_lost := np.isfinite(stored) & ~is_finite & ~missing).any():
+        raise InputError(
+            f"the stored value {stored.flat[is_lost.argmax()]:g} is not finite under the scale "
+            f"{scale:g} and the offset {offset:g}"
+        )
+    return np.ma.array(values, mask=missing) if missing.any() else values
 
 
 def _read_nodata(nodata: Any) -> list[float]:
