@@ -151,7 +151,7 @@ def _grid_mapping(given: Any, array: Any, name: str, has_crs: bool) -> Mapping[s
 
 def _crs(mapping: Mapping[str, Any], *attributes: Mapping[str, Any]) -> Any:
     for key in ("spatial_ref", "crs_wkt"):
-        if np.ndim(text := mapping.get(key)) or text:  # `read_crs` refuses an array
+        if np.ndim(text := mapping.get(key, "")) or text:  # `read_crs` refuses an array
             return text
     if "grid_mapping_name" in mapping:
         return crs_of_cf(mapping)
