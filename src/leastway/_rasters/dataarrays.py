@@ -16,7 +16,7 @@ from leastway._checks import brief
 from leastway._geometry.crs import crs_of_cf, read_crs
 from leastway._rasters import units
 from leastway._rasters.coordinates import are_numbers, axis_of, is_angle, labels_of, placing
-from leastway._rasters.raster import Raster, of_array
+from leastway._rasters.raster import Raster, checked_band, of_array
 from leastway._rasters.xarrays import GRID_MAPPING
 from leastway.errors import InputError, InputTypeError, warn
 from leastway.frame import Frame
@@ -33,7 +33,7 @@ def is_xarray(value: Any) -> bool:
 
 
 def of_xarray(given: Any, name: str, options: Mapping[str, Any] | None = None) -> Raster:
-    """Of the `options` of `from_xarray`, some choose a part and some replace what it states."""
+    """The array as a raster. The `options` choose its band or layer, or override its place."""
     options = {key: value for key, value in (options or {}).items() if value is not None}
     if not is_xarray(given):
         raise InputTypeError(
@@ -78,7 +78,7 @@ def _variable(given: Any, name: str, layer: Any) -> Any:
         if layer is not None:
             raise InputError("layer names a variable of a Dataset, but this is a DataArray")
         return given
-    edges = {variable.attrs.get("bounds") for variable in given.variables.values()}
+    edges = {str(variable.attrs.get("bounds")) for variable in given.variables.values()}
     names = [key for key in given.data_vars if given[key].ndim >= 2 and key not in edges]
     if layer is None and len(names) == 1:
         return given[names[0]]
@@ -118,9 +118,7 @@ def _one_band(array: Any, dims: tuple[str, str], name: str, band: Any) -> Any:
         )
     if band is not None:
         count = array.sizes[several[0]] if several else 1
-        if not isinstance(band, int | np.integer) or not 1 <= band <= count:
-            raise InputError(f"band must be from 1 to {count}, not {band!r}")
-        chosen |= dict.fromkeys(several, int(band) - 1)
+        chosen |= dict.fromkeys(several, checked_band(band, count) - 1)
     return array.isel(chosen)
 
 
@@ -138,7 +136,7 @@ def _grid_mapping(given: Any, array: Any, name: str, has_crs: bool) -> Mapping[s
     stated = array.encoding.get("grid_mapping", array.attrs.get("grid_mapping"))
     variables = getattr(given, "variables", array.coords)
     for key in (stated, GRID_MAPPING, "crs"):  # arithmetic drops the statement
-        if key in variables:
+        if isinstance(key, str) and key in variables:
             return dict(variables[key].attrs)
     for coordinate in array.coords.values():
         if not coordinate.attrs.keys().isdisjoint(("crs_wkt", "grid_mapping_name")):
@@ -152,8 +150,9 @@ def _grid_mapping(given: Any, array: Any, name: str, has_crs: bool) -> Mapping[s
 
 
 def _crs(mapping: Mapping[str, Any], *attributes: Mapping[str, Any]) -> Any:
-    if text := mapping.get("spatial_ref") or mapping.get("crs_wkt"):
-        return text
+    for key in ("spatial_ref", "crs_wkt"):
+        if np.ndim(text := mapping.get(key, "")) or text:  # `read_crs` refuses an array
+            return text
     if "grid_mapping_name" in mapping:
         return crs_of_cf(mapping)
     return next((each["crs"] for each in attributes if "crs" in each), None)

@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Mapping
-from contextlib import closing
 from typing import Any
 
 from leastway._saving import MAGIC
@@ -57,7 +56,7 @@ def identify(source: Source, format: str | None, options: Mapping[str, Any]) -> 
     if format is None:
         with source.path.open("rb") as stream:
             first = stream.read(4096)
-        if first.startswith(MAGIC):  # `save` takes any name
+        if first.startswith(MAGIC):  # a saved map may have any suffix
             return FORMATS["saved"]
         suffix = source.suffix
         if source.is_pipe:
@@ -117,7 +116,7 @@ def _typed_format(source: Source, options: Mapping[str, Any]) -> str:
         return "text"
 
     from leastway.formats.graphs.printed import is_printed_edge_list
-    from leastway.formats.tables.tablekind import table_kind
+    from leastway.formats.tables.table_kind import table_kind
 
     return "edges" if is_printed_edge_list(source) else table_kind(source, options)
 
@@ -167,7 +166,7 @@ def _json_format(source: Source) -> str:
     if _is_feature_collection(source.document):
         return "lines"
 
-    from leastway.formats.graphs.jsonkind import graph_kind
+    from leastway.formats.graphs.json_kind import graph_kind
 
     return graph_kind(source)
 
@@ -189,20 +188,10 @@ def _has_envi_header(source: Source) -> bool:
 
 def _is_for_tiles(source: Source, options: Mapping[str, Any]) -> bool:
     """Whether a GeoPackage has a raster, and either no shapes or options that lines do not take."""
-    import sqlite3
+    from leastway.formats.lines.geopackage import content_kinds
 
-    address = f"{source.path.absolute().as_uri()}?immutable=1"
-    try:
-        with closing(sqlite3.connect(address, uri=True)) as database:
-            is_table = "SELECT 1 FROM sqlite_master WHERE name = 'gpkg_contents' AND type = 'table'"
-            if not database.execute(is_table).fetchone():  # a view may never end
-                return False
-            kinds = {
-                kind for (kind,) in database.execute("SELECT lower(data_type) FROM gpkg_contents")
-            }
-    except (sqlite3.Error, UnicodeError):
-        return False  # and the reader of lines says what is wrong
-    # A GIS that has the file open keeps its new layers in the log, which was not read.
+    kinds = content_kinds(source.path)
+    # A GIS that has the file open keeps new layers in the write-ahead log, which was not read.
     may_have_shapes = "features" in kinds or os.path.exists(f"{source.path}-wal")
     is_for_lines = may_have_shapes and options.keys() <= set(FORMATS["lines"].options)
     return not is_for_lines and not kinds.isdisjoint(("tiles", "2d-gridded-coverage"))

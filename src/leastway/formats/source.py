@@ -19,11 +19,11 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from leastway._checks import counted as counted
+from leastway._files import name_of
 from leastway.errors import (
     FileError,
     FormatError,
     InputError,
-    InputTypeError,
     LeastwayError,
     MissingFileError,
     TooLargeError,
@@ -36,9 +36,9 @@ MAX_CELLS = 2_000_000_000
 # Compression lets a small image or raster stand for gigabytes, so these stop sooner.
 MAX_PIXELS = 1_000_000_000
 MAX_BYTES = 4 << 30
-# A packed file may unpack to GZIP_BYTES, or to GZIP_RATIO times its size if that is more.
-GZIP_BYTES = 128 << 20
-GZIP_RATIO = 50
+# A packed file may unpack to UNPACKED_BYTES, or to UNPACKED_RATIO times its size if that is more.
+UNPACKED_BYTES = 128 << 20
+UNPACKED_RATIO = 50
 BEGINNING = 20_000  # characters
 _PACKINGS = {".gz": "gzip", ".bz2": "bzip2"}
 
@@ -50,7 +50,6 @@ class _Unpacked(io.RawIOBase):
         self.source, self.size = source, 0
         is_gzip = source.packing == "gzip"
         self.stream = gzip.GzipFile(source.path) if is_gzip else bz2.BZ2File(source.path)
-        self.limit = min(max(GZIP_BYTES, GZIP_RATIO * source.size), MAX_BYTES)
 
     def readable(self) -> bool:
         return True
@@ -62,11 +61,7 @@ class _Unpacked(io.RawIOBase):
         except (OSError, EOFError, zlib.error) as error:
             raise self.source.error(f"this is not a whole {packing} file: {error}") from None
         self.size += count
-        if self.size > self.limit:
-            raise TooLargeError(
-                f"{self.source.name}: the file unpacks to more than {self.limit >> 20} MiB, the "
-                f"limit for a {packing} file of its size; if you trust it, unpack it first"
-            )
+        self.source.check_unpacked(self.size, f"a {packing} file")
         return count
 
     def close(self) -> None:
@@ -75,13 +70,18 @@ class _Unpacked(io.RawIOBase):
 
 
 class Source:
+    """An input file, whose content is read on demand and then kept.
+
+    Attributes:
+        name: What messages call it.
+        packing: "gzip" or "bzip2", by its suffix; or None.
+        plain_path, suffix: Its path and lower-case suffix, without the .gz or .bz2.
+    """
+
     is_pipe = False
 
     def __init__(self, file: File, encoding: str | None = None) -> None:
-        try:
-            self.path = Path(os.path.expanduser(os.fsdecode(file)))
-        except TypeError:
-            raise InputTypeError(f"file must be a path, not {type(file).__name__}") from None
+        self.path = Path(os.path.expanduser(name_of(file)))
         self.name = str(self.path)
         self.given_encoding, self.encoding = encoding, encoding or "utf-8"
         self.packing = _PACKINGS.get(self.path.suffix.lower())
@@ -94,6 +94,7 @@ class Source:
             raise FileError(f"{self.name}: this is {kind}, not a file")
         self.size = self.path.stat().st_size
         self._warned: set[str] = set()
+        self._is_checked = False
         if self.size == 0:
             raise self.error("the file is empty")
 
@@ -105,6 +106,14 @@ class Source:
         if self.size > MAX_BYTES:
             raise TooLargeError(f"{self.name}: the file is over the limit of {MAX_BYTES >> 30} GiB")
         return io.BufferedReader(_Unpacked(self)) if self.packing else self.path.open("rb")
+
+    def check_packing(self) -> None:
+        """Unpack the file and keep nothing: a slow parser would take long to meet the limit."""
+        if self.packing and not self._is_checked:
+            with self.open() as stream:
+                while stream.read(1 << 20):
+                    pass
+            self._is_checked = True
 
     @cached_property
     def data(self) -> bytes:
@@ -132,6 +141,7 @@ class Source:
 
     def stream(self) -> Iterator[str]:
         """The lines of `text`, with their line feeds, without holding them all."""
+        self.check_packing()
         count = 0
         try:
             with self.open() as content, io.TextIOWrapper(content, self.encoding) as lines:
@@ -228,6 +238,16 @@ class Source:
             raise self.error(f"a map of {size} has no cells", line)
         if math.prod(shape) > limit:
             raise TooLargeError(f"{self.place(line)}: {size} is over the limit of {limit:,} cells")
+
+    def check_unpacked(
+        self, size: int, kind: str, ratio: int = UNPACKED_RATIO, remedy: str = "unpack it first"
+    ) -> None:
+        """Refuse to unpack to `size` bytes, if that is over the limit for a file of this size."""
+        if size > (limit := min(max(UNPACKED_BYTES, ratio * self.size), MAX_BYTES)):
+            raise TooLargeError(
+                f"{self.name}: the file unpacks to more than {limit >> 20} MiB, the limit for "
+                f"{kind} of its size; if you trust it, {remedy}"
+            )
 
     def require_unpacked(self) -> None:
         """For the formats whose libraries open the file themselves."""

@@ -1,4 +1,4 @@
-"""Shows GDAL a file so that only the intended driver reads it, and nothing is fetched.
+"""Presents a file to GDAL so that only the intended driver reads it, and nothing is fetched.
 
 pyogrio cannot name a driver: GDAL goes by the content, and some drivers follow the URLs in it.
 pyogrio also takes marks in a path, such as "!", for those of an archive. So a file's kind is
@@ -8,24 +8,27 @@ settled here, and GDAL gets a copy under a plain name.
 from __future__ import annotations
 
 import codecs
+import os
 import re
-import shutil
 import struct
 import tempfile
-import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path, PurePosixPath
-from typing import Any
+from pathlib import Path
+from typing import IO, Any
 
-from leastway.errors import InputError, TooLargeError
+import numpy as np
+
+from leastway.errors import InputError
+from leastway.formats.copies import copy_to, member_path, opened_zip, safe_name, unzip
 from leastway.formats.lines.geojson import check_geojson
-from leastway.formats.source import GZIP_BYTES, GZIP_RATIO, MAX_BYTES, Source, shown
+from leastway.formats.lines.geopackage import check_views
+from leastway.formats.lines.limits import check_table
+from leastway.formats.source import Source, shown
 
 SHAPEFILE, GEOPACKAGE, FLATGEOBUF, GEOJSON = "a shapefile", "a GeoPackage", "FlatGeobuf", "GeoJSON"
 
-# Each holds a zero byte, at which the drivers of text stop looking for their own marks.
+# Each holds a zero byte, where GDAL's drivers for text formats stop looking for their signatures.
 _SIGNATURES = {
     SHAPEFILE: re.compile(rb"\0\0\x27\x0a"),
     GEOPACKAGE: re.compile(rb"SQLite format 3\0"),
@@ -33,6 +36,8 @@ _SIGNATURES = {
 }
 _KINDS = {".shp": SHAPEFILE, ".gpkg": GEOPACKAGE, ".fgb": FLATGEOBUF}
 _SHAPEFILE_PARTS = (".shp", ".shx", ".dbf", ".prj", ".cpg")
+_ZIP_RATIO = 200  # the padding of a .dbf packs far better than most data does
+_LEAST_ROW_BYTES = 8  # in FlatGeobuf
 
 
 @contextmanager
@@ -42,7 +47,7 @@ def opened(source: Source) -> Iterator[Dataset]:
 
 
 class Dataset:
-    """`path` is what to tell pyogrio."""
+    """A layer's file, with its `kind` and the `path` that pyogrio is to open."""
 
     def __init__(self, source: Source, folder: Path) -> None:
         self.source, self._folder = source, folder
@@ -67,22 +72,45 @@ class Dataset:
     def has(self, layer: str, suffix: str) -> bool:
         return (self._folder / f"{layer}{suffix}").exists()
 
-    def check(self, layer: str) -> None:
+    def layers(self, pyogrio: Any) -> list[list[Any]]:
+        """The name of each layer, and its type of shape."""
+        if self.kind == GEOPACKAGE:
+            check_views(self.source, Path(self.path))
+        return pyogrio.list_layers(self.path).tolist()
+
+    def read(self, pyogrio: Any, layer: str) -> Any:
+        """What `pyogrio.raw.read` gives. It sets memory aside for the rows that the file claims."""
+        source, where = self.source, None
+        if self.kind == SHAPEFILE:
+            self._check_parts(layer)
+        elif self.kind == GEOPACKAGE:
+            check_views(source, Path(self.path), layer)
+            where = "1 = 1"  # so GDAL counts the rows: the count in the file may be out of date
+        elif self.kind == FLATGEOBUF:
+            facts = pyogrio.read_info(self.path, layer)
+            if (rows := facts["features"]) > os.path.getsize(self.path) // _LEAST_ROW_BYTES:
+                raise source.error(f"it is too short for the {rows:,} rows that its header states")
+            check_table(source, max(rows, 1), len(facts["fields"]))
+        return pyogrio.raw.read(
+            self.path, layer, self._encoding(layer), where=where, datetime_as_string=True
+        )
+
+    def _check_parts(self, layer: str) -> None:
         """GDAL reads what it can of a shapefile whose parts do not match, and says nothing."""
-        if self.kind != SHAPEFILE:
-            return
         with (main := self._folder / f"{layer}.shp").open("rb") as stream:
             if main.stat().st_size < 2 * int.from_bytes(stream.read(28)[24:]):
                 raise self.source.error(f"{shown(main.name)} is cut short")
+        # The index gives the place and the length of each shape, in units of two bytes.
+        lengths = np.fromfile(self._folder / f"{layer}.shx", ">u4", offset=100)[1::2]
+        if 2 * int(lengths.sum(dtype=np.uint64)) > main.stat().st_size:
+            raise self.source.error(f"the .shx lists more than {shown(main.name)} holds")
         if not self.has(layer, ".dbf"):
-            self.source.warn(f"{shown(layer + '.dbf')} is missing, so the lines have no columns")
             return
         with (table := self._folder / f"{layer}.dbf").open("rb") as stream:
             rows, start, width = struct.unpack("<4xIHH", stream.read(12).ljust(12, b"\xff"))
-        shapes = ((self._folder / f"{layer}.shx").stat().st_size - 100) // 8
         if table.stat().st_size < start + rows * width:
             raise self.source.error(f"{shown(table.name)} is cut short")
-        if rows != shapes:
+        if rows != (shapes := len(lengths)):
             raise self.source.error(f"there are {shapes:,} shapes, but {rows:,} rows in the .dbf")
 
     def explained(self, error: BaseException) -> str:
@@ -94,7 +122,7 @@ class Dataset:
         message = message.partition("; It might help to specify the correct driver")[0]
         return re.sub(rf"(GeoJSON:)?{re.escape(str(self._folder))}[/\\]?", "", message)
 
-    def encoding(self, layer: str) -> str | None:
+    def _encoding(self, layer: str) -> str | None:
         """None leaves it to GDAL. A shapefile may state its own, in a .cpg or in the .dbf."""
         if self.kind != SHAPEFILE or not self.has(layer, ".dbf"):
             return None
@@ -121,7 +149,7 @@ class Dataset:
     def _copy_geojson(self) -> Path:
         source = self.source
         check_geojson(source)
-        copy = self._folder / f"{_plain(source.plain_path.stem)}.geojson"
+        copy = self._folder / f"{safe_name(source.plain_path.stem)}.geojson"
         copy.write_text(source.text, "utf-8")
         source.release()
         return copy
@@ -129,40 +157,30 @@ class Dataset:
     def _copy_shapefile(self) -> None:
         self.source.require_unpacked()
         path = self.source.path
-        self._copy(self.source.open(), f"{_plain(path.stem)}.shp")
+        self._copy(self.source.open(), f"{safe_name(path.stem)}.shp")
         for suffix in _SHAPEFILE_PARTS[1:]:
             for part in (path.with_suffix(suffix), path.with_suffix(suffix.upper())):
                 if part.is_file():
-                    self._copy(part.open("rb"), _plain(path.stem) + suffix)
+                    self._copy(part.open("rb"), safe_name(path.stem) + suffix)
                     break
         self._check_indexes()
 
     def _unzip(self) -> None:
-        source = self.source
-        source.require_unpacked()
-        try:
-            with zipfile.ZipFile(source.path) as archive:
-                members = {
-                    path: member
-                    for member in archive.infolist()
-                    if (path := PurePosixPath(member.filename.replace("\\", "/"))).suffix.lower()
-                    in _SHAPEFILE_PARTS
-                    and not path.name.startswith("._")  # what macOS adds
-                }
-                # The padding of a .dbf packs far better than most data does.
-                limit = min(max(GZIP_BYTES, 4 * GZIP_RATIO * source.size), MAX_BYTES)
-                if sum(member.file_size for member in members.values()) > limit:
-                    raise TooLargeError(
-                        f"{source.name}: the file unpacks to more than {limit >> 20} MiB, the "
-                        "limit for a zip file of its size; if you trust it, unpack it first"
-                    )
-                stems = {path.with_suffix("") for path in members}
-                is_flat = len({stem.name.lower() for stem in stems}) == len(stems)
-                for path, member in members.items():
-                    stem = _plain(path.stem if is_flat else str(path.with_suffix("")))
-                    self._copy(archive.open(member), stem + path.suffix.lower())
-        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeError) as error:
-            raise source.error(f"cannot be read as a zip file: {error}") from None
+        with opened_zip(self.source) as archive:
+            paths = ((member_path(member.filename), member) for member in archive.infolist())
+            members = {
+                path: member
+                for path, member in paths
+                if path.suffix.lower() in _SHAPEFILE_PARTS
+                and not path.name.startswith("._")  # what macOS adds
+            }
+            stems = {path.with_suffix("") for path in members}
+            is_flat = len({stem.name.lower() for stem in stems}) == len(stems)
+            copies = {}
+            for path, member in members.items():
+                stem = safe_name(path.stem if is_flat else str(path.with_suffix("")))
+                copies[member] = self._folder / (stem + path.suffix.lower())
+            unzip(self.source, archive, copies, _ZIP_RATIO)
         self._check_indexes()
 
     def _check_indexes(self) -> None:
@@ -175,11 +193,5 @@ class Dataset:
                     "and .prj, beside the .shp"
                 )
 
-    def _copy(self, stream: Any, name: str) -> Path:
-        with stream, (self._folder / name).open("wb") as copy:
-            shutil.copyfileobj(stream, copy)
-        return self._folder / name
-
-
-def _plain(stem: str) -> str:
-    return re.sub(r"[^\w .,()+-]", "_", stem)
+    def _copy(self, stream: IO[bytes], name: str) -> Path:
+        return copy_to(stream, self._folder / name)

@@ -32,14 +32,15 @@ class Way(NamedTuple):
 
 class Restriction(NamedTuple):
     value: str
-    from_ways: list[int]
-    via_nodes: list[int]
-    via_ways: list[int]
-    to_ways: list[int]
+    from_ways: tuple[int, ...]
+    via_nodes: tuple[int, ...]
+    via_ways: tuple[int, ...]
+    to_ways: tuple[int, ...]
 
 
 class Extract:
-    """
+    """Reads the file, and applies the profile's rules to each object.
+
     Attributes:
         ways: Every road and ferry by its id, open to the profile or not.
         open_ways: The ids of those that are open in some direction.
@@ -145,11 +146,11 @@ class Extract:
         for kind, number, role in _MEMBER.findall(members):
             by_role.setdefault((kind, role), []).append(int(number))
         roles = ("w", "from"), ("n", "via"), ("w", "via"), ("w", "to")
-        return Restriction(value, *(list(dict.fromkeys(by_role.get(role, ()))) for role in roles))
+        return Restriction(value, *(tuple(dict.fromkeys(by_role.get(role, ()))) for role in roles))
 
 
 def _parsed(tags: str) -> dict[str, str]:
-    """OPL's tags, each of which has a comma before it here."""
+    """A mapping from text such as ",highway=path,name=Old%20%Road"."""
     pairs = (tag.partition("=") for tag in tags.split(",")[1:])
     return {_plain(key): _plain(value) for key, _, value in pairs}
 

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import ctypes
 import re
-import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,8 +17,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from leastway.errors import LeastwayError, MissingExtraError
+from leastway.formats.copies import copy_to
 from leastway.formats.osm.editing import deleted_objects
+from leastway.formats.osm.pbf import check_pbf
 from leastway.formats.source import Source
+from leastway.formats.xmltree import MAX_TAG_BYTES, too_long
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -32,7 +34,7 @@ except ImportError:
     ) from None
 
 _BATCH = 2000  # the most nodes that a way may have
-_NOWHERE = 999.0
+_NOWHERE = 999.0  # the longitude of a node that the file lacks
 _AS_NUMBERS = str.maketrans("nxy,", "    ")
 
 
@@ -63,8 +65,11 @@ class Scan:
             raise source.error("this is not OpenStreetMap data, either as PBF or as XML")
         path = source.path.absolute()  # osmium would download a name that begins with "http:"
         if source.packing:
-            with source.open() as stream, (path := folder / "unpacked").open("wb") as copy:
-                shutil.copyfileobj(stream, copy, 1 << 20)
+            path = copy_to(source.open(), folder / "unpacked")
+        if is_pbf:
+            check_pbf(source, path)
+        else:
+            _check_tags(source, path)
         self._file = osmium.io.File(path, "pbf" if is_pbf else "osm")
 
         with self._explained(), self._reader(self._file) as reader:
@@ -125,7 +130,7 @@ class Scan:
         writer = osmium.SimpleWriter(file, thread_pool=self._pool)
         now_and_then = osmium.filter.KeyFilter("barrier", "bridge", "junction", "type")
         try:
-            osmium.apply(reader, *handlers, writer, now_and_then, _Pulse())
+            osmium.apply(reader, *handlers, writer, now_and_then, _Interruptible())
         finally:
             try:
                 writer.close()
@@ -149,8 +154,16 @@ class Scan:
             raise self._source.error(problem) from None
 
 
-class _Pulse:
-    """Python answers Ctrl-C only when it runs, so a few objects are shown to it."""
+def _check_tags(source: Source, path: Path) -> None:
+    """osmium, too, parses XML with expat, which takes quadratic time over one long tag."""
+    with path.open("rb") as stream:
+        while len(piece := stream.read(MAX_TAG_BYTES)) == MAX_TAG_BYTES:
+            if b"<" not in piece:
+                raise too_long(source)
+
+
+class _Interruptible:
+    """A handler that does nothing. Python notices Ctrl-C only when osmium calls back into it."""
 
     def node(self, _: object) -> None:
         pass

@@ -13,10 +13,11 @@ from leastway.errors import InputError
 from leastway.formats.catalog import FORMATS
 from leastway.formats.rasters import esri, geotiff, netcdf, text_grids
 from leastway.formats.rasters.bands import raster_of
+from leastway.formats.rasters.file_sizes import check_size
 from leastway.formats.rasters.folders import chosen, rasters_in_zip, set_apart
-from leastway.formats.rasters.lengths import check_length, check_netcdf
 from leastway.formats.rasters.names import RAW_SUFFIXES
-from leastway.formats.rasters.raster import opened
+from leastway.formats.rasters.netcdf_header import check_netcdf
+from leastway.formats.rasters.opening import opened
 from leastway.formats.source import Source
 from leastway.grid import Grid
 
@@ -65,7 +66,7 @@ def as_raster(given: Source, options: Mapping[str, Any] | None) -> Iterator[Rast
             # GDAL's own errors name no line.
             points = text_grids.count_points(source) if source.suffix == ".xyz" else None
             dataset = stack.enter_context(_dataset(source, layer))
-            check_length(source, dataset)
+            check_size(source, dataset)
             if dataset.driver == "XYZ":
                 text_grids.check_count(source, points or text_grids.count_points(source), dataset)
             raster = raster_of(source, dataset, options)
@@ -94,8 +95,11 @@ def _is_esri_ascii(source: Source) -> bool:
 
 
 def _name_for_gdal(source: Source) -> str | Path:
-    """An Imagine file names the files that hold its cells. GDAL takes each ".." in such a name off
-    an absolute path, and what is left may be /vsicurl/. From a relative path it never is."""
+    """The path, made relative if the file is in Imagine's format.
+
+    Such a file names those that hold its cells, and GDAL resolves any ".." in those names. From an
+    absolute path that could lead to /vsicurl/, which opens a URL. From a relative one it cannot.
+    """
     with source.path.open("rb") as stream:
         is_imagine = stream.read(4).upper() == b"EHFA"
     if is_imagine and not source.path.drive:
