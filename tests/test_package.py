@@ -40,6 +40,21 @@ print(*{name.split(".")[0] for name in set(sys.modules) - before} - sys.stdlib_m
     }
 
 
+def test_a_first_path_imports_only_the_methods_that_it_reaches():
+    code = """
+import sys, leastway as lw
+def loaded(): print(*sorted(m.split(".")[-1] for m in sys.modules if "_core.methods." in m))
+grid = lw.Grid(walls=[[0, 0, 0]])
+assert grid.path((0, 0), (0, 2)).cost == 2
+loaded()
+assert grid.path((0, 0), (0, 2), turn_cost=1).cost == 2
+loaded()"""
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    first, second = map(str.split, done.stdout.splitlines())
+    assert first == ["best_first", "canonical", "jump_point", "lists"]
+    assert {"any_angle", "block_sweep", "turns"} < set(second)
+
+
 def test_an_unbuilt_checkout_says_so(tmp_path):
     shutil.copytree(SOURCE, tmp_path / "leastway", ignore=shutil.ignore_patterns("*.so", "*.pyd"))
     command = [sys.executable, "-c", "import leastway"]

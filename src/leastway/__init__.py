@@ -14,7 +14,7 @@ from leastway._pickles import _unpickle as _unpickle  # every pickle names it he
 from leastway.errors import LeastwayError, LeastwayWarning
 from leastway.path import Path, Status
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "WALL",
     "Crowd",

@@ -60,5 +60,14 @@ class MissingExtraError(LeastwayError, ImportError):
     """An optional dependency that is not installed."""
 
 
+def missing_extra(need: str, extra: str) -> MissingExtraError:
+    """`need` is such as "pictures need Matplotlib"."""
+    return MissingExtraError(f"{need}; {install_advice(extra)}")
+
+
+def install_advice(extra: str) -> str:
+    return f'run pip install ".[{extra}]" in the Leastway checkout'
+
+
 class NotOnThisMapError(LeastwayError, AttributeError):
     """An attribute that only another kind of map gives, such as the edges of a path on a grid."""

@@ -270,3 +270,12 @@ def test_a_bad_call_is_named_and_changes_nothing(call, message):
         call(crowd)
     assert crowd.step().tolist() == [[0, 1], [0, 2]]
     assert repr(crowd) == "<Crowd of 2 agents, 2 arrived>"
+
+
+def test_diagonals_never_cross_where_a_link_stands_in_for_a_blocked_step():
+    """Each agent has eight steps, but none to the other, whose diagonal it would cross."""
+    grid = lw.Grid(walls=np.zeros((6, 6)), diagonal=True, corners="squeeze")
+    grid.block((2, 2), (2, 3))
+    grid.link([(2, 2), (2, 3)], [(0, 0), (0, 5)], 50)
+    moved = grid.crowd([(2, 2), (2, 3)], [(3, 3), (3, 2)]).step().tolist()
+    assert moved != [[3, 3], [3, 2]] and ([3, 3] in moved or [3, 2] in moved)

@@ -15,13 +15,20 @@ import numpy as np
 
 from leastway._checks import brief
 from leastway._geometry.axes import plain
-from leastway.errors import InputError, InputTypeError, MissingExtraError, OutsideError, warn
+from leastway.errors import (
+    InputError,
+    InputTypeError,
+    MissingExtraError,
+    OutsideError,
+    install_advice,
+    missing_extra,
+    warn,
+)
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 WGS84 = "EPSG:4326"
-_INSTALL = 'run pip install ".[geo]" in the Leastway checkout'
 # The one system that must be known without pyproj, as OSMnx and GDAL write it.
 _SPELLINGS_OF_WGS84 = (
     r"(urn:ogc:def:crs:)?(epsg:+4326|ogc:[\d.:]*crs84)"
@@ -61,7 +68,7 @@ def read_crs(crs: Any) -> tuple[str | None, bool]:
         meaning = "degrees on WGS 84" if geographic else "lengths, not degrees"
         warn(
             f"without pyproj the CRS {brief(text)} is taken to be in {meaning}; "
-            f"to have it looked up, {_INSTALL}"
+            f"to have it looked up, {install_advice('geo')}"
         )
         return text, geographic
     # PROJ settles for a part of a name: "Pulkovo" finds Pulkovo 1995, and not 1942.
@@ -208,7 +215,7 @@ def _pyproj(purpose: str) -> Iterator[Any]:
     try:
         import pyproj
     except ImportError:
-        raise MissingExtraError(f"{purpose} needs pyproj; {_INSTALL}") from None
+        raise missing_extra(f"{purpose} needs pyproj", "geo") from None
     try:
         yield pyproj
     except (pyproj.exceptions.ProjError, UnicodeError) as error:

@@ -2,14 +2,12 @@
 
 from typing import Any
 
-from leastway.errors import MissingExtraError
+from leastway.errors import missing_extra
 
 
 def require_shapely(who_needs: str) -> Any:
     try:
         import shapely
     except ImportError:
-        raise MissingExtraError(
-            f'{who_needs} shapely; run pip install ".[geo]" in the Leastway checkout'
-        ) from None
+        raise missing_extra(f"{who_needs} shapely", "geo") from None
     return shapely

@@ -13,7 +13,7 @@ from leastway import _arrays, _checks
 from leastway._core.routing.batches import exits_of
 from leastway._maps.avoidance import Avoidance
 from leastway._maps.progress import Progress, reporter
-from leastway._maps.query import checked_limit, dearest_allowed
+from leastway._maps.query import FieldQuery, checked_limit, dearest_allowed
 from leastway.errors import InputError
 
 if TYPE_CHECKING:
@@ -22,18 +22,6 @@ if TYPE_CHECKING:
     from leastway._core.routing.router import Router
     from leastway._maps.snapshot import Snapshot, Swept
     from leastway.field import Field
-
-
-class FieldQuery(NamedTuple):
-    """What a field is asked for, checked."""
-
-    roots: NDArray[np.intc]
-    initial: NDArray[np.float64] | None
-    backward: bool
-    limit: float
-    avoided: NDArray[np.intc] | None
-    workers: int | None
-    any_angle: bool
 
 
 class Offers(NamedTuple):

@@ -12,6 +12,9 @@ from leastway.errors import InputError
 from leastway.path import Status
 
 if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
     from leastway.trace import _Recorder
 
 Heuristic = Callable[[Any, Any], float]
@@ -105,6 +108,23 @@ class Query(NamedTuple):
             recorder,
         )
         return options, recorder
+
+
+class FieldQuery:
+    """What a field is asked for, checked."""
+
+    def __init__(
+        self,
+        roots: "NDArray[np.intc]",
+        initial: "NDArray[np.float64] | None",
+        backward: bool,
+        limit: float,
+        avoided: "NDArray[np.intc] | None",
+        workers: int | None,
+        any_angle: bool,
+    ) -> None:
+        self.roots, self.initial, self.backward, self.limit = roots, initial, backward, limit
+        self.avoided, self.workers, self.any_angle = avoided, workers, any_angle
 
 
 def checked_query(

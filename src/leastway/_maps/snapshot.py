@@ -31,8 +31,7 @@ if TYPE_CHECKING:
     from leastway._core.search.neighbors import Neighbors
     from leastway._core.search.sweep import Sweeper
     from leastway._indexes.base import Index
-    from leastway._maps.fields import FieldQuery
-    from leastway._maps.query import Query
+    from leastway._maps.query import FieldQuery, Query
     from leastway._maps.stage import Stage
     from leastway._names import Names
     from leastway._roads.roads import Roads

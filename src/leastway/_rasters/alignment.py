@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from leastway._checks import brief
 from leastway._rasters.coordinates import are_numbers, axis_of
 from leastway.errors import InputError, warn
+
+if TYPE_CHECKING:
+    from leastway.frame import Frame
 
 
 def _is_dataarray(value: Any) -> bool:
@@ -24,6 +27,25 @@ def check_aligned(elevation: Any, layers: Mapping[str, Any]) -> None:
                 f"{name} is on another grid than the elevation: {difference}. Align it, as "
                 f"transpose and reindex_like do, or give {name}.values to pair cells by position"
             )
+
+
+def misplacement(layer: Any, name: str, frame: Frame | None, shape: tuple[int, ...]) -> str | None:
+    """What to say if the layer's x and y are not those of the cells of a grid in that frame."""
+    if frame is None or not _is_dataarray(layer) or layer.shape != shape:
+        return None
+    for along, dim in enumerate(layer.dims):
+        if dim in layer.coords and (axis := axis_of(layer.coords[dim])):
+            found, cells = layer.coords[dim].to_numpy(), np.zeros((shape[along], 2))
+            cells[:, along] = np.arange(shape[along])
+            wanted = frame.to_world(cells)[:, "XY".index(axis)]
+            if are_numbers(found) and (differs := _differ(found, wanted)).any():
+                at = int(differs.argmax())
+                return (
+                    f"{name} is on another grid than the map: its coordinate {dim!r} is "
+                    f"{found[at]:.9g} at position {at}, not {wanted[at]:.9g}. Align it, as "
+                    "transpose and reindex_like do, or give its .values to pair cells by position"
+                )
+    return None
 
 
 def warn_if_placed(elevation: Any) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from leastway.errors import MissingExtraError
+from leastway.errors import missing_extra
 
 
 @contextmanager
@@ -19,9 +19,7 @@ def guarded_rasterio(
         from rasterio._err import CPLE_BaseError  # GDAL's errors, some of which arrive unwrapped
         from rasterio.errors import CRSError, NotGeoreferencedWarning, RasterioError
     except ImportError:
-        raise MissingExtraError(
-            f'{who_needs} rasterio; run pip install ".[geo]" in the Leastway checkout'
-        ) from None
+        raise missing_extra(f"{who_needs} rasterio", "geo") from None
     try:
         with (
             warnings.catch_warnings(action="ignore", category=NotGeoreferencedWarning),

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from leastway import _checks
-from leastway.errors import MissingExtraError
+from leastway.errors import missing_extra
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -73,9 +73,7 @@ def _traced(within: NDArray[np.bool_], first: Any) -> tuple[Any, Any, Any]:
     try:
         import contourpy
     except ImportError:
-        raise MissingExtraError(
-            'isochrones on a grid need contourpy; run pip install ".[geo]" in the Leastway checkout'
-        ) from None
+        raise missing_extra("isochrones on a grid need contourpy", "geo") from None
     _checks.room_for(_BYTES_A_CELL * within.size, "an isochrone of this extent")
     tracer = contourpy.contour_generator(z=np.pad(within, 1), fill_type="ChunkCombinedOffsetOffset")
     # At this height a vertex is nearest to its inner cell, and cells that meet at a corner part.

@@ -8,7 +8,7 @@ import numpy as np
 
 from leastway._geometry.crs import WGS84, cf_attributes
 from leastway._geometry.frames import LabelledFrame
-from leastway.errors import MissingExtraError
+from leastway.errors import missing_extra
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -24,9 +24,7 @@ def field_array(
     try:
         import xarray
     except ImportError:
-        raise MissingExtraError(
-            'to_xarray needs xarray; run pip install ".[geo]" in the Leastway checkout'
-        ) from None
+        raise missing_extra("to_xarray needs xarray", "geo") from None
     dims: tuple[str, ...] = ("layer", "row", "col")[-costs.ndim :]
     coords: dict[str, Any] = {}
     if layout is None and costs.ndim == 2:

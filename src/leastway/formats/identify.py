@@ -15,7 +15,7 @@ from leastway.formats.tables.marks import mark_letters
 
 _TRANSLATE = "which is not read; make it a GeoTIFF with gdal_translate"
 _NOT_MAPS = {
-    ".scen": "holds queries, not a map; run it with `leastway check`",
+    ".scen": "holds queries, not a map; run it with `leastway check` or `leastway agents`",
     ".3dscen": "holds queries, not a map; run it with `leastway check`",
     ".tsx": "is a Tiled tileset; load the map that uses it",
     ".tsj": "is a Tiled tileset; load the map that uses it",

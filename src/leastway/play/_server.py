@@ -9,7 +9,7 @@ import socket
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from leastway.errors import FileError, LeastwayError, MissingExtraError, TooLargeError
+from leastway.errors import FileError, LeastwayError, TooLargeError, missing_extra
 
 try:
     import uvicorn
@@ -19,9 +19,7 @@ try:
     from starlette.responses import HTMLResponse, PlainTextResponse, Response
     from starlette.routing import Route
 except ImportError:
-    raise MissingExtraError(
-        'the page needs Starlette and uvicorn; run pip install ".[play]" in the Leastway checkout'
-    ) from None
+    raise missing_extra("the page needs Starlette and uvicorn", "play") from None
 
 from leastway.play._desk import Desk, OtherMapError, UnknownDrawingError
 from leastway.play._pages import STATIC, page

@@ -8,14 +8,12 @@
 [[0.0, 0.0], [0.0, 1.0], [1.0, 1.0], [2.0, 1.0], [2.0, 0.0]]
 """
 
-from leastway.errors import MissingExtraError
+from leastway.errors import missing_extra
 
 try:
     import matplotlib as _matplotlib  # noqa: F401
 except ImportError:
-    raise MissingExtraError(
-        'pictures need Matplotlib; run pip install ".[plot]" in the Leastway checkout'
-    ) from None
+    raise missing_extra("pictures need Matplotlib", "plot") from None
 
 from leastway.plot._replay import animate
 from leastway.plot._still import draw

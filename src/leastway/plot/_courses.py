@@ -24,7 +24,7 @@ class Pieces(NamedTuple):
     fraction: NDArray[np.float64]
 
 
-class Courses:
+class DrawnCourses:
     """The two directions of a street share one course, which runs as the first of them does.
 
     Attributes:

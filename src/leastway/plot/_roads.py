@@ -13,7 +13,7 @@ from matplotlib.colors import to_rgb
 from leastway._describe import QuantileScale, roots_of, view_graph, world_of
 from leastway._roads.place import Place
 from leastway.field import Field
-from leastway.plot._courses import Courses, Pieces, as_lines
+from leastway.plot._courses import DrawnCourses, Pieces, as_lines
 from leastway.plot._graphs import DOT_DEPTH, GraphScene
 from leastway.plot._scene import FAINT, ROAD_FIELD, along, points_per_unit
 
@@ -44,7 +44,7 @@ class RoadScene(GraphScene):
         xs = self._places[:, 0]
         self._spans_the_antimeridian = self.geographic and np.ptp(xs % 360) < 180 < np.ptp(xs)
         self._places, bends = self.placed(self._places), self.placed(shapes.bends)
-        self._courses = Courses(view_graph(graph), self._places, shapes._replace(bends=bends))
+        self._courses = DrawnCourses(view_graph(graph), self._places, shapes._replace(bends=bends))
         points = np.vstack([self._places, bends])
         low, high = points.min(axis=0), points.max(axis=0)
         margin = ((high - low).max() or 1) * 0.02

@@ -213,3 +213,27 @@ def test_pbf_blocks_that_unpack_past_the_limit_are_refused(tmp_path, monkeypatch
 def test_one_vast_tag_is_refused(load, xml):
     with pytest.raises(TooLargeError, match="an XML tag or comment is over the limit of 8 MiB"):
         load("a.osm", xml("11 12").replace("residential", "a" * (17 << 20)))
+
+
+@pytest.mark.parametrize(
+    ("tags", "bridge", "tunnel"),
+    [
+        ("bridge=viaduct", True, False),
+        ("tunnel=yes bridge=no", False, True),
+        ("tunnel=building_passage bridge:name=Old", False, False),
+        ("tunnel=no", False, False),
+    ],
+)
+def test_bridges_and_tunnels_are_flagged(roads, tags, bridge, tunnel):
+    data = roads(f"11 21 | {tags}").edge_data
+    assert (data["bridge"].tolist(), data["tunnel"].tolist()) == ([bridge] * 2, [tunnel] * 2)
+
+
+@pytest.mark.parametrize("copies", [1, 20])
+def test_a_point_snaps_into_a_tunnel_only_from_its_very_line(roads, copies, tmp_path):
+    roads("11 21 31 | tunnel=yes", "11 12 32 31").save(tmp_path / "a.lw")
+    graph = lw.load(tmp_path / "a.lw")
+    places = graph.snap([(0.002, 0.00102), (0.002, 0.0012)] * copies)
+    assert graph.edge_data["way"][[place.edge for place in places]].tolist() == [1, 2] * copies
+    assert [round(place.distance) for place in places] == [2, 88] * copies
+    assert roads("11 21 31 | tunnel=yes").snap((0.002, 0.0012)).point[1] == pytest.approx(0.001)

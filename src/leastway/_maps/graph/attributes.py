@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from leastway._geometry.courses import Courses
+from leastway._geometry.polylines import Polylines
 from leastway._names.values import column_of, commonest
 from leastway.errors import warn
 
@@ -35,9 +35,9 @@ def furnishings(
         warn(problem)
     shapes = None
     if has_own_positions and (points := roads.points) is not None:
-        courses = _courses([r.get("geometry") for r in records] if "geometry" in names else [])
-        if courses.edges or "osmid" in names:
-            shapes, problem = courses.shapes(points[roads.tails], points[roads.heads])
+        polylines = _polylines([r.get("geometry") for r in records] if "geometry" in names else [])
+        if polylines.edges or "osmid" in names:
+            shapes, problem = polylines.shapes(points[roads.tails], points[roads.heads])
             if problem:
                 warn(problem)
             names = [name for name in names if name != "geometry"]
@@ -50,8 +50,8 @@ def furnishings(
     return shapes, edge_data
 
 
-def _courses(geometries: list[Any]) -> Courses:
-    courses, edges = Courses(), []
+def _polylines(geometries: list[Any]) -> Polylines:
+    polylines, edges = Polylines(), []
     shapely = sys.modules.get("shapely")  # which is loaded if any value is of its making
     for edge, geometry in enumerate(geometries):
         if geometry is None:
@@ -60,18 +60,18 @@ def _courses(geometries: list[Any]) -> Courses:
             edges.append(edge)
         elif isinstance(geometry, str):
             if geometry:
-                courses.add_wkt(edge, geometry)
+                polylines.add_wkt(edge, geometry)
         elif not isinstance(geometry, float):  # a dataframe's NaN
-            courses.unread.append(edge)
+            polylines.unread.append(edge)
     if shapely and edges:
         numbers, lines = np.array(edges), np.fromiter((geometries[e] for e in edges), object)
         is_multiple = shapely.get_type_id(lines) == shapely.GeometryType.MULTILINESTRING
         lines[is_multiple] = shapely.line_merge(lines[is_multiple])
         counts = shapely.get_num_points(lines)  # 0 for all but lines
-        courses.unread.extend(numbers[(counts == 0) & ~shapely.is_empty(lines)].tolist())
+        polylines.unread.extend(numbers[(counts == 0) & ~shapely.is_empty(lines)].tolist())
         is_line = counts > 0
-        courses.add(numbers[is_line], counts[is_line], shapely.get_coordinates(lines[is_line]))
-    return courses
+        polylines.add(numbers[is_line], counts[is_line], shapely.get_coordinates(lines[is_line]))
+    return polylines
 
 
 def _is_series(values: list[Any]) -> bool:

@@ -79,6 +79,9 @@ class CellMap(Map[GridSnapshot]):
                     return
         from leastway._maps.grid import edits
 
+        for layer, name in ((index, "the mask"), (cost, "the array of costs")):
+            if problem := self._snapshot.misplacement(layer, name):
+                warn(problem)
         nodes, costs = edits.checked_edit(self._snapshot.names, index, cost)
         if slopes is not None:
             from leastway._maps.grid.elevation import keep_voids
@@ -146,6 +149,8 @@ class CellMap(Map[GridSnapshot]):
         """
         if costs is None:
             raise InputTypeError("costs must be an array, not None")
+        if problem := self._snapshot.misplacement(costs, "costs"):
+            raise InputError(problem)
         ground = read_ground((), None, None, costs, None, None)
         if ground.shape != self.shape:
             raise InputError(f"the costs have shape {ground.shape}, but the grid {self.shape}")

@@ -143,10 +143,11 @@ def _with_costs(values: NDArray[Any], dtype: Any, free: NDArray[np.bool_] | None
     laid[0] = laid[-1] = np.inf
     bits = np.zeros(laid.size // 8 + 8, np.uint8)
     bits_by_row = bits[:-8].reshape(len(laid), -1)
+    inside = (slice(None), *(slice(1, extent + 1) for extent in shape[1:]))
     for rows in bands(values):
         own = slice(rows.start + 1, rows.stop + 1)
         band = laid[own]
-        band[(..., *(slice(1, extent + 1) for extent in shape[1:]))] = values[rows]
+        band[inside] = values[rows]
         if free is not None:
             np.copyto(band, np.inf, where=~free[own])
         else:

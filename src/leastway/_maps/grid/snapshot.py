@@ -20,7 +20,7 @@ from leastway._core.search.topology import Cache, Caches
 from leastway._maps.avoidance import Avoidance, Lender
 from leastway._maps.grid.ground import Ground
 from leastway._maps.grid.rules import Rules, check_legs, make_lattice
-from leastway._maps.query import STATUSES, Query
+from leastway._maps.query import STATUSES, FieldQuery, Query
 from leastway._maps.snapshot import Snapshot, Swept
 from leastway._names.cells import CellNames
 from leastway.errors import InputError, warn
@@ -39,7 +39,7 @@ if TYPE_CHECKING:
     from leastway._core.routing.workspace import Outcome
     from leastway._core.search.sweep import Sweeper
     from leastway._indexes.base import Index
-    from leastway._maps.fields import FieldQuery, Sweeping
+    from leastway._maps.fields import Sweeping
     from leastway._maps.grid.continuous import WaysDown
     from leastway.field import Field
     from leastway.frame import Frame
@@ -105,6 +105,21 @@ class GridSnapshot(Snapshot):
     def costs_at(self, nodes: NDArray[np.intc]) -> NDArray[np.float64]:
         with self.pinned():
             return self.terrain.read_all(nodes)
+
+    def lender(self, avoid: Any) -> Lender:
+        if avoid is None:
+            return self.pool
+        if problem := self.misplacement(avoid, "avoid"):
+            raise InputError(problem)
+        return super().lender(avoid)
+
+    def misplacement(self, layer: Any, name: str) -> str | None:
+        """Of a DataArray whose coordinates say that it lies elsewhere."""
+        if not hasattr(layer, "coords"):
+            return None
+        from leastway._rasters.alignment import misplacement
+
+        return misplacement(layer, name, self.frame, self.names.shape)
 
     def check_fit(self, query: Query, goal_count: int) -> None:
         if query.algorithm == "jps":

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from leastway._core.base.watch import Watch
     from leastway._core.blocks.sweep import BlockSweep
     from leastway._core.routing.router import Pool, Router
-    from leastway._maps.fields import FieldQuery
+    from leastway._maps.query import FieldQuery
     from leastway._maps.snapshot import Swept
 
     Stage = Callable[[int, int, Watch], object]  # does the work from one number up to another

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from leastway.errors import MissingExtraError
+from leastway.errors import missing_extra
 
 
 @contextmanager
@@ -20,9 +20,7 @@ def guarded_pyogrio(
         from pyogrio._err import CPLE_BaseError
         from pyogrio.errors import DataLayerError, DataSourceError
     except ImportError:
-        raise MissingExtraError(
-            f'{who_needs} pyogrio; run pip install ".[geo]" in the Leastway checkout'
-        ) from None
+        raise missing_extra(f"{who_needs} pyogrio", "geo") from None
     try:
         with warnings.catch_warnings(record=True, action="always") as caught:
             yield pyogrio

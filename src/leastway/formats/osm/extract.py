@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 _ESCAPE = re.compile("%([0-9a-f]+)%")
 _NAME = re.compile(",name=([^,]*)")
+_BRIDGE = re.compile(",bridge=(?!no(,|$))")
+_TUNNEL = re.compile(",tunnel=(?!(no|building_passage)(,|$))")  # such a passage is at street level
 _LOCATED = re.compile(r"n(-?\d+)x([^y]+)y([^,]+)")
 _LOCATION = re.compile("x[^,]*")
 _MEMBER = re.compile(r"([nwr])(-?\d+)@([^,]*)")
@@ -28,6 +30,8 @@ class Way(NamedTuple):
     passage: Passage
     name: str
     nodes: str
+    is_bridge: bool
+    is_tunnel: bool
 
 
 class Restriction(NamedTuple):
@@ -100,13 +104,16 @@ class Extract:
                 self._points_on_ways[int(node)] = float(lon), float(lat)
             bare = _LOCATION.sub("", nodes)
         name = _NAME.search(tags)
-        self.ways[number] = Way(passage, _plain(name[1]) if name else "", bare.replace("n", ""))
+        levels = _BRIDGE.search(tags) is not None, _TUNNEL.search(tags) is not None
+        self.ways[number] = Way(
+            passage, _plain(name[1]) if name else "", bare.replace("n", ""), *levels
+        )
 
     def _number_nodes(self) -> None:
         # Sorted, so that edges have the same numbers however the file is ordered.
         self.open_ways = sorted(
             number
-            for number, (passage, _, nodes) in self.ways.items()
+            for number, (passage, _, nodes, _, _) in self.ways.items()
             if nodes and (passage.forward or passage.backward)
         )
         lists = [self.ways[number].nodes for number in self.open_ways]

@@ -73,6 +73,8 @@ class Network:
             "way": way_ids[ways],
             "highway": np.array([way.passage.highway for way in found], object)[ways],
             "name": np.array([way.name for way in found], object)[ways],
+            "bridge": np.array([way.is_bridge for way in found], bool)[ways],
+            "tunnel": np.array([way.is_tunnel for way in found], bool)[ways],
         }
 
 

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from leastway.errors import LeastwayError, MissingExtraError
+from leastway.errors import LeastwayError, missing_extra
 from leastway.formats.copies import copy_to
 from leastway.formats.osm.editing import deleted_objects
 from leastway.formats.osm.pbf import check_pbf
@@ -29,9 +29,7 @@ if TYPE_CHECKING:
 try:
     import osmium
 except ImportError:
-    raise MissingExtraError(
-        'OpenStreetMap files need pyosmium; run pip install ".[osm]" in the Leastway checkout'
-    ) from None
+    raise missing_extra("OpenStreetMap files need pyosmium", "osm") from None
 
 _BATCH = 2000  # the most nodes that a way may have
 _NOWHERE = 999.0  # the longitude of a node that the file lacks

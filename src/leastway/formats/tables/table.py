@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 SAMPLE_ROWS = 200
 MOST_NOTES = 20  # rows above a header
-MAX_COLUMNS = 10_000  # where each heading is matched against many patterns
+MAX_COLUMNS = 100_000  # where each heading is matched against many patterns
 _SAMPLE_CELLS = 20_000
 
 

@@ -10,7 +10,7 @@ from uuid import uuid4
 
 import numpy as np
 
-from leastway.errors import MissingExtraError
+from leastway.errors import missing_extra
 
 Graph = dict[Any, Any]
 Index = tuple[int, ...]  # of a chunk
@@ -22,9 +22,7 @@ def need_dask() -> None:
         import_module("cloudpickle")
         import_module("dask.array")
     except ImportError as error:
-        raise MissingExtraError(
-            'this needs Dask; run pip install ".[dask]" in the Leastway checkout'
-        ) from error
+        raise missing_extra("this needs Dask", "dask") from error
 
 
 def new_name(job: str) -> str:

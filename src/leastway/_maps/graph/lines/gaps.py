@@ -43,7 +43,11 @@ def warn_of_gaps(vertices: Vertices, ground: Ground, in_metres: bool) -> None:
     sample = loose
     if len(loose) > _SAMPLE:
         sample = np.sort(np.random.default_rng(0).choice(loose, _SAMPLE, replace=False))
-    gaps = _gaps(vertices, ground, sample, float(reach), lengths)
+    try:
+        gaps = _gaps(vertices, ground, sample, float(reach), lengths, is_limited=True)
+    except TooLargeError:  # so many lie close together that a few will show it
+        sample = sample[:: _SAMPLE // 20]
+        gaps = _gaps(vertices, ground, sample, float(reach), lengths)
     count = len(np.unique(gaps.ends)) * len(loose) / len(sample)
     if count >= _MANY * len(vertices.rows):
         first = gaps.ends.min()

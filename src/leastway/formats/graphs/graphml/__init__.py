@@ -66,7 +66,7 @@ def read(source: Source, *, weight: object = OBVIOUS, **rules: Any) -> Graph:
         points[np.asarray(file.declared)] = np.stack([*map(file.of_nodes.numbers, axes)], 1)
         stated = graph_data.get("crs", [""])[0] if x == "x" else WGS84
         rules["positions"] = Points(points[order], *stated_crs(stated, f"{source.name}: its crs"))
-        if file.of_edges.courses.edges or "osmid" in edge_data:
+        if file.of_edges.polylines.edges or "osmid" in edge_data:
             shapes = _shapes(file, points, edges)
     nodes = labels[order].tolist()
     graph = Graph.from_arrays(
@@ -79,7 +79,7 @@ def read(source: Source, *, weight: object = OBVIOUS, **rules: Any) -> Graph:
 def _shapes(file: GraphmlFile, points: NDArray[np.float64], edges: NDArray[Any]) -> Shapes:
     """The shapes of `edges`: the file's own, and then the reverses of its undirected ones."""
     tails, heads = points[np.asarray(file.tails)], points[np.asarray(file.heads)]
-    shapes, problem = file.of_edges.courses.shapes(tails, heads)
+    shapes, problem = file.of_edges.polylines.shapes(tails, heads)
     if problem:
         file.source.warn(problem)
     backs, counts = edges[len(tails) :], np.diff(shapes.first)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from leastway._geometry.courses import Courses
+from leastway._geometry.polylines import Polylines
 from leastway._names.values import column_of, commonest
 from leastway.formats.source import Source, listed, shown
 from leastway.formats.tables.table import SAMPLE_ROWS
@@ -45,7 +45,7 @@ class Attributes:
     def __init__(self, source: Source, domain: str) -> None:
         self.source, self.domain = source, domain
         self.lines = array("q")  # of each element
-        self.courses = Courses()
+        self.polylines = Polylines()
         self._keeps_text = domain == "edge"
         self._columns: defaultdict[str, _Column] = defaultdict(_Column)
         self._own_names: dict[str, str] = {}
@@ -78,7 +78,7 @@ class Attributes:
             if self._own_names.get(key, key) != "geometry":
                 column.texts += f"{text}\0".encode()
             elif text:
-                self.courses.add_wkt(index, text)
+                self.polylines.add_wkt(index, text)
         if column.first_text is None:
             try:
                 column.numbers.append(float(text))

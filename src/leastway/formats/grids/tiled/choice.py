@@ -73,6 +73,11 @@ class Choice:
                 np.copyto(cells, np.where(is_listed, price_of[index], math.inf), where=is_changed)
         if 0 in prices:
             costs[~is_used] = prices[0]
+            if is_used.all() and len(prices) > 1:
+                level.source.warn(
+                    "tile 0 stands for an empty cell, and this map has none; a tile's global id "
+                    "is the one that Tiled shows plus its tileset's firstgid, which is at least 1"
+                )
         return costs
 
 

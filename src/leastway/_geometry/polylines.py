@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 _LINESTRING = re.compile(r"(?i)\s*(?:SRID=\d+;)?LINESTRING\s*[ZM]{0,2}\s*(?:\(([^()]*)\)|EMPTY)\s*")
 
 
-class Courses:
+class Polylines:
     """Lines in the plane, ends included, each for an edge that goes by its number."""
 
     def __init__(self) -> None:
