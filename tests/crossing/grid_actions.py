@@ -20,7 +20,7 @@ def _set(subject, index, cost):
     costs = subject.model.costs.copy()
     costs[index] = cost
     subject.map[index] = cost
-    subject.model = replace(subject.model, costs=costs)
+    subject.model = subject.model.with_costs(costs)
 
 
 def _some_cost(subject, random):
@@ -46,6 +46,14 @@ def restore_cells(subject, random):
     first = subject.first_model.costs
     mask = (subject.model.costs != first) & (random.random(first.shape) < one_of(random, [0.3, 1]))
     _set(subject, mask, first[mask])
+
+
+def flicker(subject, random):
+    """Perhaps more edits than a map's history holds, which leave it as it was."""
+    cells = subject.obstacles(random, 3)
+    for cell in cells * one_of(random, [1, 200, 400]):
+        subject.map[cell] = lw.WALL
+        subject.map[cell] = subject.model.costs.item(cell)
 
 
 def link(subject, random):
@@ -82,7 +90,7 @@ def with_costs(subject, random):
     old = subject.model.costs
     costs = COSTS[one_of(random, list(COSTS))](random, old.shape).astype(float)
     costs[old == math.inf if random.integers(2) else random.random(old.shape) < 0.1] = math.inf
-    return subject.with_map(subject.map.with_costs(costs), replace(subject.model, costs=costs))
+    return subject.with_map(subject.map.with_costs(costs), subject.model.with_costs(costs))
 
 
 def inflated(subject, random):
@@ -107,9 +115,10 @@ def with_footprint(subject, random):
     model = subject.model
     if "layout" in model.options or model.costs.size * 3**model.costs.ndim > 4000:
         return None
-    sides = tuple(random.integers(1, 3, model.costs.ndim).tolist())
-    grid = subject.map.inflated(footprint=sides)
-    return subject.with_map(grid, for_unit(model, list(np.ndindex(sides))))
+    mask = random.random(random.integers(1, 3, model.costs.ndim)) < 0.7
+    mask.flat[-1] = True
+    model = for_unit(model, list(map(tuple, np.argwhere(mask).tolist())))
+    return subject.with_map(subject.map.inflated(footprint=mask), model.with_costs(model.costs))
 
 
 def read_cells(subject, random):

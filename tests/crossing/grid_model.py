@@ -6,12 +6,12 @@ against `GridSpec` itself. `avoid` is always a frozenset of cells.
 
 import itertools
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.sparse.csgraph import dijkstra
+from scipy.sparse.csgraph import connected_components, dijkstra
 
 from crossing.remembering import remembered
 from oracle import GridSpec, tobler
@@ -79,6 +79,11 @@ class GridModel(GridSpec):
     @classmethod
     def of(cls, spec):
         return cls(spec.costs.astype(float), spec.options, spec.links, spec.blocked, moves_of(spec))
+
+    def with_costs(self, costs):
+        """A cell with no elevation stays a wall."""
+        is_void = np.isnan(self.options.get("elevation", 0))
+        return replace(self, costs=np.where(is_void, math.inf, costs))
 
     def plain(self, end):
         return end
@@ -187,6 +192,11 @@ class GridModel(GridSpec):
         costs[[not self.is_free(root) for root in roots]] = math.inf
         return costs, self.nodes()
 
+    def are_joined(self, a, b):
+        """Whether steps would lead between them if none were one-way."""
+        regions = connected_components(self.matrix(frozenset()), directed=False)[1]
+        return len(set(regions[self.numbers([a, b])])) == 1
+
     def distances_to(self, goal):
         """`straight_line` from every cell."""
         sizes = np.array([np.mean(size) for size in self.per_axis("spacing", 1)])
@@ -201,7 +211,7 @@ class GridModel(GridSpec):
         return np.linalg.norm(np.minimum(gaps, around) * sizes, axis=1)
 
     def prices_of(self, path, avoid, stops=(), turn_cost=0, any_angle=False):
-        """What the path may be said to cost, after checking each step. A leg begins at each stop."""
+        """What the path may cost, after checking each step. A leg begins at each stop."""
         if any_angle:
             walk_legs(self.without(avoid), path)
             return [path.cost]

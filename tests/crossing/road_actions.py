@@ -10,7 +10,6 @@ import leastway as lw
 from crossing.questions import least_costs, matrix_arguments, pairs_of
 from crossing.subjects import Subject, one_of
 from crossing.verdicts import ROUNDING, about, check_path, walk, within
-from road_oracle import some_ends
 
 NUDGE = 1e-5
 
@@ -39,6 +38,15 @@ def set_weight(subject, random):
         usual = first.item(edge) if edge < len(first) else 2.0
         weight = one_of(random, [lw.WALL, lw.WALL, usual, usual, usual * 3, usual * 0.1, 0])
         _set(subject, subject.model.ends_of(edge), weight)
+
+
+def flicker(subject, random):
+    """Perhaps more edits than a map's history holds."""
+    if (edge := _edge_near(subject, random)) is not None:
+        ends = subject.model.ends_of(edge)
+        for weight in (lw.WALL, 0.5) * one_of(random, [1, 1, 1, 600]):
+            subject.map[ends] = weight
+        _set(subject, ends, 3)
 
 
 def add_edge(subject, random):
@@ -164,11 +172,8 @@ def alternatives(subject, random):
 
 def snap(subject, random):
     """The new places join the old, which stay good through edits."""
-    model = subject.model
-    if not model.is_placed or not (model.weights < math.inf).any():
-        return lambda model: None
-    places = [end for end in some_ends(model, subject.map, random, 3) if type(end) is lw.Place]
-    subject.spots = subject.spots[-5:] + places
+    places = subject.snapped(random, 2)
+    subject.spots = subject.spots[-6:] + places
 
     def check(model):
         assert all(model.weights[place.edge] < math.inf for place in places)

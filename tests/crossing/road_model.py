@@ -6,7 +6,7 @@ test_models.py holds it against `Town.cost`. `avoid` is always a frozenset of pl
 import heapq
 import itertools
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import shapely
@@ -14,23 +14,34 @@ import shapely
 import leastway as lw
 from crossing.remembering import remembered
 from leastway._describe import furnished
-from oracle import graph_adjacency
+from leastway._geometry.shapes import Shapes
+from oracle import graph_adjacency, regions_of
 from road_oracle import Town, close
 
 
 @dataclass
 class RoadModel(Town):
     is_placed: bool = True  # whether the graph has positions
+    is_geographic: bool = False
     dropped: frozenset = frozenset()  # labels
 
     def build(self):
-        if self.is_placed:
-            return self.graph()
         tails, heads = zip(*map(self.ends_of, range(len(self.edges))), strict=True)
-        plain = lw.Graph.from_arrays(
-            tails, heads, self.weights, directed=self.directed, nodes=self.labels
-        )
-        return furnished(plain, edge_data={"toll": self.tolls.copy()}, forbidden=self.forbidden)
+        options, shapes = {"directed": self.directed, "nodes": self.labels}, None
+        if self.is_placed:
+            options |= {"positions": self.points, "geographic": self.is_geographic}
+            first = np.cumsum([0, *(len(edge[2]) for edge in self.edges)])
+            shapes = Shapes(first, np.reshape([b for edge in self.edges for b in edge[2]], (-1, 2)))
+        plain = lw.Graph.from_arrays(tails, heads, self.weights, **options)
+        data = {"toll": self.tolls.copy()}
+        return furnished(plain, shapes=shapes, edge_data=data, forbidden=self.forbidden)
+
+    def on_the_globe(self):
+        def degrees(points):
+            return [(x, 0.8 * y) for x, y in points]
+
+        edges = [(tail, head, degrees(bends)) for tail, head, bends in self.edges]
+        return replace(self, points=degrees(self.points), edges=edges, is_geographic=True)
 
     @remembered
     def nodes(self):
@@ -43,7 +54,12 @@ class RoadModel(Town):
         return tuple(10 * node + 3 for node in self.edges[edge][:2])
 
     def point_of(self, end):
-        return end.point if isinstance(end, lw.Place) else self.points[end // 10]
+        """In space, where the nearer point on the globe is the nearer too."""
+        point = end.point if isinstance(end, lw.Place) else self.points[end // 10]
+        if not self.is_geographic:
+            return point
+        lon, lat = map(math.radians, point)
+        return math.cos(lat) * math.cos(lon), math.cos(lat) * math.sin(lon), math.sin(lat)
 
     @remembered
     def adjacency(self):
@@ -131,8 +147,18 @@ class RoadModel(Town):
                 steps[there] = min(price, steps.get(there, math.inf))
         return steps
 
+    @remembered
+    def regions(self):
+        return regions_of(self.adjacency())
+
+    def are_joined(self, a, b):
+        return b in self.regions()[a]
+
+    def distance(self, a, b):
+        return math.dist(self.point_of(a), self.point_of(b))
+
     def distances_to(self, goal):
-        return np.array([math.dist(self.point_of(n), self.point_of(goal)) for n in self.nodes()])
+        return np.array([self.distance(node, goal) for node in self.nodes()])
 
     def prices_of(self, path, avoid, stops=()):
         """What the path may be said to cost, after checking each step and its totals. There are two
@@ -151,7 +177,7 @@ class RoadModel(Town):
                 prices.append(self.weights[edges] @ taken)
                 if not np.isnan(self.tolls[edges]).any():
                     assert path.total("toll") == close(path.total(tolls))
-                if self.is_placed and edges:
+                if self.is_placed and edges and not self.is_geographic:
                     lengths = [shapely.LineString(self.line(edge)).length for edge in edges]
                     assert shapely.LineString(path.geometry).length == close(np.dot(lengths, taken))
         return prices

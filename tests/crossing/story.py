@@ -4,6 +4,7 @@ import copy
 import math
 import pickle
 from contextlib import ExitStack, contextmanager
+from unittest import mock
 
 import pytest
 
@@ -15,6 +16,8 @@ from crossing.subjects import one_of
 from crossing.verdicts import about, check_path, walk
 from indexing import indexed
 from leastway._core.blocks.visit import kernels
+from leastway._indexes import graphs
+from leastway._maps import snapshot
 from sweeping import kernel, sparse_on_any_grid, threads_on_any_grid
 
 # Random input draws these. The tests of each feature check when they are given.
@@ -22,15 +25,25 @@ EXPECTED_WARNINGS = pytest.mark.filterwarnings(
     "ignore:next has led to a junction",
     "ignore:the radius keeps clear of walls",
     "ignore:.* pairs ha(s|ve) no path",
+    "ignore:.* has no elevation, so it stays a wall",
+    "ignore:.* lies far from the graph",
 )
 
 
+def _late_index():
+    return mock.patch.object(graphs, "SMALL_GRAPH", 0)
+
+
+def _late_reasons():
+    return mock.patch.object(snapshot, "_QUICK_FLOOD", 0)
+
+
 @contextmanager
-def some_sweep(random):
-    """Any build of the kernel, and perhaps the ways that it keeps for large grids."""
+def as_if_large(random):
+    """Any build of the sweep's kernel, and some of the ways that are kept for large maps."""
     with ExitStack() as stack:
         stack.enter_context(kernel(one_of(random, kernels())))
-        for way in (threads_on_any_grid, sparse_on_any_grid):
+        for way in (threads_on_any_grid, sparse_on_any_grid, _late_index, _late_reasons):
             if random.integers(2):
                 stack.enter_context(way())
         yield
@@ -47,7 +60,8 @@ class Story:
         asked = [*questions.QUESTIONS, *own.QUESTIONS, questions.search_by_steps]
         shares = [
             (0.5, self.ask, asked),
-            (0.2, self.edit, own.EDITS),
+            (0.19, self.edit, own.EDITS),
+            (0.01, self.edit, [own.flicker]),
             (0.05, self.derive, [*own.DERIVATIONS, self.saved, self.pickled, self.copied]),
             (0.05, self.edit, [self.prepare]),
             (0.15, self.edit, [self.begin, self.run_search, self.run_search]),

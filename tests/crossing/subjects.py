@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from crossing.grid_model import GridModel
 from crossing.road_model import RoadModel
 from oracle import GridSpec
-from road_oracle import Town, some_ends, towns
+from road_oracle import Town, towns
 from strategies import even_grids, grids, perhaps_blocked, seeds
 
 
@@ -35,9 +35,9 @@ class Subject:
         if subject.is_grid:
             free = [model.nodes()[at] for at in np.flatnonzero(model.costs < math.inf)]
             subject.spots = [one_of(random, free or model.nodes()) for _ in range(6)]
-        elif model.is_placed and (model.weights < math.inf).any():
-            ends = some_ends(model, built, random, 6)
-            subject.spots = [end for end in ends if end not in model.dropped]
+        else:
+            subject.spots = [one_of(random, model.nodes()) for _ in range(2)]
+            subject.spots += subject.snapped(random, 4)
         return subject
 
     @property
@@ -53,6 +53,14 @@ class Subject:
     def obstacles(self, random, count):
         pools = [self.trodden[1:-1], self.trodden, self.spots, *[self.model.nodes()] * 2]
         return [one_of(random, one_of(random, list(filter(None, pools)))) for _ in range(count)]
+
+    def snapped(self, random, count):
+        """Places on a graph that has any. Half are near the first, and so often on its edge."""
+        if not self.model.is_placed or not (self.model.weights < math.inf).any():
+            return []
+        points = random.uniform(0, 80, (count, 2))
+        points[1::2] = points[0] + random.uniform(-3, 3, points[1::2].shape)
+        return self.map.snap(points)
 
     def with_map(self, built, model=None):
         model = self.model if model is None else model
@@ -109,11 +117,17 @@ def street_plans(draw):
 
 
 def _on_grid(spec, random):
+    if "elevation" in spec.options:
+        is_void = (spec.costs == math.inf) & (random.random(spec.costs.shape) < 0.5)
+        is_void.flat[0] = False
+        heights = np.where(is_void, np.nan, spec.options["elevation"])
+        spec = replace(spec, options=spec.options | {"elevation": heights})
     return Subject.of(spec.build(), GridModel.of(spec), random)
 
 
 def _on_roads(town, random):
     model = RoadModel(**vars(town), is_placed=random.random() < 0.75)
+    model = model.on_the_globe() if random.random() < 0.3 else model
     return Subject.of(model.build(), model, random)
 
 

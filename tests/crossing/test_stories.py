@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from crossing.story import EXPECTED_WARNINGS, Story, some_sweep
+from crossing.story import EXPECTED_WARNINGS, Story, as_if_large
 from crossing.subjects import KINDS
 from strategies import seeds
 
@@ -16,5 +16,5 @@ from strategies import seeds
 def test_answers_stay_right_through_edits_indexes_and_copies(kind, tmp_path_factory, data, random):
     specs, subject_of = KINDS[kind]
     subject = subject_of(data.draw(specs), random)
-    with some_sweep(random):
+    with as_if_large(random):
         Story(subject, random, tmp_path_factory.getbasetemp()).tell(60)

@@ -62,6 +62,9 @@ def check_path(model, path, start, goals, options):
         statuses = {"blocked"}
     assert path.status in statuses
     assert path.reason
+    if "one-way" in path.reason or "separate regions" in path.reason:
+        joined = [model.are_joined(start, goal) for goal in goals]
+        assert model.forbidden or any(joined) == ("one-way" in path.reason)
     if "closest" in options and model.is_free(start):
         check_closest(model, path, start, goals, avoid, options)
     else:
@@ -79,7 +82,7 @@ def check_closest(model, path, start, goals, avoid, options):
     distances = np.min([model.distances_to(goal) for goal in goals], axis=0)
     nodes = model.nodes()
     if isinstance(start, lw.Place):
-        gap = min(math.dist(start.point, model.point_of(goal)) for goal in goals)
+        gap = min(model.distance(start, goal) for goal in goals)
         nodes, costs, distances = [*nodes, start], np.append(costs, 0), np.append(distances, gap)
     nearest = distances[costs < math.inf].min()
     assert distances[nodes.index(path[-1])] == about(nearest)
