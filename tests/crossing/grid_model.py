@@ -22,7 +22,7 @@ LINK = -1  # in place of a heading
 
 class Moves(NamedTuple):
     """Every step that the shape and the slopes allow, between flat cell numbers. `ways` has the
-    cells along each of its ways round by straight steps."""
+    cells along each of its ways round by straight steps, and `corners` those that it must enter."""
 
     tails: np.ndarray
     heads: np.ndarray
@@ -30,6 +30,7 @@ class Moves(NamedTuple):
     lengths: np.ndarray
     factors: np.ndarray
     ways: np.ndarray
+    corners: np.ndarray
 
 
 def moves_of(spec):
@@ -47,15 +48,16 @@ def moves_of(spec):
             ways = starts[:, None, None] + np.multiply(taken, step)
             ways = np.ravel_multi_index(np.moveaxis(ways, -1, 0), shape, "wrap")
             lengths = np.array([spec.length((row,), step) for row in range(shape[0])])
-            headings = np.full(len(ways), heading)
-            parts.append((ways[:, 0, 0], ways[:, 0, -1], headings, lengths[starts[:, 0]], ways))
-    tails, heads, headings, lengths, ways = map(np.concatenate, zip(*parts, strict=True))
+            corners = np.where(np.multiply(taken, step).any(axis=2), ways, ways[..., -1:])
+            ends, headings = (ways[:, 0, 0], ways[:, 0, -1]), np.full(len(ways), heading)
+            parts.append((*ends, headings, lengths[starts[:, 0]], ways, corners[..., 1:-1]))
+    tails, heads, headings, lengths, *ways = map(np.concatenate, zip(*parts, strict=True))
     factors = np.ones(len(tails))
     if "elevation" in options:
         slopes = (options["elevation"].flat[heads] - options["elevation"].flat[tails]) / lengths
         is_gentle = abs(slopes) <= options.get("max_slope", math.inf)
         factors = np.where(is_gentle, options.get("slope_cost", tobler)(slopes), math.inf)
-    columns = tails, heads, headings, lengths, factors, ways
+    columns = tails, heads, headings, lengths, factors, *ways
     return Moves(*(column[factors < math.inf] for column in columns))
 
 
@@ -114,10 +116,9 @@ class GridModel(GridSpec):
         is_legal = is_legal & (costs[moves.tails] < math.inf) & is_open[moves.heads]
         corners = self.options.get("corners", "avoid")
         if self.options.get("diagonal") and corners != "squeeze":
-            passed = moves.ways[..., 1:-1]
-            is_way = is_way & (is_open[passed] | (passed == moves.ways[..., :1])).all(axis=2)
+            is_way = is_way & is_open[moves.corners].all(axis=2)
             is_legal &= is_way.all(axis=1) if corners == "avoid" else is_way.any(axis=1)
-        tails, heads, headings, lengths, factors = (column[is_legal] for column in moves[:-1])
+        tails, heads, headings, lengths, factors = (column[is_legal] for column in moves[:-2])
         paid = costs[heads]
         if self.options.get("step_cost") == "mean":
             paid = (paid + costs[tails]) / 2
