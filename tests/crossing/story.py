@@ -60,7 +60,8 @@ class Story:
         asked = [*questions.QUESTIONS, *own.QUESTIONS, questions.search_by_steps]
         shares = [
             (0.5, self.ask, asked),
-            (0.19, self.edit, own.EDITS),
+            (0.16, self.edit, own.EDITS),
+            (0.03, self.interrupt, own.EDITS),
             (0.01, self.edit, [own.flicker]),
             (0.05, self.derive, [*own.DERIVATIONS, self.saved, self.pickled, self.copied]),
             (0.05, self.edit, [self.prepare]),
@@ -93,6 +94,22 @@ class Story:
 
     def edit(self, edit, subject):
         edit(subject, self.random)
+
+    def interrupt(self, edit, subject):
+        """Edits from within a call, which must go on with the map as it was."""
+        random, model, edits = self.random, subject.model, [edit] * 3
+        (start, goal), goals = subject.ends(random, 2), subject.ends(random, 8)
+
+        def callback(*_):
+            if edits:
+                edits.pop()(subject, random)
+            return 0
+
+        if random.integers(2):
+            check_path(model, subject.map.path(start, goal, heuristic=callback), start, [goal], {})
+        else:
+            costs = subject.map.path_costs([start] * 8, goals, workers=1, progress=callback)
+            assert costs == about([model.least(start, goal) for goal in goals])
 
     def derive(self, derivation, subject):
         """The old map stays in use, since the two must not share what an edit writes to."""

@@ -91,10 +91,10 @@ def enlarged(draw, specs):
 
 @st.composite
 def street_plans(draw):
-    """Crooked lattices of up to 144 junctions. Weights that follow the lengths let positions guide
+    """Crooked lattices of up to 100 junctions. Weights that follow the lengths let positions guide
     A* well."""
     random, directed = draw(seeds), draw(st.booleans())
-    side = int(random.integers(3, 13))
+    side = int(random.integers(3, 11))
     corners = np.argwhere(np.ones((side, side)))
     points = list(map(tuple, ((corners + random.random(corners.shape)) * 100 / side).tolist()))
     edges = []

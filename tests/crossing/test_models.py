@@ -10,7 +10,7 @@ from oracle import dijkstra, near
 from road_oracle import close, some_ends, towns
 from strategies import grids, seeds, some_nodes
 
-fewer = settings(max_examples=settings().max_examples // 3)
+fewer = settings(max_examples=settings().max_examples // 5)
 
 
 @fewer

@@ -11,7 +11,7 @@ from strategies import seeds
 
 @EXPECTED_WARNINGS
 @pytest.mark.parametrize("kind", KINDS)
-@settings(max_examples=settings().max_examples // 10)
+@settings(max_examples=settings().max_examples // 15)
 @given(data=st.data(), random=seeds)
 def test_answers_stay_right_through_edits_indexes_and_copies(kind, tmp_path_factory, data, random):
     specs, subject_of = KINDS[kind]

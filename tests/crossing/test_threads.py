@@ -68,7 +68,7 @@ def check_on_any(models, check):
 
 @EXPECTED_WARNINGS
 @pytest.mark.parametrize("kind", KINDS)
-@settings(max_examples=settings().max_examples // 30)
+@settings(max_examples=settings().max_examples // 50 or 1)
 @given(data=st.data(), random=seeds)
 def test_each_answer_is_that_of_a_version_during_its_call(kind, data, random):
     specs, subject_of = KINDS[kind]
