@@ -67,6 +67,7 @@ def check_on_any(models, check):
 
 
 @EXPECTED_WARNINGS
+@pytest.mark.filterwarnings("ignore:invalid value")  # from approx, on a version that does not fit
 @pytest.mark.parametrize("kind", KINDS)
 @settings(max_examples=settings().max_examples // 50 or 1)
 @given(data=st.data(), random=seeds)
