@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from hypothesis import strategies as st
 
-from crossing.grid_model import GridModel
-from crossing.road_model import RoadModel
+from crossing.models.grid import GridModel
+from crossing.models.roads import RoadModel
 from oracle import GridSpec
 from road_oracle import Town, towns
 from strategies import even_grids, grids, perhaps_blocked, seeds

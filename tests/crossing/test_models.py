@@ -4,8 +4,8 @@ import math
 
 from hypothesis import given, settings
 
-from crossing.grid_model import GridModel
-from crossing.road_model import RoadModel
+from crossing.models.grid import GridModel
+from crossing.models.roads import RoadModel
 from oracle import dijkstra, near
 from road_oracle import close, some_ends, towns
 from strategies import grids, seeds, some_nodes

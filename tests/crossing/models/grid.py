@@ -13,7 +13,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components, dijkstra
 
-from crossing.remembering import remembered
+from crossing.models.remembering import remembered
 from oracle import GridSpec, tobler
 from sight_oracle import walk_legs
 

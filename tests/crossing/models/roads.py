@@ -12,7 +12,7 @@ import numpy as np
 import shapely
 
 import leastway as lw
-from crossing.remembering import remembered
+from crossing.models.remembering import remembered
 from leastway._describe import furnished
 from leastway._geometry.shapes import Shapes
 from oracle import graph_adjacency, regions_of
