@@ -121,11 +121,6 @@ class Grid(CellMap, Storable):
         if corners != "avoid" and not diagonal:
             warn(f"corners={corners!r} changes nothing without diagonal steps; add diagonal=True")
         self._snapshot = GridSnapshot.of(ground, rules, frame, slopes_on=slopes_on)
-        if frame is not None:
-            named = {"costs": costs, "walls": walls, "walkable": walkable, "tiles": tiles}
-            for name, layer in (named | {"elevation": elevation}).items():
-                if problem := self._snapshot.misplacement(layer, name):
-                    warn(problem)
 
     @classmethod
     def from_xarray(cls, array: Any, **options: Any) -> Self:

@@ -194,7 +194,8 @@ def test_a_large_adjacency_matrix_is_read_back(load):
 def test_a_square_of_costs_that_pandas_numbered_is_a_grid(load):
     costs = [[1, 2, 3], [2, 1, 2], [3, 2, 1]]
     assert load("a.csv", pd.DataFrame(costs).to_csv())[:, :].tolist() == costs
-    assert load("a.csv", pd.DataFrame(1 - np.eye(3)).to_csv(), values="costs").shape == (3, 3)
+    with pytest.warns(lw.LeastwayWarning, match="every cost is 0 or 1"):
+        assert load("a.csv", pd.DataFrame(1 - np.eye(3)).to_csv(), values="costs").shape == (3, 3)
 
 
 @pytest.mark.parametrize(

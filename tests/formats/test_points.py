@@ -71,5 +71,7 @@ def test_bad_points_name_their_line(write, text, options, message):
 
 @pytest.mark.parametrize("reader", [read_points, read_agents, read_slope_costs])
 def test_a_table_of_too_many_columns_is_refused(write, reader):
-    with pytest.raises(TooLargeError, match=r"a\.csv: 10,001 columns is over the limit of 10,000"):
-        reader(write("a.csv", "a," * 10_000 + "b\n1,2\n"))
+    with pytest.raises(
+        TooLargeError, match=r"a\.csv: 100,001 columns is over the limit of 100,000"
+    ):
+        reader(write("a.csv", "a," * 100_000 + "b\n1,2\n"))

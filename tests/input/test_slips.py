@@ -37,8 +37,6 @@ def test_a_dataarray_that_lies_elsewhere_is_not_paired_by_position(placed, layer
         placed.field_from([(1, 1)], avoid=moved(layer) > 5)
     with pytest.warns(lw.LeastwayWarning, match="the mask is on another grid"):
         placed[moved(layer) > 5] = 7
-    with pytest.warns(lw.LeastwayWarning, match="costs is on another grid"):
-        lw.Grid(costs=moved(layer), transform=placed.transform)
 
 
 def test_a_dataarray_that_lies_on_the_grid_is_taken(placed, layer):

@@ -161,7 +161,7 @@ def test_the_printed_address_is_opened_unless_told_not_to(monkeypatch, capsys, f
 def test_what_cannot_be_played_is_refused(arguments, problem, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     np.save("cube.npy", np.ones((2, 2, 2)))
-    assert main(["play", "--port", "0", *map(str, arguments)]) == 2
+    assert main(["play", *["--port", "0"] * ("--port" not in arguments), *map(str, arguments)]) == 2
     out, err = capsys.readouterr()
     assert out == "" and problem in err and err.count("\n") == 1
 

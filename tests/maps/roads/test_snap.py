@@ -84,11 +84,11 @@ def test_degrees_are_measured_on_the_ground(middle):
     for rows in (corners, points):
         rows[:, 0] = (rows[:, 0] + 180) % 360 - 180
     graph = ring(corners, geographic=True)
-    for point, place in zip(points, graph.snap(points), strict=True):
+    for point, place in zip(points, graph.snap(points, 1e4), strict=True):
         least = GEOD.inv(*np.broadcast_to(point, along.shape).T, *along.T)[2].min()
         assert place.distance == pytest.approx(least, abs=0.1)
         assert place.distance == pytest.approx(GEOD.inv(*point, *place.point)[2], abs=1e-3)
-        assert graph.snap(tuple(point.tolist())).point == close(place.point)
+        assert graph.snap(tuple(point.tolist()), 1e4).point == close(place.point)
         assert abs(place.point[0]) <= 180
 
 
