@@ -9,7 +9,7 @@ import numpy as np
 
 from leastway._core.agents.records import record
 from leastway._core.base.lists import doubled
-from leastway._core.base.pages import lazy_zeros
+from leastway._core.base.pages import in_huge_pages
 
 if not cython.compiled:
     from collections.abc import Callable
@@ -46,7 +46,7 @@ class Pibt:
     def __init__(self, distances: Distances, seed: int) -> None:
         self.distances, self.dice = distances, Dice(seed)
         self.roadmap, self.is_crowd = self.distances.roadmap, False
-        self.spots = lazy_zeros(self.roadmap.resources, SPOT, True)
+        self.spots = in_huge_pages(self.roadmap.resources, SPOT, True)
         self.options = np.empty(self.roadmap.most_arcs + 64, OPTION)
 
     def enlist(
@@ -404,10 +404,13 @@ class Pibt:
             prefetch(cython.address(self.spots[self.roadmap.heads[arc]]))
         prefetch(cython.address(self.roadmap.first_out[self.agents[last].here]))
         arc = self.roadmap.first_out[self.agents[later].here]
-        if arc < self.roadmap.heads.shape[0]:
+        end = self.roadmap.first_out[self.agents[later].here + 1]
+        if arc < end:  # the arcs may lie across two cache lines
             prefetch(cython.address(self.roadmap.heads[arc]))
+            prefetch(cython.address(self.roadmap.heads[end - 1]))
             if not self.roadmap.is_even:
                 prefetch(cython.address(self.roadmap.weights[arc]))
+                prefetch(cython.address(self.roadmap.weights[end - 1]))
             if self.roadmap.has_crossings:
                 prefetch(cython.address(self.roadmap.crossings[arc]))
 

@@ -3,7 +3,7 @@
 import cython
 import numpy as np
 
-from leastway._core.base.pages import lazy_zeros
+from leastway._core.base.pages import in_huge_pages, lazy_zeros
 
 if not cython.compiled:
     from collections.abc import Callable
@@ -66,7 +66,10 @@ class Roadmap:
         with cython.nogil:
             most = self._count_steps(lister, self.nodes, watch)
         check_size(most)
-        self.first_out, self.heads = np.zeros(self.size + 1, np.intc), np.empty(most, np.intc)
+        self.first_out, self.heads = (
+            in_huge_pages(self.size + 1, np.intc),
+            in_huge_pages(most, np.intc),
+        )
         self.prices = np.empty(most)
         scratch = cython.declare(cython.int[::1], np.full(self.size, -1, np.intc))
         with cython.nogil:
@@ -82,7 +85,7 @@ class Roadmap:
                 self._transpose()
 
         self.has_crossings, self.full_degree = diagonals is not None, -1
-        self.crossings = np.empty(count * self.has_crossings, np.intc)
+        self.crossings = in_huge_pages(count * self.has_crossings, np.intc)
         if diagonals is not None:
             lattice = cython.declare(Lattice, diagonals)
             self.full_degree = 26 if lattice.ndim == 3 else 8
@@ -131,7 +134,7 @@ class Roadmap:
         positive = prices if self.wait_price else prices[prices > 0]
         self.unit = unit = np.median(positive[:: 1 + len(positive) // 999])
         least = max(positive.min() / unit * 1e-7, 1e-20)
-        weights = np.empty(len(prices), np.float32)
+        weights = in_huge_pages(len(prices), np.float32)
         np.divide(prices.clip(None, 1e20 * unit), unit, out=weights, casting="same_kind")
         self.weights = np.maximum(weights, least, out=weights, casting="same_kind")
         self.wait_weight = weights.min()

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from numpy.typing import DTypeLike, NDArray
 
 MOST_IN_HUGE_PAGES, MOST_SPARSE_IN_HUGE_PAGES, FEW_PAGES = 2**30, 2**25, 2**16  # bytes
+HUGE_PAGE = 2**21
 
 
 def lazy_zeros(
@@ -34,6 +35,18 @@ def lazy_zeros(
         with suppress(AttributeError, OSError):  # where the system has no huge pages
             pages.madvise(mmap.MADV_NOHUGEPAGE)
     return np.frombuffer(pages, dtype)
+
+
+def in_huge_pages(size: int, dtype: DTypeLike, is_sparse: bool = False) -> NDArray[Any]:
+    """Zeros, for an array that is read at random. NumPy asks for huge pages only from 4 MiB up, and
+    they begin at a multiple of their size, so a middling array is padded. Any other is as
+    `lazy_zeros` makes it."""
+    length = size * np.dtype(dtype).itemsize
+    if not HUGE_PAGE // 4 <= length <= MOST_SPARSE_IN_HUGE_PAGES:
+        return lazy_zeros(size, dtype, is_sparse)
+    room = np.zeros(length + 2 * HUGE_PAGE, np.uint8)
+    first = -room.ctypes.data % HUGE_PAGE
+    return room[first : first + length].view(dtype)
 
 
 def sparse_copy(values: Any, length: int = 0) -> NDArray[Any]:
