@@ -250,7 +250,9 @@ def test_a_file_cut_short_anywhere_says_so(file):
             lw.load(file)
 
 
-def test_any_flipped_bit_is_noticed(file):
+@pytest.mark.parametrize("sums_apart_from", [0, 2**30])
+def test_any_flipped_bit_is_noticed(file, sums_apart_from, monkeypatch):
+    monkeypatch.setattr("leastway._saving.container.SUM_APART_FROM", sums_apart_from)
     whole = (KEPT / "voxels.lw").read_bytes()
     for at in range(len(whole)):
         file.write_bytes(whole[:at] + bytes([whole[at] ^ 1 << at % 8]) + whole[at + 1 :])

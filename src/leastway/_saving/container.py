@@ -6,7 +6,11 @@ import os
 import struct
 import zlib
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from io import BufferedReader
 from pathlib import Path
+from queue import SimpleQueue
+from threading import Thread
 from typing import Any
 
 import numpy as np
@@ -21,6 +25,7 @@ VERSION = 6  # the newest
 OPENING = struct.Struct("<8sII")  # the magic, the version and the header's length
 CHECKSUM = struct.Struct("<I")
 CHUNK = 1 << 19  # small enough to be summed while it is still in the cache
+SUM_APART_FROM = 1 << 24  # bytes
 
 TYPES: dict[str, np.dtype[Any]] = {
     **{name: np.dtype(name) for name in ("uint8", "uint16", "int32", "int64", "uint64")},
@@ -72,17 +77,42 @@ def read_file(path: Path) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
         if size > length:
             raise damaged(f"it has {size:,} bytes, but should end after {length:,}")
 
-        checksum = zlib.crc32(opening + header)
-        arrays = {}
-        for name, dtype, shape in listing:
-            array = np.empty(shape, dtype.newbyteorder("<"))
-            for chunk in _chunks(array):
-                stream.readinto(chunk)
-                checksum = zlib.crc32(chunk, checksum)
-            arrays[name] = array.astype(dtype, copy=False).view(dtype)
+        stored = [np.empty(shape, dtype.newbyteorder("<")) for _, dtype, shape in listing]
+        chunks = [chunk for array in stored for chunk in _chunks(array)]
+        checksum = _read_and_sum(stream, chunks, zlib.crc32(opening + header))
         if stream.read() != CHECKSUM.pack(checksum):
             raise damaged("its checksum does not match")
-    return facts, arrays
+    return facts, {
+        name: array.astype(dtype, copy=False).view(dtype)
+        for (name, dtype, _), array in zip(listing, stored, strict=True)
+    }
+
+
+def _read_and_sum(stream: BufferedReader, chunks: list[memoryview], checksum: int) -> int:
+    """Summing takes as long as reading, so for a large file another thread does it."""
+    filled: SimpleQueue[memoryview | None] = SimpleQueue()
+
+    def add_up() -> None:
+        nonlocal checksum
+        for chunk in iter(filled.get, None):
+            checksum = zlib.crc32(chunk, checksum)
+
+    adder = Thread(target=add_up, name="leastway")
+    if sum(map(len, chunks)) >= SUM_APART_FROM:
+        with suppress(RuntimeError):  # no thread can start, as when the program is ending
+            adder.start()
+    try:
+        for chunk in chunks:
+            stream.readinto(chunk)
+            if adder.ident is None:
+                checksum = zlib.crc32(chunk, checksum)
+            else:
+                filled.put(chunk)
+    finally:
+        filled.put(None)
+    if adder.ident is not None:
+        adder.join()
+    return checksum
 
 
 def damaged(problem: object) -> FormatError:
