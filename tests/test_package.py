@@ -55,6 +55,15 @@ loaded()"""
     assert {"any_angle", "block_sweep", "turns"} < set(second)
 
 
+def test_a_first_use_leaves_the_garbage_collector_as_it_was():
+    code = """
+import gc, leastway as lw
+assert lw.Grid and gc.isenabled()
+gc.disable()
+assert lw.Graph and not gc.isenabled()"""
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
 def test_an_unbuilt_checkout_says_so(tmp_path):
     shutil.copytree(SOURCE, tmp_path / "leastway", ignore=shutil.ignore_patterns("*.so", "*.pyd"))
     command = [sys.executable, "-c", "import leastway"]

@@ -6,6 +6,7 @@
 7.0
 """
 
+import gc as _gc
 from importlib import import_module as _import_module
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
@@ -68,7 +69,14 @@ else:
             return _import_module(f"leastway.{name}")
         if name not in _HOMES:
             raise AttributeError(f"module 'leastway' has no attribute {name!r}")
-        globals()[name] = getattr(_import_module(f"leastway.{_HOMES[name]}"), name)
+        # Importing makes thousands of objects and no garbage, so collecting would only slow it.
+        was_collecting = _gc.isenabled()
+        _gc.disable()
+        try:
+            globals()[name] = getattr(_import_module(f"leastway.{_HOMES[name]}"), name)
+        finally:
+            if was_collecting:
+                _gc.enable()
         return globals()[name]
 
     def __dir__() -> list[str]:
