@@ -14,9 +14,9 @@ PASSES = 5
 
 def run(data):
     cases = [
-        ("One dear cell", partial(one_cell, 3), 2),
+        ("One costly cell", partial(one_cell, 3), 2),
         ("One cheap cell", partial(one_cell, 0.5), None),
-        ("One cell in 1,000 dear", scattered_cells, None),
+        ("One cell in 1,000 costly", scattered_cells, None),
         ("One useless link", partial(one_link, 2), 2),
         ("One link that is a shortcut", partial(one_link, 0.1), None),
         ("A sealed goal after its door has opened and shut", partial(sealed_again, 4), 2),

@@ -161,7 +161,7 @@ def raster_memory(costs):
     cases = [
         ("Peak memory across a float32 raster, beyond the input", costs, "auto"),
         ("… with costs from 1 to 1.2", 1 + (costs - 1) / 45, "auto"),
-        ("… even but for dear patches", patches, "auto"),
+        ("… even but for costly patches", patches, "auto"),
         ('… with `algorithm="astar"`', costs, "astar"),
     ]
     with tempfile.TemporaryDirectory() as folder:

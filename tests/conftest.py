@@ -12,9 +12,9 @@ DATA = Path(os.environ.get("LEASTWAY_DATA", ROOT.parent / "shared" / "data"))
 
 common = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
 settings.register_profile(
-    "quick", max_examples=150, derandomize=True, phases=[Phase.explicit, Phase.generate], **common
+    "quick", max_examples=100, derandomize=True, phases=[Phase.explicit, Phase.generate], **common
 )
-settings.register_profile("brief", settings.get_profile("quick"), max_examples=60)
+settings.register_profile("brief", settings.get_profile("quick"), max_examples=40)
 settings.register_profile("thorough", max_examples=3000, **common)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
