@@ -277,6 +277,22 @@ assert grid.path((0, 0), (0, 2)).cost == 2
 """)
 
 
+@posix_only
+@pytest.mark.parametrize("delay", [0, 0.004])
+def test_a_child_forked_during_a_first_use_can_search_and_collects_garbage(delay):
+    run_alone(f"""
+import gc, os, signal, threading, time, leastway as lw
+def ask():
+    return lw.Grid(walls=[[0, 0]]).paths([(0, 0)], [(0, 1)], workers=1)[0].cost
+threading.Thread(target=ask).start()
+time.sleep({delay})
+if (child := os.fork()) == 0:
+    signal.alarm(20)
+    os._exit(not (gc.isenabled() and ask() == 1))
+assert os.waitpid(child, 0)[1] == 0
+""")
+
+
 @pytest.mark.skipif(not Path("/proc/self/statm").exists(), reason="reads memory use from /proc")
 @pytest.mark.skipif("ASAN_OPTIONS" in os.environ, reason="the sanitizer holds on to freed memory")
 def test_memory_stays_flat_over_a_million_queries_and_a_thousand_threads():

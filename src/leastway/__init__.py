@@ -6,11 +6,10 @@
 7.0
 """
 
-import gc as _gc
-from importlib import import_module as _import_module
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
 from leastway import _core as _core  # which says so if the kernels are not compiled
+from leastway._imports import load as _load
 from leastway._pickles import _unpickle as _unpickle  # every pickle names it here
 from leastway.errors import LeastwayError, LeastwayWarning
 from leastway.path import Path, Status
@@ -37,7 +36,7 @@ __all__ = [
 WALL = float("inf")
 """The cost of a cell or edge that cannot be crossed."""
 
-# Imported on first use, so that a small script starts about as fast as NumPy does.
+# The module of each name that is imported on first use.
 _HOMES = {
     "Crowd": "_maps.agents.crowd",
     "Field": "field",
@@ -66,17 +65,10 @@ else:
 
     def __getattr__(name: str) -> object:
         if name in ("classic", "field", "grid", "plot"):
-            return _import_module(f"leastway.{name}")
+            return _load(name)
         if name not in _HOMES:
             raise AttributeError(f"module 'leastway' has no attribute {name!r}")
-        # Importing makes thousands of objects and no garbage, so collecting would only slow it.
-        was_collecting = _gc.isenabled()
-        _gc.disable()
-        try:
-            globals()[name] = getattr(_import_module(f"leastway.{_HOMES[name]}"), name)
-        finally:
-            if was_collecting:
-                _gc.enable()
+        globals()[name] = getattr(_load(_HOMES[name]), name)
         return globals()[name]
 
     def __dir__() -> list[str]:

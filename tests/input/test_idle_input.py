@@ -67,6 +67,7 @@ def test_a_chained_assignment_is_seen_in_a_hot_loop_too():
         "graph.field_from(nx.path_graph([1, 2]).nodes); g.field_to(dict.fromkeys([(0, 1)]))",
         "g[tuple(zip((0, 1), (2, 4)))] = 5; assert g[2, 4] == 5",
         "lw.Grid(costs=[[0, 1, lw.WALL]]); lw.Grid(costs=[[0, 1]], walls=[[0, 0]])",
+        "lw.Grid(costs=np.ma.masked_equal([[0, 1], [1, 1]], 0))",
         "g.inflated(0); g.inflated(1); g.inflated(0.5, margin=2)",
         "g[0, 0] = lw.WALL; g.field_to([(0, 0), (1, 1)])",
     ],

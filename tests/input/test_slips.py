@@ -53,16 +53,20 @@ def test_a_transposed_square_dataarray_is_refused(placed, layer):
         square.with_costs(layer[:, :2].T)
 
 
-def test_saving_does_not_replace_a_file_of_another_format(placed, tmp_path):
-    dem = tmp_path / "dem.TIF"
-    dem.write_bytes(b"II*\0")
-    with pytest.raises(OSError, match="will not replace this one"):
-        placed.save(dem)
-    assert dem.read_bytes() == b"II*\0"
-    for _ in range(2):
-        with pytest.warns(lw.LeastwayWarning, match=r"never as a \.gpkg file"):
-            placed.save(tmp_path / "new.gpkg")
-    assert lw.load(tmp_path / "new.gpkg").shape == (2, 3)
+def test_saving_under_the_suffix_of_another_format_is_warned_of(placed, tmp_path):
+    with pytest.warns(lw.LeastwayWarning, match=r"never as a \.tif file"):
+        placed.save(tmp_path / "dem.TIF")
+    assert lw.load(tmp_path / "dem.TIF").shape == (2, 3)
+
+
+@pytest.mark.parametrize("options", [{}, {"transform": (5, 0, 0, 0, -5, 0)}])
+@pytest.mark.parametrize("rounded", [lambda a: a.round(4), lambda a: a.astype("f4").astype("f8")])
+def test_a_grid_takes_the_dataarray_that_it_was_built_from(options, rounded):
+    axes = {"y": rounded(50 - np.arange(30) / 120), "x": rounded(10 + np.arange(40) / 120)}
+    array = xr.DataArray(np.full((30, 40), 2.0), axes)
+    grid = lw.Grid.from_xarray(array, **options)
+    assert grid.with_costs(3 * array)[0, 0] == 6
+    assert grid.path((0, 0), (0, 5), avoid=grid.field_from([(0, 0)]).to_xarray() < 0)
 
 
 def test_coordinates_given_as_cells_or_nodes_get_a_hint(placed, road):
@@ -97,7 +101,7 @@ def test_weights_that_are_a_mask_or_out_of_order_are_noticed(road):
     with pytest.warns(lw.LeastwayWarning, match="sort_index"):
         road.with_weights(pd.Series([5, 3]).sort_values())
     with pytest.raises(ValueError, match="each of the 2 edges"):
-        road.with_weights(range(10**12))
+        road.with_weights(range(10**30))
     assert road.with_weights(pd.Series([5, 3], [7, 2]))[1, 2] == 5
 
 

@@ -4,12 +4,10 @@ from __future__ import annotations
 
 import os
 from _thread import allocate_lock
-from importlib import import_module
 from math import inf
 from operator import length_hint
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, cast
 
-from leastway._core.methods.lists import import_deferred
 from leastway._maps.query import Heuristic, Query, checked_query
 from leastway._maps.snapshot import Snapshot
 from leastway._roads.place import Place, listed, places_among
@@ -428,21 +426,6 @@ class Map(Generic[Kind]):
         return checked_query(**options)
 
 
-def _finish_imports() -> None:
-    """A child would wait for ever on a module that another thread was importing at the fork. These
-    are the ones that first paths, fields and edits import."""
-    import_deferred()
-    for name in (
-        "field",
-        "_maps.fields",
-        "_maps.regions",
-        "_maps.grid.edits",
-        "_maps.grid.step_edits",
-    ):
-        import_module(f"leastway.{name}")
-
-
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(before=_finish_imports)
     # The thread that held the lock does not live on in the child; its edit is whole or absent.
     os.register_at_fork(after_in_child=lambda: setattr(Map, "_editing", allocate_lock()))

@@ -14,6 +14,8 @@ from leastway.errors import InputError, warn
 if TYPE_CHECKING:
     from leastway.frame import Frame
 
+_MOST_OFFSET = 0.3  # of a cell; coordinates are often rounded, or stored in float32
+
 
 def _is_dataarray(value: Any) -> bool:
     return hasattr(value, "coords") and hasattr(value, "variable")
@@ -33,12 +35,16 @@ def misplacement(layer: Any, name: str, frame: Frame | None, shape: tuple[int, .
     """What to say if the layer's x and y are not those of the cells of a grid in that frame."""
     if frame is None or not _is_dataarray(layer) or layer.shape != shape:
         return None
+    slack = _MOST_OFFSET * abs(np.reshape(frame.transform, (2, 3))[:, :2]).sum(axis=1)  # x and y
+    labels = getattr(frame, "labels", ((), ()))  # of the array that the grid came from
     for along, dim in enumerate(layer.dims):
         if dim in layer.coords and (axis := axis_of(layer.coords[dim])):
             found, cells = layer.coords[dim].to_numpy(), np.zeros((shape[along], 2))
             cells[:, along] = np.arange(shape[along])
+            if not are_numbers(found) or np.array_equal(found, labels[along]):
+                continue
             wanted = frame.to_world(cells)[:, "XY".index(axis)]
-            if are_numbers(found) and (differs := _differ(found, wanted)).any():
+            if (differs := abs(found - wanted) > slack["XY".index(axis)]).any():
                 at = int(differs.argmax())
                 return (
                     f"{name} is on another grid than the map: its coordinate {dim!r} is "

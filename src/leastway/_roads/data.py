@@ -67,7 +67,7 @@ def numbers_by_edge(values: Any, columns: Columns, count: int | None, role: str)
         raise InputTypeError(
             f"{role} must be a name in edge_data or an array by edge number, not {brief(values)}"
         )
-    if isinstance(values, range) and count not in (None, len(values)):  # it may be huge
+    if isinstance(values, range) and count is not None and values[count:]:  # it may be huge
         raise InputError(f"{role} needs a number for each of the {count:,} edges, not {values}")
     values = values if _arrays.is_array(values) else list(values)
     try:

@@ -1,7 +1,6 @@
 """A snapshot as plain facts and arrays, index included, and back. Files and pickles hold these."""
 
 import os
-from contextlib import suppress
 from typing import Any
 
 from leastway import _pickles
@@ -9,10 +8,10 @@ from leastway._indexes.stored import require
 from leastway._maps.graph.snapshot import GraphSnapshot
 from leastway._maps.grid.snapshot import GridSnapshot
 from leastway._maps.snapshot import Snapshot
-from leastway._saving import MAGIC, graphs, grids, pickles_0_1
+from leastway._saving import graphs, grids, pickles_0_1
 from leastway._saving.container import write_file
 from leastway._saving.labels import with_labels_as_text
-from leastway.errors import FileError, warn
+from leastway.errors import warn
 
 _OTHER_FORMATS = {
     *(".tif", ".tiff", ".asc", ".hgt", ".nc", ".png", ".npy", ".tmx"),
@@ -52,25 +51,20 @@ def snapshot_of(state: dict[str, Any]) -> Snapshot:
 
 def write_snapshot(snapshot: Snapshot, file: str | os.PathLike[str]) -> None:
     """In the oldest version that holds it, so that earlier releases open what they can."""
-    _check_suffix(file)
+    _warn_of_suffix(file)
     state = state_of(snapshot)
     facts, arrays = state["facts"], state["arrays"]
     write_file(file, facts, with_labels_as_text(arrays), _oldest_version(facts, arrays))
 
 
-def _check_suffix(file: Any) -> None:
+def _warn_of_suffix(file: Any) -> None:
     """`save` looks like a way to export, since a field's is one."""
     name = os.fsdecode(file) if isinstance(file, str | bytes | os.PathLike) else ""
-    if (suffix := os.path.splitext(name)[1].lower()) not in _OTHER_FORMATS:
-        return
-    problem = f"{name}: save writes a map in Leastway's own format, never as a {suffix} file"
-    start, path = b"", os.path.expanduser(name)
-    if os.path.isfile(path):
-        with suppress(OSError), open(path, "rb") as stream:
-            start = stream.read(len(MAGIC))
-    if start not in (b"", MAGIC):
-        raise FileError(f"{problem}, so it will not replace this one; use the suffix .lw")
-    warn(f"{problem}; use the suffix .lw")
+    if (suffix := os.path.splitext(name)[1].lower()) in _OTHER_FORMATS:
+        warn(
+            f"{name}: save writes a map in Leastway's own format, never as a {suffix} file; "
+            "use the suffix .lw"
+        )
 
 
 def _oldest_version(facts: dict[str, Any], arrays: dict[str, Any]) -> int:

@@ -265,8 +265,8 @@ class CellMap(Map[GridSnapshot]):
         names = self._snapshot.names
         if names.is_one(cells):
             return self.to_world([cells])[0]
-        if isinstance(cells, np.ndarray) and cells.ndim == 3:  # such as a plan's positions
-            return self.to_world(cells.reshape(-1, cells.shape[2])).reshape(cells.shape)
+        if isinstance(cells, np.ndarray) and cells.shape[2:] == (2,):  # such as a plan's positions
+            return self.to_world(cells.reshape(-1, 2)).reshape(cells.shape)
         return frame.to_world(names.labels(names.nodes(getattr(cells, "nodes", cells), "cells")))
 
     def __repr__(self) -> str:

@@ -93,7 +93,8 @@ def _lay_out(costs: NDArray[Any] | None, mask: NDArray[Any] | None, marks_walls:
     if may_be_even and values.min() == first == values.max():
         free = _free_cells(sources, mask, marks_walls)
         return Ground(shape, packed(free), None, float(first) + 0.0)
-    if mask is None and _looks_like_a_mask(values):
+    has_walls = mask is not None or hasattr(costs, "mask")
+    if mask is None and _looks_like_a_mask(values) and not np.any(getattr(costs, "mask", False)):
         warn(
             "every cost is 0 or 1, and neither is a wall: 0 is ground that costs nothing to cross. "
             "Give a mask as walls= or walkable=, and a wall among costs as lw.WALL"
@@ -101,7 +102,6 @@ def _lay_out(costs: NDArray[Any] | None, mask: NDArray[Any] | None, marks_walls:
     _checks.room_for(7 * size, f"a grid of costs of shape {shape}")
     dtype = np.dtype(np.float32 if fits_float32(values) else np.float64)
     _checks.room_for((3 + dtype.itemsize) * size, f"a grid of costs of shape {shape}")
-    has_walls = mask is not None or hasattr(costs, "mask")
     return _with_costs(
         values, dtype, _free_cells(sources, mask, marks_walls) if has_walls else None
     )

@@ -117,7 +117,7 @@ def _check_distances(places: list[Place], max_distance: float, is_one: bool, uni
         point = "the point" if is_one else f"point {far[0]}"
         others = f", and so {'is' if len(far) == 2 else 'are'} {len(far) - 1:,} more"
         raise InputError(
-            f"{point} is {places[far[0]].distance:,.6g}{unit} from the nearest edge of the main "
-            f"network, beyond max_distance={max_distance:g}{others * (len(far) > 1)}; to sift "
+            f"{point} is {places[far[0]].distance:,.6g}{unit} from the nearest edge that it can "
+            f"snap to, beyond max_distance={max_distance:g}{others * (len(far) > 1)}; to sift "
             "points, snap with a wide limit and read each place's distance"
         )
