@@ -60,7 +60,7 @@ class Subject:
             return []
         points = random.uniform(0, 80, (count, 2))
         points[1::2] = points[0] + random.uniform(-3, 3, points[1::2].shape)
-        return self.map.snap(points)
+        return self.map.snap(points, max_distance=1e9)
 
     def with_map(self, built, model=None):
         model = self.model if model is None else model
