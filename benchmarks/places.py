@@ -50,8 +50,10 @@ def snapping(name, streets):
     points = np.random.default_rng(0).uniform(nodes.min(axis=0), nodes.max(axis=0), (POINTS, 2))
     graphs = [lw.Graph.from_networkx(streets, "length") for _ in range(6)]
     _, distances = osmnx.nearest_edges(streets, *points[:2000].T, return_dist=True)
-    assert np.allclose([place.distance for place in graphs.pop().snap(points[:2000])], distances)
-    ours = best_time(lambda: graphs.pop().snap(points))
+    assert np.allclose(
+        [place.distance for place in graphs.pop().snap(points[:2000], 1e6)], distances
+    )
+    ours = best_time(lambda: graphs.pop().snap(points, 1e6))
     theirs = best_time(lambda: osmnx.nearest_edges(streets, *points.T))
     return versus(f"{name}: snapping {POINTS:,} points, against OSMnx", theirs, ours, 3)
 

@@ -41,6 +41,7 @@ def draw_chart(rows, file):
     bars = axes.barh(list(HEADLINES), [value - 1 for value in figures], 0.7, 1, color="#2a9d8f")
     axes.bar_label(bars, [f"{rounded(value)}x" for value in figures], padding=3)
     axes.set(xscale="log", xlim=(1, 2 * max(figures)), xlabel="Times as fast")
+    axes.xaxis.set_major_formatter("{x:g}")
     axes.invert_yaxis()
     axes.spines[["top", "right"]].set_visible(False)
     figure.savefig(file, dpi=110)
