@@ -14,6 +14,9 @@ from leastway.errors import InputError, InputTypeError, TooLargeError, warn
 
 # Far above any real cost, and low enough that no path's sum overflows.
 LARGEST_COST = 1e150
+# From these on the library warns, and the command does so in its own words.
+STEEPEST_LIKELY = 5.0  # as a max_slope; 79 degrees
+FAR_METRES = 300.0  # for a snap
 
 
 def brief(value: Any) -> str:

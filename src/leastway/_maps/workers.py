@@ -9,6 +9,7 @@ from leastway._core.routing.router import Router
 from leastway._maps.avoidance import Lender
 from leastway._maps.progress import Progress, reporter
 
+THREADS_PER_CORE = 4  # at most, whatever `workers` asks for
 FEW_THREADS = 64  # each holds a workspace, so more are started only on a machine with the cores
 
 
@@ -31,7 +32,7 @@ def share_out(
     report = reporter(progress) or (lambda done, total: None)
     workers = min(worker_count(workers), total)
     if workers > FEW_THREADS:
-        workers = min(workers, max(FEW_THREADS, 4 * worker_count(None)))
+        workers = min(workers, max(FEW_THREADS, THREADS_PER_CORE * worker_count(None)))
     step = max(1, min(total // (32 * max(workers, 1)), largest_slice))
     if workers <= 1 and not progress:
         step = largest_slice

@@ -14,14 +14,13 @@ from leastway._core.agents.improving.traffic import Traffic
 from leastway._core.agents.lacam import PLANNED
 from leastway._core.agents.schedules import arrivals_and_costs, calmed
 from leastway._core.base.watch import Watch
-from leastway._maps.workers import worker_count
+from leastway._maps.workers import THREADS_PER_CORE, worker_count
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from leastway._maps.agents.problem import Problem
 
-THREADS_PER_CORE = 4  # at most, since each holds a copy of the plan
 
 # Spreading the routes pays only where agents are crowded.
 SPARSEST = 20  # the most nodes for each agent

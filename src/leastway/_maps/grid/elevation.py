@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 
 SlopeCost = Callable[[Any], Any]
 SLOPES_AT_A_TIME = 2**16
-STEEPEST_LIKELY = 5.0  # 79 degrees
 
 
 def read_hills(
@@ -89,7 +88,7 @@ def checked_rules(slope_cost: Any, max_slope: Any) -> tuple[SlopeCost | None, fl
 
 
 def warn_if_sheer(max_slope: float) -> None:
-    if STEEPEST_LIKELY <= max_slope <= 100:
+    if _checks.STEEPEST_LIKELY <= max_slope <= 100:
         warn(
             f"max_slope={max_slope:g} is rise over run, which is nearly sheer; for a percentage "
             "divide by 100, and for degrees give math.tan(math.radians(degrees))"

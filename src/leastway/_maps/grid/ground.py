@@ -141,8 +141,7 @@ def _with_costs(values: NDArray[Any], dtype: Any, free: NDArray[np.bool_] | None
     shape, padded = values.shape, padded_shape(values.shape)
     laid = np.empty(padded, dtype)
     laid[0] = laid[-1] = np.inf
-    bits = np.zeros(laid.size // 8 + 8, np.uint8)
-    bits_by_row = bits[:-8].reshape(len(laid), -1)
+    bits = np.zeros((len(laid), laid[0].size // 8), np.uint8)
     inside = (slice(None), *(slice(1, extent + 1) for extent in shape[1:]))
     for rows in bands(values):
         own = slice(rows.start + 1, rows.stop + 1)
@@ -157,8 +156,8 @@ def _with_costs(values: NDArray[Any], dtype: Any, free: NDArray[np.bool_] | None
         if not band.min() >= 0 or dtype == np.float64:
             np.copyto(band, np.inf, where=np.isnan(band))
             check_costs(band, partial(_cell_at, padded, own.start * band[0].size))
-        bits_by_row[own] = np.packbits(band < np.inf, bitorder="little").reshape(len(band), -1)
-    return Ground(shape, bits, laid.ravel(), 1.0)
+        bits[own] = np.packbits(band < np.inf, bitorder="little").reshape(len(band), -1)
+    return Ground(shape, with_spare_bytes(bits.ravel()), laid.ravel(), 1.0)
 
 
 def _cell_at(padded: tuple[int, ...], first: int, at: int) -> tuple[int, ...]:

@@ -6,10 +6,10 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from leastway._checks import STEEPEST_LIKELY
 from leastway.cli.flags import as_flag
 from leastway.errors import InputError, warn
 
-STEEPEST_LIKELY = 5.0  # 79 degrees
 CLEARANCE = ("radius", "margin", "penalty", "footprint")
 # Flags that switch a keyword off, each with that keyword and the value that does so.
 _NEGATIONS = {

@@ -5,6 +5,7 @@ from __future__ import annotations
 import statistics
 from typing import TYPE_CHECKING, Any
 
+from leastway._checks import FAR_METRES
 from leastway._roads.place import Place
 from leastway.cli import console
 from leastway.cli.flags import as_flag
@@ -15,7 +16,6 @@ from leastway.errors import InputError, warn
 if TYPE_CHECKING:
     from leastway.cli.maps import MapFile
 
-FAR_METRES = 300.0
 FAR_SHARE = 0.1  # of the map's width, where its unit is unknown
 MOST_LISTED_SNAPS = 12
 

@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 
 FEW_POINTS = 12  # which are quicker one by one
 TUNNEL_REACH = 5.0  # in metres; a point that near to a tunnel's line is taken to be in it
-FAR = 300.0  # in metres
 
 
 class _KeptMainEdges(Cache):
@@ -103,9 +102,9 @@ def _leave_tunnels(roads: Roads, main: MainEdges, points: Any, places: list[Plac
 
 
 def _warn_if_far(places: list[Place], is_one: bool) -> None:
-    if far := [at for at, place in enumerate(places) if place.distance > FAR]:
+    if far := [at for at, place in enumerate(places) if place.distance > _checks.FAR_METRES]:
         point = "the point" if is_one else f"point {far[0]}"
-        others = f", and {len(far) - 1:,} more by over {FAR:g} m" * (len(far) > 1)
+        others = f", and {len(far) - 1:,} more by over {_checks.FAR_METRES:g} m" * (len(far) > 1)
         warn(
             f"snap moved {point} by {places[far[0]].distance:,.0f} m{others}, and paths do not "
             "count that distance; give a max_distance to refuse or to allow such points"
